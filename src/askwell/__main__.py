@@ -1,0 +1,3 @@
+from askwell.cli.app import main
+
+main()

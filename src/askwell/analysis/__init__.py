@@ -1,0 +1,1 @@
+"""Comparison, calibration, measures, explanations and reports."""

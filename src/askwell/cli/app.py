@@ -1,0 +1,36 @@
+"""Gathers the commands, and turns errors into messages."""
+
+import importlib
+import pkgutil
+import sys
+
+import typer
+
+from askwell.cli import commands
+from askwell.errors import AskwellError
+
+
+def build() -> typer.Typer:
+    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+
+    @app.callback()
+    def askwell() -> None:
+        """Learn when a voice or text agent should trust, echo, confirm, ask again or hand over."""
+
+    for module in pkgutil.iter_modules(commands.__path__):
+        command = importlib.import_module(f"{commands.__name__}.{module.name}").command
+        name = module.name.rstrip("_")
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name)
+        else:
+            app.command(name)(command)
+    return app
+
+
+def main() -> None:
+    try:
+        build()(prog_name="askwell")
+    except AskwellError as error:
+        sys.exit(str(error))
+    except OSError as error:
+        sys.exit(f"{error.filename}: {error.strerror}." if error.filename else str(error))

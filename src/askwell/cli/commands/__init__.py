@@ -1,0 +1,1 @@
+"""One module for each command, named after it, with a `command` to run."""

@@ -1,0 +1,24 @@
+"""Arguments and options that several commands share."""
+
+from datetime import datetime
+from typing import Annotated
+
+import typer
+
+TaskName = Annotated[
+    str, typer.Argument(metavar="TASK", help="A task file, or the name of a bundled example.")
+]
+Json = Annotated[bool, typer.Option("--json", help="Print only JSON.")]
+Seed = Annotated[int, typer.Option(min=0, max=2**32 - 1, help="The same seed gives the same result.")]
+NoiseName = Annotated[
+    str | None,
+    typer.Option(
+        "--noise", help="telephone, clean, harsh, thesis, or a file from calibrate. Default: the task's."
+    ),
+]
+StrategyName = Annotated[
+    str, typer.Option("--strategy", help="learnt, handcrafted, tuned, or a strategy file.")
+]
+Today = Annotated[
+    datetime | None, typer.Option(formats=["%Y-%m-%d"], help="The date that 'tomorrow' is counted from.")
+]

@@ -1,0 +1,1 @@
+"""Information state, update rules, subtasks, machines, and the loop that runs them."""

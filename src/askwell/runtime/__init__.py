@@ -1,0 +1,1 @@
+"""Live conversations, commits and storage."""

@@ -1,0 +1,1 @@
+"""The slot-filling model: beliefs, moves, the caller, the line and the yardsticks."""

@@ -1,0 +1,1 @@
+"""The task file, its tables, and the acts."""

@@ -1,0 +1,135 @@
+"""A task, as the rest of askwell sees it: checked, with every default filled in."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+# An ISO date, HH:MM, a number, a string of digits, a boolean, the author's spelling of a choice, or ANY.
+Value = str | int | float | bool
+Row = dict[str, Any]
+ANY = "any"
+
+SlotType = Literal["choice", "date", "time", "number", "digits", "yesno", "text"]
+RuleAction = Literal["open", "request", "echo", "confirm", "select", "accept", "offer", "relax", "handoff"]
+
+
+@dataclass(frozen=True)
+class Variable:
+    name: Literal["goal", "slot", "attempts", "belief", "matches", "today"]
+
+
+@dataclass(frozen=True)
+class SlotValue:
+    """A slot's current value. With no `goal`, the slot of that name in the goal at hand."""
+
+    goal: str | None
+    slot: str
+
+
+@dataclass(frozen=True)
+class Constant:
+    """Spelt as the values of whatever it is compared with."""
+
+    value: Value
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """False while a slot in it has no value. `in` is written out as `or`; `left` is never a constant."""
+
+    operator: Literal["==", "!=", "<", "<=", ">", ">="]
+    left: Variable | SlotValue
+    right: Variable | SlotValue | Constant
+
+
+@dataclass(frozen=True)
+class Logic:
+    operator: Literal["and", "or", "not"]
+    parts: tuple["Condition", ...]
+
+
+Condition = Comparison | Logic
+
+
+@dataclass(frozen=True)
+class Slot:
+    name: str
+    label: str  # the name as it is spoken
+    type: SlotType = "choice"
+    values: tuple[str, ...] = ()  # of a choice
+    synonyms: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    cues: tuple[str, ...] = ()
+    any: bool = False
+    relax: bool = False
+    min: Value | None = None  # a date's limits may be "today"
+    max: Value | None = None
+    length: int | None = None
+    private: bool = False
+    always_confirm: bool = False
+    when: Condition | None = None
+    column: str | None = None  # None: the slot does not filter
+    match: Literal["equal", "at_least", "at_most"] = "equal"
+    ask: str | None = None
+    prompts: Mapping[str, str] = field(default_factory=dict)
+
+
+class Cells(NamedTuple):
+    """A table's column, read as a slot's values."""
+
+    values: tuple[Value, ...]  # distinct
+    codes: NDArray[np.int32]  # for each row, an index into `values`, or -1 for an empty cell
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    columns: tuple[str, ...]
+    rows: Sequence[Row]  # every column in each; cells are JSON values
+    cells: Mapping[str, Cells]  # by the name of each slot that filters
+
+
+@dataclass(frozen=True)
+class Goal:
+    name: str
+    label: str
+    slots: tuple[Slot, ...]
+    table: Table | None = None
+    cues: tuple[str, ...] = ()  # phrases that name the goal
+    ask: str | None = None
+    offer: str | None = None
+    details: tuple[str, ...] = ()
+    optional: bool = False
+    commit: bool = False
+    webhook: str | None = None
+    prompts: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Rule:
+    force: Literal["never", "always"]
+    action: RuleAction
+    when: Condition | None = None
+    text: str = ""  # for messages: "never echo when slot == 'phone'"
+
+
+@dataclass(frozen=True)
+class Costs:
+    turn: float = 1.0
+    value: float = 0.25
+    wrong: float = 100.0
+    handoff: float = 30.0
+
+
+@dataclass(frozen=True, eq=False)
+class Task:
+    name: str
+    goals: tuple[Goal, ...]
+    order: Literal["sequence", "menu"] = "sequence"
+    rules: tuple[Rule, ...] = ()
+    costs: Costs = Costs()
+    noise: str = "telephone"  # a profile's name, or the full path of a file
+    prompts: Mapping[str, str] = field(default_factory=dict)
+    path: Path | None = None
