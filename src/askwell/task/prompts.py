@@ -1,0 +1,73 @@
+"""The prompts that a task file may reword, and the placeholders in them.
+
+A prompt is looked up on the slot, then the goal, then the task. Besides its own placeholders, any prompt
+may use `{SLOT}` (of the goal at hand), `{GOAL.SLOT}`, and `{COLUMN}` or `{GOAL.COLUMN}` of the chosen row.
+Its own placeholders win over a slot or column of the same name, except in `offer`.
+"""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+
+class Prompt(NamedTuple):
+    default: str
+    placeholders: tuple[str, ...] = ()
+
+
+DEFAULTS: dict[str, Prompt] = {
+    # Questions
+    "open": Prompt("How can I help? You can tell me {slots}.", ("goal", "slots")),
+    "request": Prompt("Which {slot} would you like?", ("goal", "slot")),
+    "rest": Prompt("{value}. And the rest?", ("goal", "slot", "value")),
+    "confirm": Prompt("Did you say {values}?", ("goal", "values")),
+    "readback": Prompt("So that's {values}. Is that right?", ("goal", "values")),
+    "select": Prompt("Was that {values}?", ("goal", "slot", "values")),
+    "which": Prompt("Is {value} {slots}?", ("goal", "slots", "value")),
+    "wrong": Prompt("Which should I change: {slots}?", ("goal", "slots")),
+    "relax": Prompt("Would another {slot} do?", ("goal", "slot")),
+    "propose": Prompt("Would you like {goal}?", ("goal",)),
+    "menu": Prompt("What would you like: {goals}?", ("goals",)),
+    "more": Prompt("Is there anything else? I can help with {goals}.", ("goals",)),
+    "offer": Prompt("{row}.", ("goal", "row")),
+    "take": Prompt("Would that suit you?", ("goal",)),
+    "choose": Prompt("Which would you like?", ("goal",)),
+    # Statements
+    "greet": Prompt("Hello.", ("task",)),
+    "value": Prompt("{slot} {value}", ("goal", "slot", "value")),
+    "row": Prompt("{row}", ("goal", "row")),
+    "echo": Prompt("{values}.", ("goal", "values")),
+    "corrected": Prompt("Okay, I've changed that to {values}.", ("goal", "values")),
+    "tell": Prompt("The {slot} is {value}.", ("goal", "slot", "value")),
+    "unknown": Prompt("I don't have the {slot} for that one.", ("goal", "slot")),
+    "invalid": Prompt("Sorry, I need {allowed}.", ("goal", "slot", "allowed")),
+    "nomatch": Prompt("Sorry, I can't find a match for {values}.", ("goal", "values")),
+    "done": Prompt("That's confirmed.", ("goal", "values", "result")),
+    "rejected": Prompt("Sorry, that {slot} isn't available.", ("goal", "slot")),
+    "pending": Prompt("I've sent your request, but it isn't confirmed yet.", ("goal",)),
+    "failed": Prompt("I'm sorry, that didn't go through.", ("goal",)),
+    "cancelled": Prompt("All right, I've dropped that.", ("goal",)),
+    "restarted": Prompt("All right, let's start again."),
+    "handoff": Prompt("Let me put you through to someone who can help."),
+    "sorry": Prompt("Sorry, I didn't catch that."),
+    "help": Prompt("{hint}", ("goal", "slot", "hint")),
+    "commands": Prompt("You can also say repeat, start again or cancel, or ask for a person."),
+    "bye": Prompt("Goodbye."),
+}
+
+# `result` stands for `{result.KEY}`: any key of what the commit answered.
+PROMPTS: dict[str, tuple[str, ...]] = {name: prompt.placeholders for name, prompt in DEFAULTS.items()}
+
+_PLACEHOLDER = re.compile(r"\{\{|\}\}|\{([^{}]*)\}")
+
+
+def placeholders(template: str) -> list[str]:
+    """The names in braces. Doubled braces are text."""
+    return [found[1].strip() for found in _PLACEHOLDER.finditer(template) if found[1] is not None]
+
+
+def fill(template: str, words_for: Callable[[str], str]) -> str:
+    """Replace each placeholder in one pass, so that braces in what is put in stay text."""
+    return _PLACEHOLDER.sub(
+        lambda found: found[0][0] if found[1] is None else words_for(found[1].strip()), template
+    )
