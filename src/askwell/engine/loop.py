@@ -1,0 +1,230 @@
+"""The one loop. Training, evaluation, Gymnasium and live calls all advance a dialogue with it."""
+
+from typing import Any
+
+from askwell.engine.chance import derive, reseed
+from askwell.engine.chart import ACT, CALL, CHOICE, STOP
+from askwell.engine.compiling import compiled, entry
+from askwell.engine.hooks import invoke
+from askwell.engine.memory import Bundle, Record, record
+from askwell.engine.states import add, find
+
+SPOKE, PAUSED, OVER, CUT = range(4)  # why `advance` stopped; CUT is the model's limit
+PAUSE = -1  # what a learner chooses when the choice is made outside
+NONE = -1
+
+FRAME = record(node=int, step=int)  # a running subtask: the node it has reached, and its latest step
+STEP = record(  # one choice, and what followed until the same subtask chose again or ended
+    row=int,  # NONE if the table has no row for the state
+    node=int,
+    allowed=int,  # a bit for each option
+    advice=int,
+    option=int,
+    depth=int,
+    spent=float,  # the cost of the dialogue before it
+    cost=float,
+    discount=float,  # gamma, once for each primitive action that followed
+    successor=int,  # NONE if the subtask ended first
+)
+
+
+class Run(Bundle):
+    """A dialogue under way, with its model and learner. `running.Runner` makes one."""
+
+
+class OutOfRange(Exception):
+    """The variable `seen[now.fault]` has a value outside the range that its subtask gave."""
+
+
+@compiled
+def observe(run: Run, node: Record) -> int:
+    """Derive the view from the world, and return the key of the state at this node."""
+    chart = run.chart
+    subtask = chart.subtasks[node.subtask]
+    invoke(chart.observe[node.subtask], run.world, run.derived, subtask.argument)
+    key = 0
+    for i in range(subtask.sees.first, subtask.sees.end):
+        seen = chart.seen[i]
+        value = run.variables[seen.variable]
+        if not 0 <= value < seen.values:
+            run.now.fault = i
+            raise OutOfRange
+        key = key * seen.values + value
+    return node.first_key + key
+
+
+@compiled
+def _applicable(run: Run, node: Record) -> int:
+    """A bit for each following node whose preconditions hold. They get only what the subtask sees."""
+    chart = run.chart
+    sees = chart.subtasks[node.subtask].sees
+    for i in range(len(run.shown)):
+        run.shown[i] = 0
+    for i in range(sees.first, sees.end):
+        run.shown[chart.seen[i].variable] = run.variables[chart.seen[i].variable]
+    allowed = (1 << (node.then.end - node.then.first)) - 1
+    for edge in range(node.then.first, node.then.end):
+        when = chart.nodes[chart.edges[edge]].when
+        for guard in range(when.first, when.end):
+            if not invoke(chart.guards[guard], run.shown_view):
+                allowed &= ~(1 << (edge - node.then.first))
+    return allowed & run.variables[node.allowed] if node.allowed >= 0 else allowed
+
+
+@compiled
+def look(run: Run, number: int) -> tuple[int, int, int]:
+    """The row, allowed options and advice of the present state, as it is seen from a node."""
+    node = run.chart.nodes[number]
+    key = observe(run, node)
+    row = find(run.states, key)
+    if row != NONE:
+        return row, run.states.rows[row].allowed, run.states.rows[row].advice
+    allowed = _applicable(run, node)
+    advice = run.variables[node.advice] if node.advice >= 0 else NONE
+    return add(run.states, key, number, allowed, advice), allowed, advice
+
+
+@compiled
+def first_option(allowed: int) -> int:
+    option = 0
+    while not allowed >> option & 1:
+        option += 1
+    return option
+
+
+@compiled
+def _charge(run: Run, cost: float, gamma: float) -> None:
+    run.now.cost += cost
+    for depth in range(run.now.depth):
+        if run.frames[depth].step != NONE:
+            step = run.steps[run.frames[depth].step]
+            step.cost += step.discount * cost
+            step.discount *= gamma
+
+
+@compiled
+def _close(run: Run, frame: Record, successor: int) -> None:
+    if frame.step != NONE:
+        run.steps[frame.step].successor = successor
+        invoke(run.learner.update, run.learner.memory, run, frame.step)
+    frame.step = successor
+
+
+@compiled
+def _push(run: Run, subtask: int) -> None:
+    frame = run.frames[run.now.depth]
+    frame.node, frame.step = run.chart.subtasks[subtask].start, NONE
+    run.now.depth += 1
+
+
+@compiled
+def _unwind(run: Run, depth: int) -> None:
+    while run.now.depth > depth:
+        _close(run, run.frames[run.now.depth - 1], NONE)
+        run.now.depth -= 1
+
+
+@compiled
+def _end_subtasks(run: Run) -> None:
+    """The outermost subtask that has ended takes those that it called with it."""
+    chart = run.chart
+    for depth in range(run.now.depth):
+        number = chart.nodes[run.frames[depth].node].subtask
+        subtask = chart.subtasks[number]
+        if subtask.can_end and invoke(chart.ended[number], run.world, subtask.argument):
+            _unwind(run, depth)
+            return
+
+
+@compiled
+def _choose(run: Run, number: int, row: int, allowed: int, advice: int) -> int:
+    now = run.now
+    step = run.steps[now.steps]
+    step.row, step.node, step.allowed, step.advice = row, number, allowed, advice
+    step.depth, step.spent, step.cost, step.discount, step.successor = now.depth - 1, now.cost, 0.0, 1.0, NONE
+    step.option = invoke(run.learner.choose, run.learner.memory, run, now.steps)
+    if step.option != PAUSE:
+        now.steps += 1
+        _close(run, run.frames[0 if run.learner.settings.single else now.depth - 1], now.steps - 1)
+    return step.option
+
+
+@entry
+def advance(run: Run) -> int:
+    """Follow the machines until the agent has something to say."""
+    chart, now = run.chart, run.now
+    _end_subtasks(run)
+    while now.depth:
+        now.visits += 1
+        if now.actions >= now.limit or now.visits >= len(run.steps):
+            return CUT
+        frame = run.frames[now.depth - 1]
+        node = chart.nodes[frame.node]
+        following = node.next
+        if following == NONE and node.then.end > node.then.first:
+            row, allowed, advice = look(run, frame.node)
+            if allowed:
+                if node.kind == CHOICE:
+                    option = _choose(run, frame.node, row, allowed, advice)
+                else:
+                    option = first_option(allowed)
+                if option == PAUSE:
+                    return PAUSED
+                following = chart.edges[node.then.first + option]
+        if following == NONE or chart.nodes[following].kind == STOP:
+            _unwind(run, now.depth - 1)
+            continue
+
+        frame.node, node = following, chart.nodes[following]
+        if node.kind == ACT or node.kind == CALL:
+            cost = invoke(chart.effects[node.effect], run.world, chart.subtasks[node.subtask].argument)
+            _charge(run, cost, run.learner.settings.gamma if node.kind == ACT else 1.0)
+            if node.kind == CALL:
+                _push(run, node.target)
+            else:
+                now.actions += 1
+                run.uses[node.target] += 1
+                if not node.keep_turn:
+                    return SPOKE
+            _end_subtasks(run)
+    return OVER
+
+
+@entry
+def begin(run: Run, dialogue: int) -> None:
+    """Start a dialogue. The run's seed and the dialogue's number settle all of its chance events."""
+    now = run.now
+    now.cost, now.depth, now.steps, now.actions, now.visits = 0.0, 0, 0, 0, 0
+    seed = derive(now.seed, dialogue)
+    reseed(now.stream, seed, 0)
+    invoke(run.chart.begin, run.world, derive(seed, 1))
+    _push(run, 0)
+
+
+@entry
+def answer(run: Run) -> int:
+    """Take in the caller's turn, which is in the world, and reply to it."""
+    _charge(run, invoke(run.chart.understand, run.world), 1.0)
+    return advance(run)
+
+
+@entry
+def play(run: Run) -> int:
+    """Let the agent and the simulated caller take turns, until the end or a pause."""
+    status = advance(run)
+    while status == SPOKE:
+        run.now.turns += 1
+        _charge(run, invoke(run.chart.caller, run.world), 1.0)
+        status = answer(run)
+    return status
+
+
+@entry
+def simulate(run: Run, first: int, results: Any) -> None:
+    """Play a dialogue for each record of `results`."""
+    for i in range(len(results)):
+        begin(run, first + i)
+        run.now.cut = play(run) == CUT
+        _charge(run, invoke(run.chart.finish, run.world, i), 1.0)
+        invoke(run.learner.conclude, run.learner.memory, run)
+        results[i].cost, results[i].actions, results[i].cut = run.now.cost, run.now.actions, run.now.cut

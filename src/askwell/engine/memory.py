@@ -1,0 +1,160 @@
+"""State that Python and compiled code share: records, and bundles of arrays.
+
+A bundle reaches compiled code as one address. A tuple of arrays would be copied at every call, and a
+structref would count references at every field that is read; either costs more than a decision does.
+"""
+
+import hashlib
+from collections.abc import Sequence
+from typing import Any
+
+import numba
+import numpy as np
+from llvmlite import ir
+from numba import extending, types
+from numba.core import cgutils
+from numba.core.typing.templates import AttributeTemplate
+from numba.np.arrayobj import populate_array
+
+from askwell.engine.compiling import ENABLED
+
+Record = Any  # one element of a structured array, whose fields are attributes
+_WORD = ir.IntType(64)
+
+
+def record(**fields: Any) -> np.dtype[Any]:
+    """The layout of a record. A field is `int`, `float`, `bool`, another layout, or `(kind, length)`."""
+    if taken := [name for name in fields if hasattr(np.record, name)]:
+        raise ValueError(f"NumPy keeps the name {taken[0]!r} for itself; call the field something else")
+    return np.dtype(
+        (np.record, np.dtype([(name, _aligned(kind)) for name, kind in fields.items()], align=True))
+    )
+
+
+def _aligned(kind: Any) -> Any:
+    """NumPy forgets the alignment of a layout whose fields are attributes."""
+    if isinstance(kind, tuple):
+        return _aligned(kind[0]), kind[1]
+    if isinstance(kind, np.dtype) and kind.names:
+        return np.dtype([(name, kind[name]) for name in kind.names], align=True)
+    return kind
+
+
+def new(layout: np.dtype[Any], **fields: Any) -> Record:
+    """One record, with zero in every field that is not given."""
+    made = np.zeros(1, layout)[0]
+    for name, value in fields.items():
+        made[name] = value
+    return made
+
+
+class AddressType(types.Type):
+    """To Numba, something that is passed as a bare address."""
+
+
+class BundleType(AddressType):
+    def __init__(self, name: str, fields: dict[str, tuple[types.Type, int]]) -> None:
+        self.fields = fields  # for each, its type and its place among the bundle's words
+        super().__init__(f"{name}_{hashlib.sha256(str(fields).encode()).hexdigest()[:12]}")
+
+
+class Addressed:
+    """An object that compiled code knows by its address. The memory lives as long as the object does."""
+
+    _address: int
+    _numba_type_: AddressType
+
+
+class Bundle(Addressed):
+    """Named arrays, records, other bundles, hooks, and lists of the last two. Their contents may change."""
+
+    def __init__(self, **fields: Any) -> None:
+        words: list[int] = []
+        layout = {}
+        for name, value in fields.items():
+            if ENABLED:
+                kind, place, vars(self)[f"_{name}"] = _describe(value)
+                layout[name] = (kind, len(words))
+                words += place
+        vars(self).update(fields, _words=np.array(words, np.int64))
+        vars(self).update(_address=self._words.ctypes.data)
+        vars(self).update(_numba_type_=BundleType(type(self).__name__, layout))
+
+    def __getattr__(self, name: str) -> Any:
+        raise AttributeError(f"{type(self).__name__} has no field {name!r}")
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError("compiled code holds the address of each field, so a field cannot be replaced")
+
+
+class _Opaque(Addressed):
+    _numba_type_ = AddressType("opaque")
+
+    def __init__(self, content: Any) -> None:
+        self.content, self._address = content, _describe(content)[1][0]
+
+
+def opaque(content: Bundle | Record) -> Any:
+    """Hide the type of a bundle or record, so that code which only passes it on is compiled just once."""
+    return _Opaque(content) if ENABLED else content
+
+
+def _describe(value: Any) -> tuple[types.Type, list[int], object]:
+    """A field's type, the words that locate it, and the memory that they point into."""
+    if isinstance(value, Addressed):
+        return value._numba_type_, [value._address], value
+    if isinstance(value, np.void):
+        array = np.asarray(value)
+        return numba.from_dtype(value.dtype), [array.ctypes.data], array
+    if isinstance(value, Sequence):
+        array = np.array([item._address for item in value], np.int64)
+        return types.Array(value[0]._numba_type_, 1, "C"), [array.ctypes.data, len(array)], array
+    if not (isinstance(value, np.ndarray) and value.flags.c_contiguous):
+        raise TypeError(f"a bundle holds records and contiguous arrays, not {value!r}")
+    kind = types.Array(numba.from_dtype(value.dtype), value.ndim, "C")
+    return kind, [value.ctypes.data, *value.shape], value
+
+
+@extending.register_model(AddressType)
+@extending.register_model(BundleType)
+class AddressModel(extending.models.PrimitiveModel):
+    def __init__(self, manager: Any, kind: AddressType) -> None:
+        super().__init__(manager, kind, cgutils.voidptr_t)
+
+
+@extending.unbox(BundleType)
+def _unbox(kind: BundleType, bundle: Any, call: Any) -> Any:
+    number = call.pyapi.object_getattr_string(bundle, "_address")
+    address = call.pyapi.long_as_voidptr(number)
+    call.pyapi.decref(number)
+    return extending.NativeValue(address)
+
+
+@extending.infer_getattr
+class _FieldTypes(AttributeTemplate):
+    key = BundleType
+
+    def generic_resolve(self, bundle: BundleType, name: str) -> Any:  # type: ignore[override]
+        return bundle.fields[name][0] if name in bundle.fields else None
+
+
+@extending.lower_getattr_generic(BundleType)
+def _read_field(context: Any, builder: Any, bundle: BundleType, address: Any, name: str) -> Any:
+    kind, place = bundle.fields[name]
+    words = builder.bitcast(address, _WORD.as_pointer())
+
+    def word(offset: int) -> Any:
+        value = builder.load(builder.gep(words, [_WORD(place + offset)]))
+        value.set_metadata("invariant.load", builder.module.add_metadata([]))
+        return value
+
+    if not isinstance(kind, types.Array):
+        return builder.inttoptr(word(0), context.get_value_type(kind))
+    array = context.make_array(kind)(context, builder)
+    shape = [word(1 + axis) for axis in range(kind.ndim)]
+    strides = [_WORD(context.get_abi_sizeof(context.get_data_type(kind.dtype)))]
+    for length in reversed(shape[1:]):
+        strides.insert(0, builder.mul(strides[0], length))
+    data = builder.inttoptr(word(0), array.data.type)
+    populate_array(array, data, shape, strides, itemsize=strides[-1], meminfo=None)
+    return array._getvalue()
