@@ -1,0 +1,77 @@
+"""Recordings to samples and back."""
+
+import io
+import wave
+from collections.abc import Iterator
+from pathlib import Path
+from typing import BinaryIO
+
+import numpy as np
+from numpy.typing import NDArray
+
+from askwell.errors import AskwellError, require
+
+RATE = 16_000
+MAX_SECONDS = 60
+
+Samples = NDArray[np.float32]  # one channel at RATE, from -1 to 1
+Audio = str | Path | bytes | Samples
+
+# FFmpeg also knows playlists, which would let an upload name other files and addresses.
+_FORMATS = "wav,flac,mp3,ogg,matroska,webm,mov,aac,aiff,au,caf"
+_FIX = "Give one turn of speech as WAV, FLAC, MP3, Ogg, WebM or M4A."
+
+
+def read_audio(audio: Audio) -> Samples:
+    """The samples of a file, or of its bytes, at any sample rate and with any number of channels."""
+    path = Path(audio).expanduser() if isinstance(audio, str | Path) else None
+    pieces, length = [], 0
+    for piece in _pieces(path or audio):
+        pieces.append(piece)
+        length += len(piece)
+        if length > MAX_SECONDS * RATE:
+            raise AskwellError(f"the recording is longer than {MAX_SECONDS} seconds.", _FIX, path)
+    if length == 0:
+        raise AskwellError("the recording is empty.", _FIX, path)
+    samples = np.concatenate(pieces, dtype=np.float32)
+    if not np.isfinite(samples).all():
+        raise AskwellError("the recording is broken: some of its samples are not numbers.", _FIX, path)
+    return samples
+
+
+def to_wav(samples: Samples, rate: int = RATE) -> bytes:
+    content = io.BytesIO()
+    with wave.open(content, "wb") as file:
+        file.setparams((1, 2, rate, 0, "NONE", ""))
+        file.writeframes((samples.clip(-1, 1) * 32767).astype("<i2").tobytes())
+    return content.getvalue()
+
+
+def _pieces(audio: Audio) -> Iterator[Samples]:
+    if isinstance(audio, np.ndarray):
+        if audio.ndim != 1:
+            raise AskwellError(f"samples must be one channel at {RATE} Hz, not of shape {audio.shape}.")
+        yield audio
+    elif isinstance(audio, bytes | bytearray):
+        if audio:
+            yield from _decode(io.BytesIO(audio), None)
+    elif isinstance(audio, Path):
+        if not audio.is_file():
+            raise AskwellError("there is no such recording.", "Check the path.", audio)
+        if audio.stat().st_size:
+            with audio.open("rb") as file:
+                yield from _decode(file, audio)
+    else:
+        raise AskwellError(f"audio must be a file's path or its bytes, not {type(audio).__name__}.")
+
+
+def _decode(file: BinaryIO, path: Path | None) -> Iterator[Samples]:
+    av = require("av", "speech")
+    resampler = av.AudioResampler(format="flt", layout="mono", rate=RATE)
+    try:
+        with av.open(file, "r", options={"format_whitelist": _FORMATS}) as container:
+            for frame in container.decode(audio=0):
+                yield from (piece.to_ndarray()[0] for piece in resampler.resample(frame))
+            yield from (piece.to_ndarray()[0] for piece in resampler.resample(None))
+    except (av.FFmpegError, IndexError, ValueError, OSError) as error:  # IndexError: no sound track
+        raise AskwellError("the recording is broken, or is not audio.", _FIX, path) from error
