@@ -2,11 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+
+from askwell.task.spelling import fold
 
 # An ISO date, HH:MM, a number, a string of digits, a boolean, the author's spelling of a choice, or ANY.
 Value = str | int | float | bool
@@ -61,12 +64,14 @@ class Slot:
     label: str  # the name as it is spoken
     type: SlotType = "choice"
     values: tuple[str, ...] = ()  # of a choice
+    listed: bool = True  # False: the values are those of the table's column
     synonyms: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     cues: tuple[str, ...] = ()
     any: bool = False
     relax: bool = False
     min: Value | None = None  # a date's limits may be "today"
     max: Value | None = None
+    whole: bool = False  # a number with no fraction
     length: int | None = None
     private: bool = False
     always_confirm: bool = False
@@ -75,6 +80,13 @@ class Slot:
     match: Literal["equal", "at_least", "at_most"] = "equal"
     ask: str | None = None
     prompts: Mapping[str, str] = field(default_factory=dict)
+
+    @cached_property
+    def spellings(self) -> Mapping[str, str]:
+        """A choice's values and synonyms, as they stand and folded, each with the value that it means."""
+        meant = {word: value for value, words in self.synonyms.items() for word in words}
+        meant |= {value: value for value in self.values}
+        return {fold(word): value for word, value in meant.items()} | meant
 
 
 class Cells(NamedTuple):
@@ -101,6 +113,7 @@ class Goal:
     ask: str | None = None
     offer: str | None = None
     details: tuple[str, ...] = ()
+    detail_cues: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # other words for a detail
     optional: bool = False
     commit: bool = False
     webhook: str | None = None

@@ -1,0 +1,141 @@
+"""Reads a column's cells as a slot's values. The whole column settles what 01/02/2030 or 1,234 means."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from datetime import datetime
+
+from askwell.task.model import ANY, Slot, Value
+from askwell.task.spelling import fold
+from askwell.task.values import InvalidValue, clock, read_date, read_minutes, read_number, spell
+
+_BLANKS = {"", "-", "--", "\u2014", "?", "n/a", "#n/a", "null", "nan", "not available", ANY}
+_TYPED_BLANKS = _BLANKS | {"na", "none", "unknown", "tbc", "tbd"}
+_DAY = 24 * 60
+
+_SHORT_DATE = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?:,? \d\d?:\d\d.*)?")
+_AMOUNT = re.compile(r"([-+]?)(?:[^\w\s.,+(-]|[a-z]{3} )? ?([-+]?)([.,]?\d[\d.,' ]*?) ?(?:[^\d\s.,)][^\d]*)?")
+_SCALED = re.compile(r"\d ?(k|m|bn|thousand|million|billion)\b")
+_WITH_MARK = {
+    ".": re.compile(r"(\d*|[1-9]\d{0,2}([,' ]\d{3})+|[1-9]\d?(,\d\d)+,\d{3})(\.\d+)?"),
+    ",": re.compile(r"(\d*|[1-9]\d{0,2}([.' ]\d{3})+)(,\d+)?"),
+}
+
+Reader = Callable[[str], Value | None]
+
+
+class BadCell(Exception):
+    def __init__(self, text: str, cause: str, fix: str) -> None:
+        self.text, self.cause, self.fix = text, cause, fix
+
+
+def choices(texts: Iterable[str]) -> tuple[str, ...]:
+    """A column's distinct values, each in the spelling that it has most often."""
+    counts = Counter(texts)
+    best: dict[str, str] = {}
+    for text, count in counts.items():
+        key = fold(text)
+        if key not in _BLANKS and (key not in best or count > counts[best[key]]):
+            best[key] = text
+    return tuple(best.values())
+
+
+def read_column(slot: Slot, texts: Sequence[str], semicolons: bool = False) -> dict[str, Value | None]:
+    """The value of each distinct text, or None where it matches only `any`."""
+    if slot.type == "choice":
+        return {text: slot.spellings.get(text) or slot.spellings.get(fold(text)) for text in texts}
+    if slot.type == "text":
+        spelt = {fold(text): text for text in choices(texts)}
+        return {text: spelt.get(fold(text)) for text in texts}
+    folded = {text: key for text in texts if (key := fold(text)) not in _TYPED_BLANKS}
+    values: dict[str, Value | None] = dict.fromkeys(texts)
+    if slot.type == "date":
+        readers = [lambda text: _date(text, day_first=True), lambda text: _date(text, day_first=False)]
+        return values | _settle(folded, readers, "date", "Write dates as 2030-01-31.")
+    if slot.type == "number":
+        readers = [lambda text: _amount(text, "."), lambda text: _amount(text, ",")]
+        fix = "Write numbers as 1234.5, with no mark between thousands."
+        return values | _settle(folded, readers, "number", fix, trust_first=not semicolons)
+    if slot.type == "time":
+        minutes = _settle(folded, [_minutes], "time", "Write times as 19:30.")
+        return values | {text: _time_of_day(int(count), slot) for text, count in minutes.items()}
+    for text in folded:
+        try:
+            values[text] = spell(slot, text)
+        except InvalidValue as error:
+            raise BadCell(text, error.cause, "Correct the cell, or leave it empty.") from None
+    return values
+
+
+def _settle(
+    folded: dict[str, str], readers: Sequence[Reader], kind: str, fix: str, trust_first: bool = False
+) -> dict[str, Value]:
+    """The column under the one convention that reads all of it."""
+    whole: list[dict[str, Value]] = []
+    furthest = (-1, "")
+    for reader in readers:
+        values: dict[str, Value] = {}
+        for text, key in folded.items():
+            if (value := reader(key)) is None:
+                furthest = max(furthest, (len(values), text))
+                break
+            values[text] = value
+        else:
+            if trust_first:
+                return values
+            whole.append(values)
+    if not whole:
+        raise BadCell(furthest[1], f"{furthest[1][:60]!r} cannot be read as a {kind} in this column.", fix)
+    for text, value in whole[0].items():
+        if value != whole[-1][text]:
+            raise BadCell(text, f"{text!r} could be {value} or {whole[-1][text]}.", fix)
+    return whole[0]
+
+
+def _date(text: str, day_first: bool) -> str | None:
+    if short := _SHORT_DATE.fullmatch(text):
+        first, mark, second, year = short.groups()
+        day, month = (first, second) if day_first or mark == "." else (second, first)
+        if len(year) == 2:
+            year = str(datetime.strptime(year, "%y").year)
+        return read_date(f"{year}-{month}-{day}")
+    if re.fullmatch(r"(19|20)\d{6}", text):
+        return read_date(f"{text[:4]}-{text[4:6]}-{text[6:]}")
+    return read_date(text) or _worded_date(text)
+
+
+def _worded_date(text: str) -> str | None:
+    if not re.search(r"[a-z]{3}", text):
+        return None
+    from dateutil.parser import parse
+
+    # A part that is missing is taken from the default, so two defaults give it away.
+    with suppress(ValueError, OverflowError):
+        one, other = (parse(text, default=datetime(2000 + n, n, n), ignoretz=True).date() for n in (1, 3))
+        return one.isoformat() if one == other else None
+    return None
+
+
+def _amount(text: str, mark: str) -> int | float | None:
+    """A number with this decimal mark, maybe with a currency or a unit."""
+    text = text.replace("\u2212", "-")
+    if mark == "." and (plain := read_number(text)) is not None:
+        return plain
+    found = _AMOUNT.fullmatch(text)
+    if not found or _SCALED.search(text) or not _WITH_MARK[mark].fullmatch(found[3]):
+        return None
+    return read_number(found[1] + found[2] + re.sub(rf"[^\d{mark}]", "", found[3]).replace(mark, "."))
+
+
+def _minutes(text: str) -> int | None:
+    if stamp := re.fullmatch(r"\d{4}-\d\d-\d\d(?:[t ](\d\d?:\d\d).*)?", text):
+        text = stamp[1] or "0:00"
+    return read_minutes(text)
+
+
+def _time_of_day(minutes: int, slot: Slot) -> str | None:
+    """A timetable's 24:08 is after every time that a caller can give, and so is never "by" one."""
+    if minutes < _DAY or slot.match == "equal":
+        return clock(minutes % _DAY)
+    return clock(_DAY - 1) if slot.match == "at_least" else None

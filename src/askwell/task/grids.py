@@ -1,0 +1,176 @@
+"""A table's cells, before anything is known of their meaning."""
+
+import math
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime, time, timedelta
+from decimal import Decimal
+from itertools import zip_longest
+from pathlib import Path
+from typing import Any
+from unicodedata import normalize
+
+from askwell.errors import AskwellError
+from askwell.task.spelling import fold_name
+from askwell.task.values import as_text, clock
+
+MOST_ROWS = 1_000_000
+MOST_COLUMNS = 1000
+MOST_CELLS = 20_000_000
+DEEPEST = 32
+HEADER_WITHIN = 50  # rows that are not empty
+
+
+@dataclass(frozen=True)
+class Grid:
+    columns: dict[str, list[Any]]  # JSON values, with None for an empty cell
+    source: str | Path
+    lines: Sequence[int] | None = None  # of each row, where the source has lines
+    semicolons: bool = False  # a sign that a comma may be the decimal mark
+
+    def error(self, row: int, cause: str, fix: str) -> AskwellError:
+        if self.lines is None:
+            return AskwellError(f"row {row + 1}: {cause}", fix, self.source)
+        return AskwellError(cause, fix, self.source, self.lines[row])
+
+
+def check_size(rows: int, columns: int, source: str | Path) -> None:
+    for count, most, what in (
+        (rows, MOST_ROWS, "rows"),
+        (columns, MOST_COLUMNS, "columns"),
+        (rows * columns, MOST_CELLS, "cells"),
+    ):
+        if count > most:
+            raise AskwellError(f"the table has more than the limit of {most:,} {what}.", "Use fewer.", source)
+
+
+def clean(cell: Any, depth: int = 0) -> Any:
+    """A cell as a JSON value, without stray spaces."""
+    if isinstance(cell, str):
+        return normalize("NFC", cell.strip()) or None
+    if cell is None or isinstance(cell, int):
+        return cell
+    if isinstance(cell, float | Decimal):
+        return None if not math.isfinite(cell) else int(cell) if cell == int(cell) else float(cell)
+    if isinstance(cell, Mapping | list | tuple):
+        if depth > DEEPEST:
+            raise AskwellError(f"a cell is nested more than {DEEPEST} deep.", "Flatten it.")
+        if isinstance(cell, Mapping):
+            return {str(key): clean(part, depth + 1) for key, part in cell.items()}
+        return [clean(part, depth + 1) for part in cell]
+    if isinstance(cell, timedelta):
+        return clock(round(cell.total_seconds() / 60))
+    if isinstance(cell, datetime) and cell.time() == time():
+        return cell.date().isoformat()
+    if isinstance(cell, time) and not cell.second:
+        return cell.isoformat("minutes")
+    if isinstance(cell, bytes | memoryview):
+        return None
+    return as_text(cell) or clean(cell.item() if hasattr(cell, "item") else str(cell))
+
+
+def _clean_column(cells: Iterable[Any]) -> list[Any]:
+    # Equal strings become one object, which saves most of a large table's memory and time.
+    seen: dict[str, Any] = {}
+    return [
+        (seen.get(cell) or seen.setdefault(cell, clean(cell))) if type(cell) is str else clean(cell)
+        for cell in cells
+    ]
+
+
+def from_records(records: Sequence[Any], source: str | Path, lines: Sequence[int] | None = None) -> Grid:
+    """From objects, which need not all have the same keys, nor spell them alike."""
+    keys: dict[Any, None] = {}
+    for row, record in enumerate(records):
+        if not isinstance(record, Mapping):
+            fix = 'Write each row as {"column": "value"}.'
+            raise Grid({}, source, lines).error(row, "this row is not an object.", fix)
+        if not record.keys() <= keys.keys():
+            keys |= dict.fromkeys(record)
+    check_size(len(records), len(keys), source)
+    columns: dict[str, list[Any]] = {}
+    names: dict[str, str] = {}
+    for key in keys:
+        cells = _clean_column(record.get(key) for record in records)
+        name = names.setdefault(fold_name(str(key)), as_text(key))
+        pairs = list(zip(columns.get(name, ()), cells, strict=False))
+        if pairs and all(old is None or new is None for old, new in pairs):
+            columns[name] = [new if old is None else old for old, new in pairs]
+        else:
+            columns[as_text(key)] = cells
+    return _without(_empty_rows(columns), Grid(columns, source, lines))
+
+
+def from_lines(
+    rows: Sequence[Sequence[Any]], lines: Sequence[int], source: Path, wanted: Collection[str]
+) -> Grid:
+    """From the rows of a sheet, whose header may lie below a title. `wanted` are likely names of columns."""
+    check_size(len(rows) - HEADER_WITHIN, 0, source)
+    filled = [at for at, row in enumerate(rows) if any(cell != "" and str(cell).strip() for cell in row)]
+    if not filled:
+        raise AskwellError("the table is empty.", "Give it a header and at least one row.", source)
+    top = _find_header([rows[at] for at in filled[:HEADER_WITHIN]], wanted)
+    header, header_line = rows[filled[top]], lines[filled[top]]
+    body = [at for at in _above_notes(rows, filled[top:])[1:] if rows[at] != header]
+    check_size(len(body), max(len(rows[at]) for at in filled), source)
+    grid = Grid({}, source, [lines[at] for at in body])
+    for place, (title, *raw) in enumerate(zip_longest(header, *(rows[at] for at in body))):
+        name, cells = as_text(title), _clean_column(raw)
+        used = next((row for row, cell in enumerate(cells) if cell is not None), None)
+        if place >= len(header) and used is not None:
+            fix = "Put quotes around a cell that holds the separator, or name the column."
+            raise grid.error(used, f"this row has more cells than the header on line {header_line}.", fix)
+        if name in grid.columns:
+            raise AskwellError(f"two columns are called {name}.", "Rename one.", source, header_line)
+        if name or used is not None:
+            grid.columns[name or f"column {place + 1}"] = cells
+    return grid
+
+
+def _width(row: Sequence[Any]) -> int:
+    return sum(bool(as_text(cell)) for cell in row)
+
+
+def _find_header(rows: Sequence[Sequence[Any]], wanted: Collection[str]) -> int:
+    """The first row with the most names that the task uses, or else the first that is as wide as the data."""
+    names = {fold_name(name) for name in wanted}
+    widths = Counter(map(_width, rows))
+    usual = max(widths, key=lambda width: (widths[width] * width, width))
+
+    def merit(at: int) -> tuple[int, bool]:
+        unnamed_index = usual > 2 and not as_text(rows[at][0])
+        named = names & {fold_name(as_text(cell)) for cell in rows[at]}
+        return len(named), _width(rows[at]) + unnamed_index >= usual
+
+    return max(range(len(rows)), key=merit)
+
+
+def _above_notes(rows: Sequence[Sequence[Any]], filled: list[int]) -> list[int]:
+    """Leaves out lone cells that follow an empty row at the end, such as "Source: ..."."""
+    end = len(filled)
+    if _width(rows[filled[0]]) > 1:
+        for place in range(len(filled) - 1, 1, -1):
+            if _width(rows[filled[place]]) > 1:
+                break
+            if filled[place] - filled[place - 1] > 1:
+                end = place
+    return filled[:end]
+
+
+def _empty_rows(columns: Mapping[str, list[Any]]) -> set[int]:
+    empty = set(range(len(next(iter(columns.values()), ()))))
+    for cells in columns.values():
+        empty = {row for row in empty if cells[row] is None}
+    return empty
+
+
+def _without(rows: set[int], grid: Grid) -> Grid:
+    if not rows:
+        return grid
+
+    def kept(cells: Sequence[Any]) -> list[Any]:
+        return [cell for row, cell in enumerate(cells) if row not in rows]
+
+    columns = {name: kept(cells) for name, cells in grid.columns.items()}
+    return Grid(columns, grid.source, kept(grid.lines) if grid.lines else None)

@@ -1,0 +1,161 @@
+"""Reads a table from a file or a database."""
+
+import csv
+import io
+import json
+import re
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from askwell.errors import AskwellError, require, suggest
+from askwell.task.documents import read_text
+from askwell.task.grids import HEADER_WITHIN, MOST_ROWS, Grid, from_lines, from_records
+from askwell.task.spelling import fold
+
+LARGEST_FILE = 200_000_000  # bytes
+CONNECT_SECONDS = 5
+
+_SEPARATORS = ",;\t|"
+
+
+def read_file(path: Path, name: str | None = None, wanted: Collection[str] = ()) -> Grid:
+    """`name` picks a sheet or an SQLite table. `wanted` are likely names of columns."""
+    kind = path.suffix.lower()
+    if kind in (".xlsx", ".xlsm", ".xls", ".ods"):
+        return _read_workbook(path, name, wanted)
+    if kind in (".db", ".sqlite", ".sqlite3"):
+        return read_database(f"sqlite:///{path.name}", name, path.parent)
+    if kind in (".json", ".jsonl", ".ndjson"):
+        return _read_json(path)
+    if kind in (".csv", ".tsv", ".tab", ".txt", ""):
+        return _read_separated(path, wanted)
+    raise AskwellError(f"{kind} is not a kind of table.", "Use CSV, TSV, JSON, JSON Lines, xlsx or SQLite.", path)
+
+
+def _read_separated(path: Path, wanted: Collection[str]) -> Grid:
+    text = read_text(path, LARGEST_FILE)
+    if "\0" in text:
+        raise AskwellError("this is not UTF-8 text.", "Save the file as CSV UTF-8.", path)
+    if declared := re.match(r'"?sep=(.)"?\n', text):
+        separator, text = declared[1], text[declared.end() - 1 :]
+    else:
+        separator = max(_SEPARATORS, key=lambda separator: _evenness(text[:50_000], separator))
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
+    rows, lines = [], [1]
+    try:
+        for row in islice(reader, MOST_ROWS + HEADER_WITHIN + 1):
+            rows.append(row)
+            lines.append(reader.line_num + 1)
+    except csv.Error as error:
+        fix = 'Close each quote just before the separator, and write a quote inside a cell as "".'
+        raise AskwellError(f"this row cannot be read: {error}.", fix, path, lines[-1]) from None
+    return replace(from_lines(rows, lines, path, wanted), semicolons=separator == ";")
+
+
+def _evenness(sample: str, separator: str) -> tuple[int, int]:
+    """How many rows the separator cuts into the same number of cells, and that number."""
+    rows = csv.reader(io.StringIO(sample), delimiter=separator, skipinitialspace=True)
+    widths = Counter(len(row) for row in islice(rows, 200) if len(row) > 1)
+    return max(((count, width) for width, count in widths.items()), default=(0, 0))
+
+
+def _read_json(path: Path) -> Grid:
+    text = read_text(path, LARGEST_FILE)
+    if not text.strip():
+        raise AskwellError("the table is empty.", "Give it at least one row.", path)
+    # Either kind is often saved under the other's extension.
+    if re.match(r"\s*\{.*\}[ \t]*\n\s*\{", text):
+        lines = {number: line for number, line in enumerate(text.split("\n"), 1) if line.strip()}
+        return from_records([_decode(line, path, number) for number, line in lines.items()], path, list(lines))
+    content = _decode(text, path, 1)
+    if isinstance(content, dict):
+        lists = [part for part in content.values() if isinstance(part, list) and part]
+        lists = [part for part in lists if isinstance(part[0], dict)]
+        if path.suffix.lower() != ".json":
+            content = [content]
+        elif len(lists) == 1:
+            content = lists[0]
+    if not isinstance(content, list):
+        raise AskwellError("this is not a list of rows.", 'Write it as [{"column": "value"}, ...].', path, 1)
+    return from_records(content, path)
+
+
+def _decode(text: str, path: Path, first_line: int) -> Any:
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError as error:
+        fix = f"Check the commas, quotes and brackets near character {error.colno} of the line."
+        cause = f"this is not valid JSON: {error.msg}."
+        raise AskwellError(cause, fix, path, first_line + error.lineno - 1) from None
+    except (RecursionError, ValueError):
+        cause = "a value is nested too deeply, or a number is too long."
+        raise AskwellError(cause, "Simplify it.", path, first_line) from None
+
+
+def _read_workbook(path: Path, name: str | None, wanted: Collection[str]) -> Grid:
+    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+
+    _must_exist(path)
+    try:
+        with CalamineWorkbook.from_path(path) as book:
+            visible = [each.name for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible]
+            names = [_pick(name, book.sheet_names, "sheet", path)] if name else visible
+            sheets = (book.get_sheet_by_name(each).to_python(skip_empty_area=False) for each in names)
+            grids = [from_lines(rows, range(1, len(rows) + 1), path, wanted) for rows in sheets if rows]
+    except CalamineError as error:
+        raise AskwellError(f"this workbook cannot be read: {error}.", "Save it again as xlsx.", path) from None
+    if not grids:
+        raise AskwellError("the table is empty.", "Give it a header and at least one row.", path)
+    # A cover sheet may come first. Of the sheets with the task's columns, the first is meant.
+    folded = set(map(fold, wanted))
+    return max(grids, key=lambda grid: (len(folded & set(map(fold, grid.columns))), len(grid.columns) > 1))
+
+
+def read_database(address: str, name: str | None, folder: Path) -> Grid:
+    """Only ever selects. An SQLite file is found from `folder`, and opened read-only."""
+    import sqlalchemy as sql
+
+    try:
+        url = sql.make_url(address)
+    except (sql.exc.ArgumentError, ValueError):
+        raise AskwellError("this is not a database URL.", "Write it as sqlite:///food.db.") from None
+    source: str | Path = url.set(query={}).render_as_string(hide_password=True)
+    if url.get_backend_name() == "sqlite":
+        source = folder / (url.database or "")
+        _must_exist(source)
+        url = sql.URL.create("sqlite", database=source.resolve().as_uri(), query={"mode": "ro", "uri": "true"})
+    elif url.drivername in ("postgres", "postgresql", "postgresql+psycopg"):
+        require("psycopg", "postgres")
+        query = {"connect_timeout": str(CONNECT_SECONDS), **url.query}
+        url = url.set(drivername="postgresql+psycopg", query=query)
+    try:
+        with sql.create_engine(url, poolclass=sql.NullPool).connect() as connection:
+            inspector = sql.inspect(connection)
+            schema, _, short = (name or "").rpartition(".")
+            if schema not in inspector.get_schema_names():
+                schema, short = "", name or ""
+            names = inspector.get_table_names(schema or None) + inspector.get_view_names(schema or None)
+            table = sql.table(_pick(short, names, "table", source), schema=schema or None)
+            found = connection.execute(sql.select(sql.text("*")).select_from(table).limit(MOST_ROWS + 1))
+            return from_records(found.mappings().all(), source)
+    except (sql.exc.SQLAlchemyError, ImportError) as error:
+        reason = str(getattr(error, "orig", error)).partition("\n")[0]
+        fix = "Check the URL, that the database is running, and that its driver is installed."
+        raise AskwellError(f"the database cannot be read: {reason}.", fix, source) from None
+
+
+def _must_exist(path: Path) -> None:
+    if not path.is_file():
+        raise AskwellError("there is no such file.", "Check the path.", path)
+
+
+def _pick(name: str | None, names: list[str], what: str, source: str | Path) -> str:
+    found = [each for each in names if not name or fold(each) == fold(name)]
+    if name in names or len(found) == 1:
+        return name if name in names else found[0]
+    cause = f"there is no {what} called {name}." if name else f"there are {len(names)} {what}s, and no name."
+    raise AskwellError(cause, suggest(name or "", names), source)

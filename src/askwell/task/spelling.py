@@ -1,0 +1,30 @@
+"""What counts as the same word."""
+
+import re
+import unicodedata
+
+# The accents of Latin, Greek and Cyrillic letters. In other scripts a combining mark makes another word.
+_ACCENTS = dict.fromkeys(range(0x300, 0x370))
+_PLAIN = _ACCENTS | str.maketrans("øłđħı\u2018\u2019\u2010\u2011\u2013", "oldhi''---")  # noqa: RUF001
+
+
+def tidy(text: str) -> str:
+    """The text in one Unicode form, with single spaces."""
+    return unicodedata.normalize("NFC", " ".join(text.split()))
+
+
+def fold(text: str) -> str:
+    """The text without differences of case, accents, Unicode form or spacing."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFKD", text).casefold().translate(_PLAIN)
+    return " ".join(text.lower().split())
+
+
+def fold_name(name: str) -> str:
+    """The same for "Price range", "price_range" and "pricerange"."""
+    return re.sub(r"[\s_-]", "", fold(name))
+
+
+def spoken(name: str) -> str:
+    """A name as words: "pickup_time" and "pickupTime" are "pickup time"."""
+    return tidy(re.sub(r"(?<=[a-z])(?=[A-Z])|[_-]", " ", name)).lower()
