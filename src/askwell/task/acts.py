@@ -63,7 +63,9 @@ def check_turn(turn: object) -> None:
     elif not isinstance(content, str):
         raise AskwellError(f"{kind} must be a string.", "Put it in quotes.")
     elif len(content) > LONGEST_TEXT:
-        raise AskwellError(f"{kind} is over the limit of {LONGEST_TEXT:,} characters.", "Send a shorter turn.")
+        raise AskwellError(
+            f"{kind} is over the limit of {LONGEST_TEXT:,} characters.", "Send a shorter turn."
+        )
     elif kind == "dtmf" and not set(content) <= set("0123456789*#ABCD "):
         raise AskwellError("dtmf has a character that is not on a keypad.", "Use 0 to 9, * and #.")
 
@@ -97,7 +99,9 @@ def _check_shapes(acts: Any) -> Sequence[Act]:
     _check_list(acts, "acts", MOST_ACTS)
     for act in acts:
         if not isinstance(act, Mapping) or not isinstance(kind := act.get("act"), str):
-            raise AskwellError("an act must be an object with an act field.", 'Write it as {"act": "affirm"}.')
+            raise AskwellError(
+                "an act must be an object with an act field.", 'Write it as {"act": "affirm"}.'
+            )
         if kind not in CALLER_ACTS:
             raise AskwellError(f"{kind[:100]} is not a caller's act.", suggest(kind, CALLER_ACTS))
         _check_confidence(act)
@@ -129,7 +133,9 @@ def _check_field(kind: str, field: str, content: Any) -> None:
             raise AskwellError("the value of choose must be a whole number from 1.", "The first row is 1.")
     elif field in ("value", "near"):
         if not isinstance(content, str | int | float):
-            raise AskwellError(f"{field} must be a string, a number or a boolean.", "Give one value to an act.")
+            raise AskwellError(
+                f"{field} must be a string, a number or a boolean.", "Give one value to an act."
+            )
     elif not isinstance(content, str):
         raise AskwellError(f"{field} must be a string.", "Put it in quotes.")
 

@@ -156,10 +156,12 @@ class GoalDefinition(Definition):
     """Something that a caller wants done."""
 
     slots: Annotated[
-        dict[str, SlotDefinition], BeforeValidator(_by_name, json_schema_input_type=_Slots | list[str | _Slots])
+        dict[str, SlotDefinition],
+        BeforeValidator(_by_name, json_schema_input_type=_Slots | list[str | _Slots]),
     ] = Field({}, max_length=MOST_SLOTS, description="What the agent must find out.")
     table: Annotated[
-        TableDefinition | None, BeforeValidator(lambda given: given, json_schema_input_type=TableDefinition | str)
+        TableDefinition | None,
+        BeforeValidator(lambda given: given, json_schema_input_type=TableDefinition | str),
     ] = Field(None, description="The rows to search and offer.")
     label: Text | None = Field(None, description="The goal's name as it is spoken.")
     cues: Texts = Field([], description="Phrases that name the goal.")

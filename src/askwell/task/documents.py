@@ -87,7 +87,9 @@ def _syntax_error(path: Path, text: str, error: yaml.MarkedYAMLError) -> Askwell
     if "\t" in "".join(text.split("\n")[line - 1 : line]):
         fix = "Indent with spaces, not tabs."
     elif unclosed:
-        fix = "Close each bracket and quote, follow each key with ': ', and quote text that holds { } [ ] or :."
+        fix = (
+            "Close each bracket and quote, follow each key with ': ', and quote text that holds { } [ ] or :."
+        )
     else:
         fix = "Check the indentation, and quote text that starts with { or holds ': '."
     return AskwellError(f"this is not valid YAML: {error.problem}.", fix, path, line)

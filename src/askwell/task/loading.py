@@ -9,7 +9,13 @@ from urllib.parse import urlsplit
 
 from askwell.errors import AskwellError, suggest
 from askwell.task.conditions import Scope, parse_condition
-from askwell.task.definitions import CommitDefinition, GoalDefinition, RuleDefinition, TaskDefinition, validate
+from askwell.task.definitions import (
+    CommitDefinition,
+    GoalDefinition,
+    RuleDefinition,
+    TaskDefinition,
+    validate,
+)
 from askwell.task.documents import Document, Where, read_yaml
 from askwell.task.grids import Grid, from_records
 from askwell.task.model import Costs, Goal, Row, Rule, Task
@@ -152,7 +158,9 @@ def _grid(folder: Path, given: GoalDefinition) -> Grid | None:
     else:
         grid = read_file(folder / str(given.table.file), given.table.name, wanted)
     if not any(grid.columns.values()):
-        raise AskwellError("the table has no rows.", "Add some: the strategy is learnt from them.", grid.source)
+        raise AskwellError(
+            "the table has no rows.", "Add some: the strategy is learnt from them.", grid.source
+        )
     return respell(grid, wanted)
 
 

@@ -39,7 +39,9 @@ def from_json(text: str) -> Task:
     try:
         content = json.loads(text)
         if content["version"] != VERSION:
-            cause = f"the stored task has format version {content['version']}, and this askwell reads {VERSION}."
+            cause = (
+                f"the stored task has format version {content['version']}, and this askwell reads {VERSION}."
+            )
             raise AskwellError(cause, "Use the askwell that stored it.")
         task = content["task"]
         task["goals"] = tuple(map(_goal, task["goals"]))

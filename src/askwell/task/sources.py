@@ -33,7 +33,9 @@ def read_file(path: Path, name: str | None = None, wanted: Collection[str] = ())
         return _read_json(path)
     if kind in (".csv", ".tsv", ".tab", ".txt", ""):
         return _read_separated(path, wanted)
-    raise AskwellError(f"{kind} is not a kind of table.", "Use CSV, TSV, JSON, JSON Lines, xlsx or SQLite.", path)
+    raise AskwellError(
+        f"{kind} is not a kind of table.", "Use CSV, TSV, JSON, JSON Lines, xlsx or SQLite.", path
+    )
 
 
 def _read_separated(path: Path, wanted: Collection[str]) -> Grid:
@@ -70,7 +72,9 @@ def _read_json(path: Path) -> Grid:
     # Either kind is often saved under the other's extension.
     if re.match(r"\s*\{.*\}[ \t]*\n\s*\{", text):
         lines = {number: line for number, line in enumerate(text.split("\n"), 1) if line.strip()}
-        return from_records([_decode(line, path, number) for number, line in lines.items()], path, list(lines))
+        return from_records(
+            [_decode(line, path, number) for number, line in lines.items()], path, list(lines)
+        )
     content = _decode(text, path, 1)
     if isinstance(content, dict):
         lists = [part for part in content.values() if isinstance(part, list) and part]
@@ -107,7 +111,9 @@ def _read_workbook(path: Path, name: str | None, wanted: Collection[str]) -> Gri
             sheets = (book.get_sheet_by_name(each).to_python(skip_empty_area=False) for each in names)
             grids = [from_lines(rows, range(1, len(rows) + 1), path, wanted) for rows in sheets if rows]
     except CalamineError as error:
-        raise AskwellError(f"this workbook cannot be read: {error}.", "Save it again as xlsx.", path) from None
+        raise AskwellError(
+            f"this workbook cannot be read: {error}.", "Save it again as xlsx.", path
+        ) from None
     if not grids:
         raise AskwellError("the table is empty.", "Give it a header and at least one row.", path)
     # A cover sheet may come first. Of the sheets with the task's columns, the first is meant.
@@ -127,7 +133,9 @@ def read_database(address: str, name: str | None, folder: Path) -> Grid:
     if url.get_backend_name() == "sqlite":
         source = folder / (url.database or "")
         _must_exist(source)
-        url = sql.URL.create("sqlite", database=source.resolve().as_uri(), query={"mode": "ro", "uri": "true"})
+        url = sql.URL.create(
+            "sqlite", database=source.resolve().as_uri(), query={"mode": "ro", "uri": "true"}
+        )
     elif url.drivername in ("postgres", "postgresql", "postgresql+psycopg"):
         require("psycopg", "postgres")
         query = {"connect_timeout": str(CONNECT_SECONDS), **url.query}
