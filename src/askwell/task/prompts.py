@@ -19,7 +19,7 @@ DEFAULTS: dict[str, Prompt] = {
     # Questions
     "open": Prompt("How can I help? You can tell me {slots}.", ("goal", "slots")),
     "request": Prompt("Which {slot} would you like?", ("goal", "slot")),
-    "rest": Prompt("{value}. And the rest?", ("goal", "slot", "value")),
+    "rest": Prompt("I have {count} so far. And the rest?", ("goal", "slot", "value", "count")),
     "confirm": Prompt("Did you say {values}?", ("goal", "values")),
     "readback": Prompt("So that's {values}. Is that right?", ("goal", "values")),
     "select": Prompt("Was that {values}?", ("goal", "slot", "values")),
@@ -28,7 +28,7 @@ DEFAULTS: dict[str, Prompt] = {
     "relax": Prompt("Would another {slot} do?", ("goal", "slot")),
     "propose": Prompt("Would you like {goal}?", ("goal",)),
     "menu": Prompt("What would you like: {goals}?", ("goals",)),
-    "more": Prompt("Is there anything else? I can help with {goals}.", ("goals",)),
+    "more": Prompt("Would you like anything else: {goals}?", ("goals",)),
     "offer": Prompt("{row}.", ("goal", "row")),
     "take": Prompt("Would that suit you?", ("goal",)),
     "choose": Prompt("Which would you like?", ("goal",)),
@@ -38,6 +38,7 @@ DEFAULTS: dict[str, Prompt] = {
     "row": Prompt("{row}", ("goal", "row")),
     "echo": Prompt("{values}.", ("goal", "values")),
     "corrected": Prompt("Okay, I've changed that to {values}.", ("goal", "values")),
+    "changed": Prompt("Okay, I've changed {slots}.", ("goal", "slots")),
     "tell": Prompt("The {slot} is {value}.", ("goal", "slot", "value")),
     "unknown": Prompt("I don't have the {slot} for that one.", ("goal", "slot")),
     "invalid": Prompt("Sorry, I need {allowed}.", ("goal", "slot", "allowed")),
@@ -50,9 +51,14 @@ DEFAULTS: dict[str, Prompt] = {
     "restarted": Prompt("All right, let's start again."),
     "handoff": Prompt("Let me put you through to someone who can help."),
     "sorry": Prompt("Sorry, I didn't catch that."),
-    "help": Prompt("{hint}", ("goal", "slot", "hint")),
-    "commands": Prompt("You can also say repeat, start again or cancel, or ask for a person."),
     "bye": Prompt("Goodbye."),
+    # Help, as one question fails again and again
+    "help": Prompt("{hint}", ("goal", "slot", "hint")),
+    "several": Prompt("You can give me several details at once.", ("goal",)),
+    "shorter": Prompt("A short answer is easiest for me.", ("goal",)),
+    "single": Prompt("Let's take one thing at a time.", ("goal",)),
+    "rephrase": Prompt("Please try saying it another way.", ("goal",)),
+    "commands": Prompt("You can also say repeat, start again or cancel, or ask for a person."),
 }
 
 # `result` stands for `{result.KEY}`: any key of what the commit answered.

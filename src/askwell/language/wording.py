@@ -1,0 +1,273 @@
+"""The agent's acts, as words."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import groupby
+
+from askwell.language import wording_help as helping
+from askwell.language import wording_values as ear
+from askwell.language.wording_prompts import Prompts, Scene
+from askwell.task.acts import QUESTIONS, Act
+from askwell.task.model import Goal, Row, Slot, Task, Value
+
+_PLACES = ("First", "Second", "Third", "Fourth", "Fifth")
+# Columns that name a row, likeliest first.
+_NAMES = [re.compile(name) for name in ("name$|title$", ".*name$", ".*(id|number|code)$")]
+# Keys of a commit's result that the caller will need again.
+_REFERENCE = re.compile(r"(\w+ )?(reference|ref|confirmation|code)( number| code)?")
+# The open question names no more slots than a listener can keep in mind.
+_NAMED_SLOTS = 4
+
+
+class Wording:
+    def __init__(self, task: Task) -> None:
+        self._prompts = Prompts(task)
+        self._name_columns = {goal.name: _name_column(goal) for goal in task.goals}
+
+    def __call__(self, acts: Sequence[Act], scene: Scene | None = None) -> str:
+        speaker = _Speaker(self._prompts, self._name_columns, scene or Scene())
+        return " ".join(_sentence(words) for words in speaker.reply(acts) if words)
+
+
+class _Speaker:
+    """Words one reply. Each act has a method of its name, which is given a run of such acts."""
+
+    def __init__(self, prompts: Prompts, name_columns: Mapping[str, str | None], scene: Scene) -> None:
+        self.prompts, self.name_columns, self.scene = prompts, name_columns, scene
+
+    def reply(self, acts: Sequence[Act]) -> Iterator[str]:
+        yield self._notice()
+        yield from self._unspoken_corrections(acts)
+        for (kind, goal_name), run in groupby(acts, lambda act: (act["act"], act.get("goal"))):
+            same, goal = list(run), self.prompts.goals.get(goal_name or "")
+            if kind in QUESTIONS:
+                yield from self._help(same[-1], goal)
+            if kind in ("greet", "sorry", "bye", "pending", "failed", "handoff"):
+                yield self.prompts.say(kind, self.scene, goal)
+            elif kind in ("echo", "confirm"):
+                yield from getattr(self, kind)(goal, same)
+            else:
+                for act in same:
+                    yield from getattr(self, kind)(goal, act)
+
+    def request(self, goal: Goal, act: Act) -> Iterator[str]:
+        slot = self._slot(goal, act.get("slot"))
+        if slot is None:
+            names = [f"the {ear.subject(slot)}" for slot in self._unfilled(goal)[:_NAMED_SLOTS]]
+            # Only the very start of a call is "How can I help?".
+            fallback = "Please tell me {slots}." if self.scene.again or self.scene.values else None
+            yield self.prompts.say("open", self.scene, goal, fallback=fallback, slots=ear.listed(names))
+        elif digits := self.scene.digits:
+            count = ear.counted(len(digits), "digits")
+            yield self.prompts.say(
+                "rest", self.scene, goal, slot, value=ear.spoken_digits(digits), count=count
+            )
+        else:
+            yield self.prompts.say("request", self.scene, goal, slot, fallback=helping.default_request(slot))
+
+    def confirm(self, goal: Goal, acts: list[Act]) -> Iterator[str]:
+        values = {act["slot"]: act["value"] for act in acts}
+        words = self._phrases(goal, values)
+        whole = goal.commit and values.keys() >= self.scene.values.get(goal.name, {}).keys()
+        row = self.scene.rows.get(goal.name)
+        if row:
+            words = f"{self._row_name(goal, row)}, {words}"
+        if row or len(acts) > 1 or (whole and len(goal.slots) == 1):
+            yield self.prompts.say("readback", self.scene, goal, values=words)
+        else:
+            yield self.prompts.say(
+                "confirm", self.scene, goal, self._slot(goal, acts[0]["slot"]), values=words
+            )
+
+    def select(self, goal: Goal, act: Act) -> Iterator[str]:
+        options = [self._phrases(goal, {act["slot"]: value}) for value in act["values"]]
+        slot = self._slot(goal, act["slot"])
+        yield self.prompts.say("select", self.scene, goal, slot, values=ear.listed(options, "or"))
+
+    def which(self, goal: Goal, act: Act) -> Iterator[str]:
+        slots = [self.prompts.slots[goal.name][name] for name in act["slots"]]
+        names = ear.listed([f"the {ear.subject(slot)}" for slot in slots], "or")
+        if act.get("value") is None:
+            yield self.prompts.say("wrong", self.scene, goal, slots=names)
+        else:
+            value = ear.spoken_value(slots[0], act["value"], self.scene.today)
+            yield self.prompts.say("which", self.scene, goal, slots=names, value=value)
+
+    def relax(self, goal: Goal, act: Act) -> Iterator[str]:
+        slot = self.prompts.slots[goal.name][act["slot"]]
+        fallback = "Shall I look with or without {slot}?" if slot.type == "yesno" else None
+        if ear.subject(slot) != slot.label:
+            fallback = "Would another number of {slot} do?"
+        yield self.prompts.say("relax", self.scene, goal, slot, fallback=fallback)
+
+    def propose(self, goal: Goal, act: Act) -> Iterator[str]:
+        name = goal.label if self.prompts.written("propose", goal) else ear.goal_name(goal)
+        yield self.prompts.say("propose", self.scene, replace(goal, label=name))
+
+    def menu(self, goal: Goal | None, act: Act) -> Iterator[str]:
+        goals = [self.prompts.goals[name] for name in act["goals"]]
+        names = ear.listed([ear.goal_name(goal) for goal in goals], "or")
+        yield self.prompts.say("more" if self.scene.again else "menu", self.scene, goals=names)
+
+    def offer(self, goal: Goal, act: Act) -> Iterator[str]:
+        rows = act["rows"]
+        if not self.scene.standing:
+            described = [
+                self.prompts.say("offer", self.scene, goal, cells=row, row=self._description(goal, row, rows))
+                for row in rows
+            ]
+            if len(rows) == 1:
+                yield described[0]
+                if described[0].endswith("?"):
+                    return
+            else:
+                for number, words in enumerate(described):
+                    place = _PLACES[number] if number < len(_PLACES) else ear.ordinal(number + 1)
+                    yield f"{place}, {words}"
+        yield self.prompts.say("take" if len(rows) == 1 else "choose", self.scene, goal)
+
+    def echo(self, goal: Goal, acts: list[Act]) -> Iterator[str]:
+        for name, corrected in (("corrected", True), ("echo", False)):
+            values = {
+                act["slot"]: act["value"]
+                for act in acts
+                if ((goal.name, act["slot"]) in self.scene.changed) == corrected
+            }
+            if values:
+                slot = self._slot(goal, next(iter(values))) if len(values) == 1 else None
+                yield self.prompts.say(name, self.scene, goal, slot, values=self._phrases(goal, values))
+
+    def tell(self, goal: Goal, act: Act) -> Iterator[str]:
+        # A detail need not be a slot, but its prompt is found and filled in the same way.
+        slot = self._slot(goal, act["slot"]) or Slot(act["slot"], ear.label(act["slot"]))
+        value = ear.spoken_cell(act.get("value"), self.scene.today)
+        fallback = "The {slot} are {value}." if ear.is_plural(slot.label) and value else None
+        yield self.prompts.say(
+            "tell" if value else "unknown", self.scene, goal, slot, fallback=fallback, value=value
+        )
+
+    def invalid(self, goal: Goal, act: Act) -> Iterator[str]:
+        slot = self.prompts.slots[goal.name][act["slot"]]
+        yield self.prompts.say(
+            "invalid", self.scene, goal, slot, allowed=helping.allowed(slot, self.scene.today)
+        )
+
+    def nomatch(self, goal: Goal, act: Act) -> Iterator[str]:
+        yield self.prompts.say(
+            "nomatch", self.scene, goal, values=self._phrases(goal, act["values"]) or "that"
+        )
+
+    def done(self, goal: Goal, act: Act) -> Iterator[str]:
+        row, result = act.get("row"), act.get("result")
+        scene = replace(
+            self.scene,
+            values={**self.scene.values, goal.name: act["values"]},
+            rows={**self.scene.rows, goal.name: row or {}},
+        )
+        fallback = None if goal.commit else "Good choice." if row else "Thank you."
+        values = self._phrases(goal, act["values"])
+        yield self.prompts.say("done", scene, goal, fallback=fallback, values=values, result=result)
+        if isinstance(result, dict) and self.prompts.written("done", goal) is None:
+            for key, value in result.items():
+                if _REFERENCE.fullmatch(ear.label(key)) and isinstance(value, str | int):
+                    yield f"Your {ear.label(key)} is {ear.spoken_cell(value, scene.today)}"
+
+    def _notice(self) -> str:
+        if self.scene.refusal or self.scene.notice is None:
+            return self.scene.refusal
+        name, goal_name, slot_name = self.scene.notice
+        goal = self.prompts.goals.get(goal_name or "")
+        return self.prompts.say(name, self.scene, goal, goal and self._slot(goal, slot_name))
+
+    def _unspoken_corrections(self, acts: Sequence[Act]) -> Iterator[str]:
+        """Acknowledge a correction that no echo does. The value is spoken only if the strategy says it."""
+        for goal_name in dict.fromkeys(goal for goal, _ in self.scene.changed):
+            kinds = {act.get("slot"): act["act"] for act in acts if act.get("goal") == goal_name}
+            slots = [self.prompts.slots[goal][slot] for goal, slot in self.scene.changed if goal == goal_name]
+            names = [
+                f"the {ear.subject(slot)}"
+                for slot in slots
+                if kinds.get(slot.name) not in ("echo", "select", "request", "invalid")
+            ]
+            if names:
+                goal = self.prompts.goals[goal_name]
+                yield self.prompts.say("changed", self.scene, goal, slots=ear.listed(names))
+
+    def _help(self, question: Act, goal: Goal | None) -> Iterator[str]:
+        scene = self.scene
+        if not (scene.tries or scene.asked_for_help):
+            return
+        unfilled = self._unfilled(goal) if goal and question["act"] == "request" else []
+        slot = (goal and self._slot(goal, question.get("slot"))) or next(iter(unfilled), None)
+        hint = helping.hint(question, slot, scene.today, keypad=scene.tries > 1)
+        names = (
+            ["help", "commands"] if scene.asked_for_help else helping.ladder(scene.tries, len(unfilled) > 1)
+        )
+        for name in names:
+            yield self.prompts.say(name, scene, goal, slot, hint=hint)
+
+    def _slot(self, goal: Goal, name: str | None) -> Slot | None:
+        return self.prompts.slots[goal.name].get(name or "")
+
+    def _unfilled(self, goal: Goal) -> list[Slot]:
+        known = self.scene.values.get(goal.name, {})
+        return [slot for slot in goal.slots if slot.name not in known and not slot.when] or list(goal.slots)
+
+    def _phrases(self, goal: Goal, values: Mapping[str, Value]) -> str:
+        phrases = []
+        for name, value in values.items():
+            slot = self.prompts.slots[goal.name][name]
+            words = ear.spoken_value(slot, value, self.scene.today)
+            if value != "any" and self.prompts.written("value", goal, slot) is not None:
+                phrases.append(self.prompts.say("value", self.scene, goal, slot, value=words))
+            else:
+                phrases.append(ear.phrase(goal, slot, value, words))
+        return ear.joined([phrase for phrase in phrases if phrase])
+
+    def _row_name(self, goal: Goal, row: Row) -> str:
+        column = self.name_columns[goal.name]
+        name = ear.spoken_cell(row.get(column or ""), self.scene.today)
+        if column and name and (name[0].isdigit() or _NAMES[-1].match(column.lower())):
+            name = f"{ear.label(column).removesuffix(' id')} {name}"
+        name = name or self._cells(goal, row, goal.slots) or f"that {goal.label}"
+        return self.prompts.say("row", self.scene, goal, cells=row, row=name)
+
+    def _description(self, goal: Goal, row: Row, rows: Sequence[Row]) -> str:
+        """A lone row with all its values; one of several with those that set it apart."""
+        name = self._row_name(goal, row)
+        if self.prompts.written("offer", goal) is not None or self.name_columns[goal.name] is None:
+            return name
+        slots = [
+            slot
+            for slot in goal.slots
+            if slot.column not in (None, self.name_columns[goal.name])
+            and (len(rows) == 1 or any(other.get(slot.column) != row.get(slot.column) for other in rows))
+        ]
+        cells = self._cells(goal, row, slots)
+        words = f"{name}: {cells}" if cells else name
+        return f"I found {words}" if len(rows) == 1 else words
+
+    def _cells(self, goal: Goal, row: Row, slots: Sequence[Slot]) -> str:
+        phrases = []
+        for slot in slots:
+            cell = row.get(slot.column or "")
+            if words := ear.spoken_cell(cell, self.scene.today):
+                value = words.lower() in ("yes", "true", "y", "1") if slot.type == "yesno" else cell
+                exact = slot if slot.match == "equal" else replace(slot, match="equal")
+                phrases.append(ear.phrase(goal, exact, value, words))  # type: ignore[arg-type]
+        return ear.joined(phrases)
+
+
+def _name_column(goal: Goal) -> str | None:
+    """The column that names a row: one that says so, or else the first that is not a slot's."""
+    columns = goal.table.columns if goal.table else ()
+    named = (column for pattern in _NAMES for column in columns if pattern.match(column.lower()))
+    filters = {slot.column for slot in goal.slots}
+    others = (column for column in columns if column not in filters and column not in goal.details)
+    return next(named, None) or next(others, None)
+
+
+def _sentence(words: str) -> str:
+    words = words.strip()
+    return words[:1].upper() + words[1:] + ("" if words.endswith((".", "?", "!", ":", "。")) else ".")

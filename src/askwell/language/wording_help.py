@@ -1,0 +1,88 @@
+"""What to ask for a slot, what it allows, and how to help a caller who is stuck."""
+
+from datetime import date
+
+from askwell.language.wording_values import is_plural, listed, spoken_value, subject
+from askwell.task.acts import Act
+from askwell.task.model import Slot
+
+# More choices than this cannot be held in the ear, so only examples are given.
+_LISTABLE = 6
+
+
+def default_request(slot: Slot) -> str | None:
+    """The template that asks for a slot of this type, or None for the general one."""
+    if slot.type == "number" and subject(slot) != slot.label:
+        return "How many {slot}?"
+    if slot.type == "yesno":
+        first, _, rest = slot.label.partition(" ")
+        if rest and first in ("is", "has"):
+            return "{slot}: yes or no?"
+        return "Would you like {slot}?" if is_plural(slot.label) else "Do you need the {slot}?"
+    if slot.label in ("day", "date", "time"):
+        return "For what {slot}?"
+    return None if slot.type == "choice" else "What's the {slot}?"
+
+
+def allowed(slot: Slot, today: date | None) -> str:
+    """What completes "I need ...": "a time between 11 am and 10 pm"."""
+    if slot.type == "choice":
+        if len(slot.values) <= _LISTABLE:
+            return f"the {slot.label} to be {listed(slot.values, 'or')}"
+        return f"a choice of {slot.label} that I know, such as {listed(slot.values[:3], 'or')}"
+    if slot.type == "digits":
+        return (
+            f"all {slot.length} digits of the {slot.label}" if slot.length else f"the {slot.label} in digits"
+        )
+    if slot.type == "yesno":
+        return "a yes or a no"
+    if slot.type == "text":
+        return f"the {slot.label}"
+    low, high = (None if end is None else spoken_value(slot, end, today) for end in (slot.min, slot.max))
+    kind = f"a {subject(slot)}" if subject(slot) != slot.label else f"a {slot.type}"
+    if low and high:
+        return f"{kind} between {low} and {high}"
+    if slot.type == "number":
+        return f"{kind}, at least {low}" if low else f"{kind}, at most {high}" if high else kind
+    return f"{kind} no earlier than {low}" if low else f"{kind} no later than {high}" if high else kind
+
+
+def hint(question: Act, slot: Slot | None, today: date | None, keypad: bool) -> str:
+    """A sentence on how to answer. For the open question, `slot` is the one to give as an example."""
+    kind = question["act"]
+    if kind in ("confirm", "relax", "propose") or (kind == "offer" and len(question["rows"]) == 1):
+        otherwise = {"confirm": ", or tell me what to change", "offer": ", or ask for another"}.get(kind, "")
+        return f"Please say yes or no{otherwise}." + (" Or press 1 for yes, 2 for no." if keypad else "")
+    if kind == "offer":
+        return "You can say the first one or the second one, or ask for others."
+    if kind == "select":
+        return "Please say the one you meant, or say neither."
+    if kind != "request" or slot is None:
+        return "Please name one of them."
+    if slot.type == "choice":
+        some = listed(slot.values if len(slot.values) <= _LISTABLE else slot.values[:3], "or")
+        start = "You can say" if len(slot.values) <= _LISTABLE and "slot" in question else "For example, say"
+        return f"{start} {some}" + (", or that you don't mind." if slot.any else ".")
+    example = {
+        "date": ", like tomorrow or next Friday",
+        "time": "" if slot.min or slot.max else ", like half past seven",
+        "digits": ", one at a time",
+    }.get(slot.type, "")
+    keys = " You can also use the keypad." if keypad and slot.type in ("digits", "number") else ""
+    return f"Please say {allowed(slot, today)}{example}.{keys}"
+
+
+def ladder(tries: int, several: bool) -> list[str]:
+    """The prompts that help after so many failed tries at one question.
+
+    The steps are those of Cuayáhuitl (2009), section 7.2.7: no help, then fill several slots, use a
+    shorter sentence, fill a single slot, rephrase. Each also says what may be answered.
+    """
+    steps = [
+        [],
+        ["help", "several"] if several else ["help"],
+        ["shorter", "help"],
+        ["single", "help", "commands"],
+        ["rephrase", "help", "commands"],
+    ]
+    return steps[min(tries, len(steps) - 1)]

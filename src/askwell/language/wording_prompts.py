@@ -1,0 +1,98 @@
+"""Finds the author's or the default prompt, and fills it in."""
+
+import re
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from datetime import date
+from functools import cache
+from typing import Any
+
+from askwell.language.wording_values import spoken_cell, spoken_value
+from askwell.task.model import Goal, Row, Slot, Task, Value
+from askwell.task.prompts import DEFAULTS, fill, placeholders
+
+
+@dataclass
+class Scene:
+    """What the words of a reply depend on, besides its acts."""
+
+    today: date | None = None
+    values: Mapping[str, Mapping[str, Value]] = field(default_factory=dict)
+    rows: Mapping[str, Row] = field(default_factory=dict)  # the chosen row of each goal
+    changed: Collection[tuple[str, str]] = ()  # goal and slot of each value just corrected
+    tries: int = 0  # how often running this question has failed
+    asked_for_help: bool = False
+    digits: str = ""  # the part given so far of the string asked for
+    standing: bool = False  # the rows on offer have been described already
+    again: bool = False  # a goal has ended, so the menu is not the first
+    notice: tuple[str, str | None, str | None] | None = None  # a prompt to say first, its goal and slot
+    refusal: str = ""  # the commit's own words on why it was not made, said in place of the notice
+
+
+class Prompts:
+    def __init__(self, task: Task) -> None:
+        self.task = task
+        self.goals = {goal.name: goal for goal in task.goals}
+        self.slots = {goal.name: {slot.name: slot for slot in goal.slots} for goal in task.goals}
+
+    def written(self, name: str, goal: Goal | None, slot: Slot | None = None) -> str | None:
+        """The author's own wording, from the slot, else the goal, else the task."""
+        if name == "request" and slot and slot.ask:
+            return slot.ask
+        if goal and (short := {"open": goal.ask, "offer": goal.offer}.get(name)):
+            return short
+        for owner in (slot, goal, self.task):
+            if owner and name in owner.prompts:
+                return owner.prompts[name]
+        return None
+
+    def say(
+        self,
+        name: str,
+        scene: Scene,
+        goal: Goal | None = None,
+        slot: Slot | None = None,
+        *,
+        cells: Row | None = None,
+        fallback: str | None = None,
+        **own: Any,
+    ) -> str:
+        """One prompt. A sentence that needs something unknown is left out, rather than said with a hole."""
+        own = {"goal": goal and goal.label, "slot": slot and slot.label, "task": self.task.name} | own
+        own = {key: own[key] for key in DEFAULTS[name].placeholders}
+        template = self.written(name, goal, slot)
+        if template is not None:
+            said = []
+            for sentence, names in _sentences(template):
+                words = {key: self._look_up(key, own, scene, goal, cells) for key in names}
+                if all(words.values()):
+                    said.append(fill(sentence, words.__getitem__))
+            if said or not template.strip():
+                return " ".join(said)
+        return fill(fallback or DEFAULTS[name].default, own.__getitem__)
+
+    def _look_up(self, key: str, own: Row, scene: Scene, goal: Goal | None, cells: Row | None) -> str:
+        if cells and key in cells:
+            return spoken_cell(cells[key], scene.today)
+        if isinstance(own.get(key), str):
+            return own[key]
+        start, _, rest = key.partition(".")
+        if start == "result" and "result" in own:
+            found = own["result"]
+            for step in rest.split(".") if rest else ():
+                found = found.get(step) if isinstance(found, dict) else None
+            return spoken_cell(found, scene.today)
+        places = [(goal.name, key)] if goal else [(name, key) for name in self.goals]
+        for goal_name, name in [*places, (start, rest)]:
+            # The row comes first: a caller who did not mind the area is told the one that they got.
+            if (cell := scene.rows.get(goal_name, {}).get(name)) is not None:
+                return spoken_cell(cell, scene.today)
+            if (value := scene.values.get(goal_name, {}).get(name)) is not None:
+                return spoken_value(self.slots[goal_name][name], value, scene.today)
+        return ""
+
+
+@cache
+def _sentences(template: str) -> list[tuple[str, list[str]]]:
+    parts = re.split(r"(?<=[.?!])\s+(?![^{}]*\})", template.strip())
+    return [(part, placeholders(part)) for part in parts]

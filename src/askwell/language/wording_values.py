@@ -1,0 +1,157 @@
+"""Values, lists and names, worded for the ear."""
+
+import re
+from collections.abc import Sequence
+from datetime import date
+from typing import Any
+
+from askwell.task.model import ANY, Goal, Slot, Value
+
+_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+_TIME = re.compile(r"(\d\d):([0-5]\d)(:00)?")
+_PHONE = re.compile(r"\+?\(?(\d[ ()-]{0,2}){7,}")
+
+# Not strftime's names, which follow the host's locale while the rest of the sentence would not.
+_DAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday"
+_MONTHS = "January February March April May June July August September October November December"
+DAYS, MONTHS = _DAYS.split(), _MONTHS.split()
+
+_SINGULARS = {"people": "person", "children": "child", "men": "man", "women": "woman"}
+_PREPOSITIONS = {"from", "to", "on", "at", "in", "with", "near", "via", "by"}
+_LEADS = {"origin": "from", "departure": "from", "destination": "to", "day": "on"}
+# Names that read well straight after a value: "thai food", "economy class".
+_KINDS = {"food", "cuisine", "class", "seating", "size", "room", "seat", "milk", "crust", "roast"}
+_VERBS = re.compile(r"(book|reserve|find|search|get|buy|check|make|pay|add|play|rent|send|transfer|cancel) ")
+
+
+def listed(items: Sequence[str], last: str = "and") -> str:
+    """ "a, b and c"."""
+    return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)
+
+
+def is_plural(noun: str) -> bool:
+    word = noun.rpartition(" ")[2]
+    return word in _SINGULARS or (word.endswith("s") and not word.endswith(("ss", "us", "is")))
+
+
+def counted(number: Value, plural: str) -> str:
+    """ "2 nights", "1 night"."""
+    if number != 1:
+        return f"{number} {plural}"
+    start, space, word = plural.rpartition(" ")
+    singular = _SINGULARS.get(word) or re.sub(r"(?<=ch|sh|ss)es$|s$", "", re.sub(r"(?<=..)ies$", "y", word))
+    return f"1 {start}{space}{singular}"
+
+
+def ordinal(number: int) -> str:
+    ending = "th" if 10 < number % 100 < 14 else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
+    return f"{number}{ending}"
+
+
+def label(name: str) -> str:
+    """A column's name as it is spoken."""
+    return re.sub(r"[_\s]+|(?<=[a-z])(?=[A-Z])", " ", name).strip().lower()
+
+
+def goal_name(goal: Goal) -> str:
+    """What completes "Would you like ...?": "a hotel", "opening hours", "to book a table"."""
+    name = goal.label
+    if _VERBS.match(name.lower()):
+        return f"to {name}"
+    if is_plural(name) or re.match(r"(an?|the|to|some|your|my) ", name.lower()):
+        return name
+    return f"{'an' if re.match(r'[aeio]|u(?!ni|s)', name.lower()) else 'a'} {name}"
+
+
+def spoken_date(iso: str, today: date | None) -> str:
+    day = date.fromisoformat(iso)
+    words = f"{DAYS[day.weekday()]} the {ordinal(day.day)} of {MONTHS[day.month - 1]}"
+    return words if today and day.year == today.year else f"{words} {day.year}"
+
+
+def spoken_time(clock: str) -> str:
+    hour, minute = int(clock[:2]) % 24, clock[3:5]
+    if minute == "00" and hour % 12 == 0:
+        return "noon" if hour else "midnight"
+    return f"{hour % 12 or 12}{'' if minute == '00' else ':' + minute} {'am' if hour < 12 else 'pm'}"
+
+
+def spoken_digits(digits: str) -> str:
+    """One by one, in threes that end on a four rather than a straggler, so that no voice says "thousand"."""
+    return ", ".join(" ".join(group) for group in re.findall(r"\d{1,4}$|\d{3}", digits))
+
+
+def spoken_cell(cell: Any, today: date | None) -> str:
+    """A table's cell, whose kind can only be told from how it looks."""
+    if isinstance(cell, bool):
+        return "yes" if cell else "no"
+    if isinstance(cell, list):
+        return listed([spoken_cell(item, today) for item in cell])
+    if isinstance(cell, dict):
+        return listed([f"{label(key)} {spoken_cell(item, today)}" for key, item in cell.items()])
+    if not isinstance(cell, str):
+        return "" if cell is None else str(cell).removesuffix(".0")
+    if _DATE.fullmatch(cell):
+        try:
+            return spoken_date(cell, today)
+        except ValueError:
+            return cell
+    if _TIME.fullmatch(cell) and cell < "25":
+        return spoken_time(cell)
+    if _PHONE.fullmatch(cell):
+        return ("plus " if cell[0] == "+" else "") + spoken_digits(re.sub(r"\D", "", cell))
+    return cell
+
+
+def spoken_value(slot: Slot, value: Value, today: date | None) -> str:
+    if isinstance(value, str) and value != ANY:
+        if slot.type == "digits":
+            return spoken_digits(value)
+        if slot.type in ("choice", "text"):
+            return value
+    return spoken_cell(value, today)
+
+
+def phrase(goal: Goal, slot: Slot, value: Value, words: str) -> str:
+    """A value with enough around it to tell which slot it fills: "from Porto", "4 people"."""
+    name = slot.label
+    if value == ANY:
+        return f"with or without {name}" if slot.type == "yesno" else f"any {subject(slot)}"
+    if slot.type == "yesno":
+        if name.startswith(("is ", "has ", "wants ", "needs ")) or name.endswith("ed"):
+            return f"{words} to {name}"
+        return f"with {name}" if value else f"no {name}"
+    if slot.type == "number":
+        limit = {"at_least": "at least ", "at_most": "at most "}.get(slot.match, "")
+        things = name.removeprefix("number of ")
+        return limit + counted(value, things) if is_plural(things) else f"{name} {limit}{words}"
+    if slot.type in ("date", "time"):
+        lead = "on" if slot.type == "date" else "at"
+        lead = {"at_least": f"{lead} or after", "at_most": "by"}.get(slot.match, lead)
+        if sum(other.type == slot.type for other in goal.slots) == 1 or slot.match != "equal":
+            return f"{lead} {words}"
+        return f"{re.sub(r' (date|day|time|at|on)$', '', name)} {lead} {words}"
+    if slot.type != "choice":
+        return f"{name} {words}"
+    if lead := next((cue for cue in slot.cues if cue in _PREPOSITIONS), _LEADS.get(name, "")):
+        return f"{lead} {words}"
+    if name.lower() in words.lower().split():
+        return words
+    return f"{words} {name}" if name in _KINDS else f"{words} for the {name}"
+
+
+def subject(slot: Slot) -> str:
+    """What follows "the" or "any": "area", "number of people"."""
+    counts = slot.type == "number" and is_plural(slot.label) and not slot.label.startswith("number")
+    return f"number of {slot.label}" if counts else slot.label
+
+
+def joined(phrases: Sequence[str]) -> str:
+    """Phrases in a row. "To Ghent" runs on from the one before it, where "4 people" needs a comma or "and"."""
+    items: list[str] = []
+    for words in phrases:
+        if items and words.startswith(("from ", "to ", "on ", "at ", "by ")) and not items[-1][-1].isdigit():
+            items[-1] += f" {words}"
+        else:
+            items.append(words)
+    return listed(items)

@@ -1,0 +1,196 @@
+"""A task and a strategy, ready to take calls."""
+
+import inspect
+import json
+import uuid
+from collections.abc import Callable, Mapping, Sequence
+from datetime import date, datetime
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from askwell.errors import AskwellError, suggest
+from askwell.language.understanding import Parser
+from askwell.language.wording import Wording
+from askwell.language.wording_prompts import Scene
+from askwell.runtime import clock, commits, record
+from askwell.runtime.commits import Callback, Commit, Deferred, Verdict
+from askwell.runtime.conversation import Conversation
+from askwell.runtime.privacy import Privacy
+from askwell.runtime.reply import Reply, Values
+from askwell.slotfilling.dialogue import Manager, Step
+from askwell.slotfilling.noise import Noise, load_noise
+from askwell.slotfilling.strategy import Strategy
+from askwell.slotfilling.training import find_strategy
+from askwell.task.acts import Act
+from askwell.task.loading import load_task, with_rows
+from askwell.task.model import Row, Task
+from askwell.task.values import coerce
+
+if TYPE_CHECKING:
+    from askwell.speech.recognition import Recogniser
+
+# Calls at one time mostly bring the same few tables, such as today's free times.
+_TABLES_KEPT = 64
+
+
+def load(
+    task: str | Path,
+    *,
+    strategy: str | Path = "learnt",
+    noise: str | Path | None = None,
+    parser: Callable[..., Any] | None = None,
+    commit: bool | Callback | Deferred = False,
+    seed: int = 0,
+    progress: Callable[[str, float], None] | None = None,
+) -> "Agent":
+    """An agent for a task file or a bundled example. A strategy not learnt yet is learnt now, and cached."""
+    loaded = load_task(task)
+    line = load_noise(noise or loaded.noise)
+    return Agent(loaded, line, find_strategy(loaded, line, str(strategy), seed, progress), parser, commit)
+
+
+class Agent:
+    """Holds nothing of any one call, so one agent serves many calls and threads.
+
+    `commit` is False to make no commits, True to call the task's webhooks, a function to call instead,
+    or DEFERRED to leave them to the host.
+    """
+
+    def __init__(
+        self,
+        task: Task,
+        noise: Noise,
+        strategy: Strategy,
+        parser: Callable[..., Any] | None = None,
+        commit: bool | Callback | Deferred = False,
+    ) -> None:
+        if not (isinstance(commit, bool | Deferred) or callable(commit)):
+            raise AskwellError(f"commit is {commit!r}.", "Pass True, False or a function.")
+        if inspect.iscoroutinefunction(commit):
+            raise AskwellError(
+                "the commit function is async, and a turn cannot await it.",
+                "Pass a plain function, or use commit=DEFERRED and settle each commit yourself.",
+            )
+        self.task, self.noise, self.strategy, self.commit = task, noise, strategy, commit
+        self._authors_parser = parser
+        self.parser = parser or Parser(task)
+        self.manager = Manager(task, noise, strategy)
+        self.wording = Wording(task)
+        self.privacy = Privacy(task)
+        self._goals = {goal.name: goal for goal in task.goals}
+        self._digits = {
+            (goal.name, slot.name) for goal in task.goals for slot in goal.slots if slot.type == "digits"
+        }
+        self._variant = lru_cache(_TABLES_KEPT)(self._make_variant)
+        if commit is True and any(goal.webhook for goal in task.goals):
+            commits.client()  # slow to import, so not left until a caller is waiting
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return record.fingerprint(self.task)
+
+    @cached_property
+    def recogniser(self) -> "Recogniser":
+        from askwell.speech.recognition import Recogniser
+
+        return Recogniser(self.task)
+
+    def start(
+        self,
+        *,
+        values: Mapping[str, Any] | None = None,
+        now: datetime | date | str | None = None,
+        timezone: str | None = None,
+        rows: Mapping[str, Sequence[Row]] | Sequence[Row] | None = None,
+        id: str | None = None,
+    ) -> Conversation:
+        """Begin a call.
+
+        `values` are known beforehand, as {goal: {slot: value}}, or {slot: value} for every goal with that
+        slot. `now` stops the call's clock at that time. `rows` replaces goals' tables for this call.
+        """
+        moment, tables = clock.fixed(now), self._tables(rows)
+        today = clock.read(moment, None if timezone is None else str(timezone)).date()
+        agent = self.with_rows(tables)
+        step = agent.manager.start(values=agent._known(values, today), today=today)
+        opening = agent.reply_to(step, step.acts, Scene(today, step.values))
+        begun = record.Record(
+            id or uuid.uuid4().hex,
+            moment,
+            timezone and str(timezone),
+            tables,
+            step.state,
+            opening,
+            opening,
+            step.goal,
+        )
+        begun.secrets = self.privacy.secrets(step.values)
+        return Conversation(self, begun)
+
+    def resume(self, saved: str | bytes | dict[str, Any]) -> Conversation:
+        """Go on with a call from `Conversation.save`, in this process or another."""
+        return Conversation(self, record.loads(saved, self.task.name, self.fingerprint))
+
+    def with_rows(self, tables: str | None) -> "Agent":
+        """The agent for a call that has tables of its own, given as JSON."""
+        return self if tables is None else self._variant(tables)
+
+    def make(self, commit: Commit) -> Verdict:
+        """Carry out a commit, if this agent was told to."""
+        if callable(self.commit):
+            return commits.call_back(self.commit, commit)
+        if self.commit is True and (url := self._goals[commit.goal].webhook):
+            return commits.deliver_patiently(url, commit)
+        return Verdict("done")
+
+    def reply_to(self, step: Step, acts: list[Act], scene: Scene) -> Reply:
+        last = acts[-1] if acts else {}
+        digits = last.get("act") == "request" and (last["goal"], last.get("slot")) in self._digits
+        return Reply(
+            self.wording(acts, scene), acts, step.values, step.outcome, self.privacy.why(step.why), digits
+        )
+
+    def _make_variant(self, tables: str) -> "Agent":
+        task = with_rows(self.task, json.loads(tables))
+        return Agent(task, self.noise, self.strategy, self._authors_parser, self.commit)
+
+    def _tables(self, rows: Mapping[str, Sequence[Row]] | Sequence[Row] | None) -> str | None:
+        if rows is None or rows == {}:
+            return None
+        if not isinstance(rows, Mapping):
+            goals = [goal.name for goal in self.task.goals if goal.table]
+            if len(goals) != 1:
+                raise AskwellError("rows does not say which goal it is for.", "Pass {goal: [row, ...]}.")
+            rows = {goals[0]: rows}
+        return json.dumps(dict(rows), default=str)
+
+    def _known(self, values: Mapping[str, Any] | None, today: date) -> Values:
+        if not isinstance(values or {}, Mapping):
+            raise AskwellError("values is not a mapping.", "Pass {goal: {slot: value}}.")
+        slots = (
+            {(goal.name, slot.name): slot for goal in self.task.goals for slot in goal.slots}
+            if values
+            else {}
+        )
+        known: Values = {}
+        for name, raw in flat_values(values or {}).items():
+            places = [place for place in slots if name in (place[1], ".".join(place))]
+            if not places:
+                names = [".".join(place) if "." in name else place[1] for place in slots]
+                raise AskwellError(f"values names {name}, which is no slot.", suggest(name, names))
+            for goal, slot in places if raw is not None else ():
+                known.setdefault(goal, {})[slot] = coerce(slots[goal, slot], raw, today)
+        return known
+
+
+def flat_values(values: Mapping[str, Any]) -> dict[str, Any]:
+    """{goal: {slot: value}} as {"goal.slot": value}. Other entries stay as they are."""
+    flat = {}
+    for name, held in values.items():
+        flat |= (
+            {f"{name}.{slot}": raw for slot, raw in held.items()}
+            if isinstance(held, Mapping)
+            else {str(name): held}
+        )
+    return flat

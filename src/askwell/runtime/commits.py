@@ -1,0 +1,139 @@
+"""Making a goal's commit, through a webhook or a Python callback, and reading the answer."""
+
+import enum
+import json
+import time
+import traceback
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from typing import TYPE_CHECKING, Any, Final, Literal
+
+from askwell.runtime.reply import copied
+from askwell.task.model import Row, Value
+
+if TYPE_CHECKING:
+    import httpx
+
+PATIENCE = 3.0  # seconds that a caller is kept waiting
+LARGEST_ANSWER = 1_000_000  # bytes
+_WORTH_RETRYING = (202, 408, 425, 429)
+
+Callback = Callable[[dict[str, Any]], object]
+
+
+class Deferred(enum.Enum):
+    DEFERRED = "the host makes each commit, and then settles it"
+
+
+DEFERRED: Final = Deferred.DEFERRED
+
+
+@dataclass(frozen=True)
+class Commit:
+    id: str  # the idempotency key: the same however often this commit is tried
+    goal: str
+    values: dict[str, Value]
+    row: Row | None
+
+    def as_json(self) -> dict[str, Any]:
+        return copied(vars(self))
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """`pending` is not known either way, and may be tried again under the same key. The others are final."""
+
+    status: Literal["done", "rejected", "pending", "failed"]
+    result: Any = None  # of `done`
+    slot: str | None = None  # of `rejected`: the slot to ask for again
+    say: str = ""  # of `rejected` or `failed`: words for the caller
+    cause: str = ""  # of `pending` or `failed`: words for the operator
+
+
+def read_answer(answer: object) -> Verdict:
+    """What a webhook or callback meant. Nothing that reads as a refusal counts as success."""
+    if answer is None or answer is True:
+        return Verdict("done")
+    if not isinstance(answer, dict):
+        return Verdict("failed", cause='the answer is neither {"result": ...} nor {"reject": ...}')
+    if (reject := answer.get("reject")) is not None and reject is not False:
+        slot, say = (reject.get("slot"), reject.get("say")) if isinstance(reject, dict) else (None, None)
+        say = say if isinstance(say, str) else ""
+        if isinstance(slot, str):
+            return Verdict("rejected", slot=slot, say=say)
+        return Verdict("failed", say=say, cause="the commit was rejected with no slot to ask for again")
+    if answer.get("error") or answer.get("errors") or False in (answer.get("ok"), answer.get("success")):
+        return Verdict("failed", cause="the answer reports an error")
+    return Verdict("done", answer.get("result"))
+
+
+def call_back(callback: Callback, commit: Commit) -> Verdict:
+    """One attempt at a Python callback. It raises TimeoutError to say that the commit is pending."""
+    try:
+        answer = callback(commit.as_json())
+    except TimeoutError:
+        return Verdict("pending", cause="the callback timed out")
+    except Exception as error:
+        # Where it went wrong, but not the message, which may quote a private value.
+        place = traceback.extract_tb(error.__traceback__)[-1]
+        cause = f"the callback raised {type(error).__name__} at {place.filename}:{place.lineno}"
+        return Verdict("failed", cause=cause)
+    return read_answer(_decoded(json.dumps(answer, default=str)))
+
+
+def deliver(url: str, commit: Commit, timeout: float = PATIENCE) -> Verdict:
+    """One attempt at a webhook."""
+    import httpx
+
+    deadline, body = time.monotonic() + timeout, b""
+    headers = {"Idempotency-Key": commit.id}
+    try:
+        with client().stream(
+            "POST", url, json=commit.as_json(), headers=headers, timeout=timeout
+        ) as response:
+            # httpx's time-out is for each read, so an answer that trickles would never reach it.
+            for chunk in response.iter_bytes():
+                body += chunk
+                if time.monotonic() > deadline or len(body) > LARGEST_ANSWER:
+                    return Verdict("pending", cause="the webhook's answer was too slow or too long")
+    except (httpx.InvalidURL, httpx.UnsupportedProtocol):
+        return Verdict("failed", cause="the webhook's address is not an http or https URL")
+    except httpx.HTTPError as error:
+        return Verdict("pending", cause=f"the webhook did not answer ({type(error).__name__})")
+    return _read_response(response.status_code, body)
+
+
+def deliver_patiently(url: str, commit: Commit) -> Verdict:
+    """Try a webhook, under one key, for as long as a caller can be kept waiting."""
+    deadline, pause = time.monotonic() + PATIENCE, 0.25
+    verdict = deliver(url, commit)
+    while verdict.status == "pending" and (left := deadline - time.monotonic() - pause) > pause:
+        time.sleep(pause)
+        verdict, pause = deliver(url, commit, left), pause * 2
+    return verdict
+
+
+@cache
+def client() -> "httpx.Client":
+    import httpx
+
+    return httpx.Client()
+
+
+def _read_response(status: int, body: bytes) -> Verdict:
+    cause = f"the webhook answered with status {status}"
+    if status in _WORTH_RETRYING or status >= 500:
+        return Verdict("pending", cause=cause)
+    try:
+        verdict = read_answer(_decoded(body) if body.strip() else None)
+    except (ValueError, RecursionError):
+        verdict = Verdict("pending", cause="the webhook's answer is not JSON")
+    if status < 300 or verdict.status == "rejected":
+        return verdict
+    return Verdict("failed", say=verdict.say, cause=cause)
+
+
+def _decoded(text: str | bytes) -> object:
+    # NaN is not JSON, and would stop the reply that holds it from being sent.
+    return json.loads(text, parse_constant=lambda _: None)

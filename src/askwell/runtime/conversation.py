@@ -1,0 +1,272 @@
+"""One live call: turns in, replies out."""
+
+import json
+import logging
+import threading
+import uuid
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from askwell.errors import AskwellError
+from askwell.language.context import Context
+from askwell.language.turns import read_turn
+from askwell.language.wording_prompts import Scene
+from askwell.runtime import clock, hearing, scenes
+from askwell.runtime.commits import DEFERRED, Commit, Verdict
+from askwell.runtime.record import Record, dumps
+from askwell.runtime.reply import Reply, copied
+from askwell.task.acts import Act, Reading, check_turn
+
+if TYPE_CHECKING:
+    from askwell.runtime.agent import Agent
+    from askwell.slotfilling.dialogue import Step
+
+Turn = dict[str, Any]
+LOG_VERSION = 1
+# Asking for help or a repeat counts no attempt, so only this ends a call that does nothing else.
+LONGEST_CALL = 1000
+
+logger = logging.getLogger("askwell")
+
+
+class Conversation:
+    """Made by `Agent.start` or `Agent.resume`. Turns from several threads are taken one at a time."""
+
+    def __init__(self, agent: "Agent", record: Record) -> None:
+        self._origin = agent
+        self._agent = agent.with_rows(record.rows)
+        self._record = record
+        self._lock = threading.RLock()
+
+    @property
+    def id(self) -> str:
+        return self._record.id
+
+    @property
+    def opening(self) -> Reply:
+        return self._record.opening.copy()
+
+    @property
+    def last(self) -> Reply:
+        """The latest reply. Once the call has ended its private values are erased, and so masked here."""
+        return self._record.last.copy()
+
+    @property
+    def waiting(self) -> Commit | None:
+        """With `commit=DEFERRED`, the commit that the host must make and `settle`."""
+        return self._record.waiting
+
+    @property
+    def pending(self) -> list[Commit]:
+        """Commits that got no answer in time. See `retry`."""
+        return list(self._record.pending)
+
+    @property
+    def context(self) -> Context:
+        """What the next turn will be understood in the light of."""
+        record = self._record
+        now = clock.read(record.now, record.timezone)
+        return Context(record.goal, record.last.acts, now, record.last.text, record.digits)
+
+    def reply(
+        self,
+        text: str | None = None,
+        confidence: float | None = None,
+        *,
+        nbest: list[Any] | None = None,
+        acts: list[Act] | None = None,
+        dtmf: str | None = None,
+        audio: str | Path | bytes | None = None,
+        interrupted: bool = False,
+    ) -> Reply:
+        """Answer a turn given in one of five ways. `interrupted`: the last prompt was cut off, so not heard."""
+        if isinstance(nbest, list | tuple):
+            nbest = [_as_entry(entry) for entry in nbest]
+        parts = {
+            "text": text,
+            "confidence": confidence,
+            "nbest": nbest,
+            "acts": acts,
+            "dtmf": dtmf,
+            "audio": audio,
+        }
+        return self.turn({key: part for key, part in parts.items() if part is not None}, interrupted)
+
+    def turn(self, turn: Turn, interrupted: bool = False) -> Reply:
+        """Answer a turn given as JSON. A bad one raises AskwellError and changes nothing."""
+        with self._lock:
+            self._check_open()
+            if isinstance(turn, dict) and turn.keys() == {"audio"}:
+                turn = self.listen(turn["audio"])
+            check_turn(turn)
+            before, context, privacy = self._record, self.context, self._agent.privacy
+            weighed, confidences = hearing.discount_flat_confidence(turn, before.confidences)
+            readings = read_turn(self._agent.parser, weighed, context)
+            usable, partial = hearing.hold_digits(readings, context.question, before.digits)
+            if len(before.turns) >= LONGEST_CALL:
+                usable = [Reading([{"act": "human"}])]
+            today = context.now.date()
+            step = self._agent.manager.hear(before.state, usable, today, unheard=interrupted)
+
+            heard = usable[0].acts if usable else []
+            scene = scenes.scene_of(before, heard, step.acts, step.values, today)
+            if (
+                partial
+                and step.acts
+                and step.acts[-1]["act"] == "request"
+                and step.acts[-1].get("slot") == partial["slot"]
+            ):
+                scene.digits = partial["partial"]
+            secrets, turns = before.secrets, before.turns
+            if privacy.slots and (new := set(privacy.secrets(step.values, step.acts)).difference(secrets)):
+                secrets = [*secrets, *sorted(new)]
+                turns = [privacy.revised(logged, secrets) for logged in turns]
+            prompt, said = privacy.prompt(before.last.text, before.last.acts, secrets)
+            logged = {
+                "agent": said,
+                "prompt": prompt,
+                "caller": privacy.turn(copied(turn), readings, before.last.acts, secrets),
+            }
+            if interrupted:
+                logged["interrupted"] = True
+            record = before.changed(turns=[*turns, logged], secrets=secrets, confidences=confidences)
+            return self._answer(record, step, step.acts, scene)
+
+    def listen(self, audio: str | Path | bytes) -> Turn:
+        """Recognise a recording as the next turn, without taking it."""
+        from askwell.speech import scoring
+
+        context = self.context
+        hearings = self._agent.recogniser.hear(audio, context)
+        readings = scoring.readings(self._agent.parser, hearings, context)
+        if len(readings) == 1 and readings[0].confidence is None:
+            return {"acts": readings[0].acts}
+        entries = [{"acts": acts, "confidence": confidence} for acts, confidence in readings]
+        return {"nbest": entries} if entries else {"acts": []}
+
+    def settle(self, verdict: Verdict) -> Reply:
+        """Finish the reply that stopped at `waiting`."""
+        with self._lock:
+            record = self._record
+            if record.waiting is None:
+                raise AskwellError("no commit is waiting to be settled.")
+            scene = Scene(self.context.now.date())
+            step, acts = self._settled(record.state, record.waiting, verdict, scene)
+            return self._answer(record, step, record.last.acts + acts, scene)
+
+    def retry(self) -> dict[str, Verdict]:
+        """Try each pending commit again, under the same key. Returns the verdicts by that key."""
+        with self._lock:
+            verdicts = {commit.id: self._agent.make(commit) for commit in self._record.pending}
+            pending = [commit for commit in self._record.pending if verdicts[commit.id].status == "pending"]
+            self._record = self._record.changed(pending=pending)
+            return verdicts
+
+    def hang_up(self) -> Reply:
+        """End a call whose caller has gone. It commits nothing, and does nothing to a call that has ended."""
+        with self._lock:
+            if self._record.last.outcome:
+                return self.last
+            self._check_open()
+            today = self.context.now.date()
+            step = self._agent.manager.hear(self._record.state, [Reading([{"act": "bye"}])], today)
+            return self._answer(self._record, step, step.acts, Scene(today))
+
+    def save(self) -> str:
+        """JSON for `Agent.resume`. Until the call ends, it holds the private values that the call still needs."""
+        return dumps(self._record, self._origin.task.name, self._origin.fingerprint)
+
+    def log(self) -> dict[str, Any]:
+        """The call so far, masked, as one line of a log of calls."""
+        record = self._record
+        prompt, acts = self._agent.privacy.prompt(record.last.text, record.last.acts, record.secrets)
+        return {
+            "version": LOG_VERSION,
+            "id": record.id,
+            "today": self.context.now.date().isoformat(),
+            "turns": copied(record.turns),
+            "last": {"agent": copied(acts), "prompt": prompt},
+            "outcome": record.last.outcome,
+        }
+
+    def _check_open(self) -> None:
+        if self._record.last.outcome:
+            raise AskwellError("the conversation has ended.", "Start a new one.")
+        if self._record.waiting:
+            raise AskwellError("a commit is waiting to be settled.", "Call settle() before the next turn.")
+
+    def _answer(self, record: Record, step: "Step", acts: list[Act], scene: Scene) -> Reply:
+        """Make any commit that the step calls for, word the reply, and only then move the call on."""
+        waiting = None
+        while step.commit and not waiting:
+            commit = self._commit(record, step.commit)
+            record = record.changed(commits=record.commits + 1)
+            if self._agent.commit is DEFERRED:
+                waiting = commit
+                continue
+            verdict = self._agent.make(commit)
+            if verdict.status == "pending":
+                record = record.changed(pending=[*record.pending, commit])
+            step, more = self._settled(step.state, commit, verdict, scene)
+            acts = acts + more
+        chosen = {goal: row for goal, row in record.chosen.items() if goal != step.goal}
+        if step.row:
+            chosen[step.goal] = step.row
+        chosen |= {act["goal"]: act["row"] for act in acts if act["act"] == "done" and act["row"]}
+        again = record.again or any(act["act"] in ("done", "pending") for act in acts)
+        scene.values, scene.rows, scene.again = step.values, chosen, again
+        reply = self._agent.reply_to(step, acts, scene)
+        record = record.changed(
+            state=step.state,
+            last=reply,
+            goal=step.goal,
+            chosen=chosen,
+            digits=scene.digits,
+            tries=scene.tries,
+            again=again,
+            waiting=waiting,
+        )
+        self._record = self._erased(record) if reply.outcome and not waiting else record
+        return reply.copy()
+
+    def _commit(self, record: Record, wanted: dict[str, Any]) -> Commit:
+        # The same turn taken again after a crash gives the same key. Private values stay out of it,
+        # since the key outlives them and a hash of a few digits is soon undone.
+        public = self._agent.privacy.data(wanted)
+        name = json.dumps([record.id, record.commits, public], sort_keys=True)
+        return Commit(
+            str(uuid.uuid5(uuid.NAMESPACE_OID, name)), wanted["goal"], wanted["values"], wanted["row"]
+        )
+
+    def _settled(
+        self, state: dict[str, Any], commit: Commit, verdict: Verdict, scene: Scene
+    ) -> tuple["Step", list[Act]]:
+        if verdict.status == "rejected" and verdict.slot not in commit.values:
+            verdict = Verdict(
+                "failed", say=verdict.say, cause="the commit was rejected for a slot that it lacks"
+            )
+        if verdict.cause:
+            logger.warning("The commit of %s is %s: %s.", commit.goal, verdict.status, verdict.cause)
+        if verdict.status == "rejected":
+            scene.notice = ("rejected", commit.goal, verdict.slot)
+        scene.refusal = verdict.say
+        step = self._agent.manager.settle(state, verdict.status, verdict.slot)
+        own = {"act": "done", "goal": commit.goal}.items()
+        return step, [act | {"result": verdict.result} if own <= act.items() else act for act in step.acts]
+
+    def _erased(self, record: Record) -> Record:
+        """What is kept of a call that has ended."""
+        privacy = self._agent.privacy
+        opening, last = (
+            Reply(**privacy.reply(vars(reply), record.secrets)) for reply in (record.opening, record.last)
+        )
+        return record.changed(
+            state={}, rows=None, chosen={}, secrets=[], digits="", opening=opening, last=last
+        )
+
+
+def _as_entry(entry: Any) -> Any:
+    """Python callers may write an n-best entry as (text, confidence)."""
+    if isinstance(entry, tuple) and len(entry) == 2:
+        return {"text": entry[0], "confidence": entry[1]}
+    return entry

@@ -1,0 +1,52 @@
+"""What a call remembers about its line: whether the confidence varies, and digits given in groups."""
+
+from typing import Any
+
+from askwell.task.acts import Act, Reading
+
+Turn = dict[str, Any]
+
+# So many turns with the very same confidence show that the recogniser does not measure it.
+_FLAT = 3
+_PASSING = frozenset({"repeat", "help", "aside"})
+
+
+def discount_flat_confidence(turn: Turn, seen: list[float]) -> tuple[Turn, list[float]]:
+    """The turn, without its confidence if that has never varied; and what to remember of it."""
+    if len(set(seen)) > 1:
+        return turn, seen
+    entries = turn.get("nbest", [turn])
+    holders = [*entries, *(act for entry in entries for act in entry.get("acts", ()))]
+    given = {holder["confidence"] for holder in holders if holder.get("confidence") is not None}
+    if not given:
+        return turn, seen
+    seen = [*seen, *sorted(given)][-_FLAT:]
+    if len(seen) < _FLAT or len(set(seen)) > 1 or len(entries) > 1:
+        return turn, seen
+    bare = _without_confidence(entries[0])
+    if "acts" in bare:
+        bare["acts"] = [_without_confidence(act) for act in bare["acts"]]
+    return bare, seen
+
+
+def hold_digits(readings: list[Reading], question: Act, held: str) -> tuple[list[Reading], Act | None]:
+    """Take a partial string of digits out of the readings, since only whole values are believed.
+
+    Returns the readings for the dialogue manager, and the partial `inform` to go on from.
+    """
+    best = readings[0].acts if readings else []
+    partial = next((act for act in reversed(best) if "partial" in act), None)
+    if partial is None:
+        kept = held and all(act["act"] in _PASSING for act in best)
+        rest = [Reading([act for act in acts if "partial" not in act], score) for acts, score in readings]
+        return rest, {"slot": question["slot"], "partial": held} if kept else None
+    others = [act for act in best if "partial" not in act and act["act"] != "affirm"]
+    if question["act"] != "request" or question.get("slot") != partial["slot"]:
+        # Starting on a new number disowns the old one, which a later yes must not confirm.
+        where = {key: partial[key] for key in ("goal", "slot") if key in partial}
+        others = [act for act in others if act["act"] != "deny" or "slot" in act] + [{"act": "deny", **where}]
+    return [Reading(others or [{"act": "aside"}], readings[0].confidence)], partial
+
+
+def _without_confidence(holder: Turn) -> Turn:
+    return {key: item for key, item in holder.items() if key != "confidence"}

@@ -1,0 +1,88 @@
+"""A conversation as plain data, and its saved form."""
+
+import hashlib
+import json
+from dataclasses import dataclass, field
+from typing import Any
+
+from askwell.errors import AskwellError
+from askwell.runtime.commits import Commit
+from askwell.runtime.reply import Reply
+from askwell.task.model import Row, Task
+
+VERSION = 1
+
+
+@dataclass
+class Record:
+    """A turn makes a new record and never changes the old one, so a turn that fails leaves no trace."""
+
+    id: str
+    now: str | None  # a fixed clock, or None for the real one
+    timezone: str | None
+    rows: str | None  # this call's own tables, as JSON
+    state: dict[str, Any]  # the dialogue manager's
+    opening: Reply
+    last: Reply
+    goal: str | None = None  # in focus
+    chosen: dict[str, Row] = field(default_factory=dict)  # by goal
+    turns: list[dict[str, Any]] = field(default_factory=list)  # masked, as they are logged
+    secrets: list[str] = field(default_factory=list)
+    digits: str = ""  # the part given so far of the string asked for
+    tries: int = 0  # how often running the question has failed
+    confidences: list[float] = field(default_factory=list)  # the first few, to see whether they vary
+    again: bool = False  # a goal has been finished
+    commits: int = 0
+    waiting: Commit | None = None  # the reply cannot be finished until this is settled
+    pending: list[Commit] = field(default_factory=list)  # tried from this process, with no answer yet
+
+    def changed(self, **changes: Any) -> "Record":
+        return Record(**vars(self) | changes)
+
+
+def fingerprint(task: Task) -> str:
+    """Of all that a conversation's state refers to. Rewording a prompt does not change it."""
+    goals = [
+        [
+            goal.name,
+            goal.commit,
+            [[slot.name, slot.type, slot.values, slot.private] for slot in goal.slots],
+            goal.table and list(goal.table.rows),
+        ]
+        for goal in task.goals
+    ]
+    return hashlib.sha256(json.dumps([task.order, goals]).encode()).hexdigest()[:16]
+
+
+def dumps(record: Record, name: str, task_fingerprint: str) -> str:
+    saved = {"version": VERSION, "task": name, "fingerprint": task_fingerprint, "call": record}
+    return json.dumps(saved, default=vars, separators=(",", ":"))
+
+
+def loads(saved: str | bytes | dict[str, Any], name: str, task_fingerprint: str) -> Record:
+    try:
+        content = saved if isinstance(saved, dict) else json.loads(saved)
+        if content["version"] != VERSION:
+            raise AskwellError(
+                f"the conversation was saved in format {content['version']}, and this askwell reads {VERSION}.",
+                "Resume it with the askwell that saved it.",
+            )
+        if content["fingerprint"] != task_fingerprint:
+            cause = (
+                f'the goals, slots or tables of "{name}" have changed since this conversation began.'
+                if content["task"] == name
+                else f'this conversation belongs to the task "{content["task"]}", not to "{name}".'
+            )
+            raise AskwellError(cause, "Resume it with the task that it began with, or start a new one.")
+        call = content["call"]
+        parts = {
+            "opening": Reply(**call["opening"]),
+            "last": Reply(**call["last"]),
+            "waiting": call["waiting"] and Commit(**call["waiting"]),
+            "pending": [Commit(**commit) for commit in call["pending"]],
+        }
+        return Record(**call | parts)
+    except (ValueError, KeyError, TypeError, RecursionError) as error:
+        raise AskwellError(
+            "this is not a saved conversation, or it is damaged.", "Pass what call.save() returned."
+        ) from error
