@@ -16,6 +16,7 @@ from askwell.language.wording_prompts import Scene
 from askwell.runtime import clock, commits, record
 from askwell.runtime.commits import Callback, Commit, Deferred, Verdict
 from askwell.runtime.conversation import Conversation
+from askwell.runtime.naming import flat_values, slots_by_name
 from askwell.runtime.privacy import Privacy
 from askwell.runtime.reply import Reply, Values
 from askwell.slotfilling.dialogue import Manager, Step
@@ -79,9 +80,7 @@ class Agent:
         self.wording = Wording(task)
         self.privacy = Privacy(task)
         self._goals = {goal.name: goal for goal in task.goals}
-        self._digits = {
-            (goal.name, slot.name) for goal in task.goals for slot in goal.slots if slot.type == "digits"
-        }
+        self._slots = slots_by_name(task)
         self._variant = lru_cache(_TABLES_KEPT)(self._make_variant)
         if commit is True and any(goal.webhook for goal in task.goals):
             commits.client()  # slow to import, so not left until a caller is waiting
@@ -146,7 +145,10 @@ class Agent:
 
     def reply_to(self, step: Step, acts: list[Act], scene: Scene) -> Reply:
         last = acts[-1] if acts else {}
-        digits = last.get("act") == "request" and (last["goal"], last.get("slot")) in self._digits
+        asked = (
+            self._slots.get(f"{last['goal']}.{last.get('slot')}", ()) if last.get("act") == "request" else ()
+        )
+        digits = any(slot.type == "digits" for _, slot in asked)
         return Reply(
             self.wording(acts, scene), acts, step.values, step.outcome, self.privacy.why(step.why), digits
         )
@@ -168,29 +170,10 @@ class Agent:
     def _known(self, values: Mapping[str, Any] | None, today: date) -> Values:
         if not isinstance(values or {}, Mapping):
             raise AskwellError("values is not a mapping.", "Pass {goal: {slot: value}}.")
-        slots = (
-            {(goal.name, slot.name): slot for goal in self.task.goals for slot in goal.slots}
-            if values
-            else {}
-        )
         known: Values = {}
         for name, raw in flat_values(values or {}).items():
-            places = [place for place in slots if name in (place[1], ".".join(place))]
-            if not places:
-                names = [".".join(place) if "." in name else place[1] for place in slots]
-                raise AskwellError(f"values names {name}, which is no slot.", suggest(name, names))
-            for goal, slot in places if raw is not None else ():
-                known.setdefault(goal, {})[slot] = coerce(slots[goal, slot], raw, today)
+            if name not in self._slots:
+                raise AskwellError(f"values names {name}, which is no slot.", suggest(name, self._slots))
+            for goal, slot in self._slots[name] if raw is not None else ():
+                known.setdefault(goal, {})[slot.name] = coerce(slot, raw, today)
         return known
-
-
-def flat_values(values: Mapping[str, Any]) -> dict[str, Any]:
-    """{goal: {slot: value}} as {"goal.slot": value}. Other entries stay as they are."""
-    flat = {}
-    for name, held in values.items():
-        flat |= (
-            {f"{name}.{slot}": raw for slot, raw in held.items()}
-            if isinstance(held, Mapping)
-            else {str(name): held}
-        )
-    return flat

@@ -79,7 +79,7 @@ class Conversation:
         audio: str | Path | bytes | None = None,
         interrupted: bool = False,
     ) -> Reply:
-        """Answer a turn given in one of five ways. `interrupted`: the last prompt was cut off, so not heard."""
+        """Answer a turn, given in one of five ways. `interrupted`: the last prompt was cut off."""
         if isinstance(nbest, list | tuple):
             nbest = [_as_entry(entry) for entry in nbest]
         parts = {
@@ -96,9 +96,7 @@ class Conversation:
         """Answer a turn given as JSON. A bad one raises AskwellError and changes nothing."""
         with self._lock:
             self._check_open()
-            if isinstance(turn, dict) and turn.keys() == {"audio"}:
-                turn = self.listen(turn["audio"])
-            check_turn(turn)
+            turn = self._checked(turn)
             before, context, privacy = self._record, self.context, self._agent.privacy
             weighed, confidences = hearing.discount_flat_confidence(turn, before.confidences)
             readings = read_turn(self._agent.parser, weighed, context)
@@ -125,7 +123,7 @@ class Conversation:
             logged = {
                 "agent": said,
                 "prompt": prompt,
-                "caller": privacy.turn(copied(turn), readings, before.last.acts, secrets),
+                "caller": privacy.turn(turn, readings, before.last.acts, secrets),
             }
             if interrupted:
                 logged["interrupted"] = True
@@ -173,7 +171,7 @@ class Conversation:
             return self._answer(self._record, step, step.acts, Scene(today))
 
     def save(self) -> str:
-        """JSON for `Agent.resume`. Until the call ends, it holds the private values that the call still needs."""
+        """JSON for `Agent.resume`. Until the call ends, it holds the private values unmasked."""
         return dumps(self._record, self._origin.task.name, self._origin.fingerprint)
 
     def log(self) -> dict[str, Any]:
@@ -188,6 +186,11 @@ class Conversation:
             "last": {"agent": copied(acts), "prompt": prompt},
             "outcome": record.last.outcome,
         }
+
+    def _checked(self, turn: Turn) -> Turn:
+        audio = turn.get("audio") if isinstance(turn, dict) else None
+        check_turn({**turn, "audio": ""} if isinstance(audio, bytes | Path) else turn)
+        return hearing.tidied(turn if audio is None else self.listen(audio))
 
     def _check_open(self) -> None:
         if self._record.last.outcome:

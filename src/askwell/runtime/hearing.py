@@ -1,14 +1,24 @@
-"""What a call remembers about its line: whether the confidence varies, and digits given in groups."""
+"""Prepares a turn in the light of earlier ones: whether confidence varies, and digits given in groups."""
 
 from typing import Any
 
-from askwell.task.acts import Act, Reading
+from askwell.task.acts import TURN_KINDS, Act, Reading
 
 Turn = dict[str, Any]
 
 # So many turns with the very same confidence show that the recogniser does not measure it.
 _FLAT = 3
 _PASSING = frozenset({"repeat", "help", "aside"})
+
+
+def tidied(turn: Turn) -> Turn:
+    """A copy of a checked turn without its nulls or the host's own fields, which nothing could mask."""
+    tidy = {key: turn[key] for key in (*TURN_KINDS, "confidence") if turn.get(key) is not None}
+    if "nbest" in tidy:
+        tidy["nbest"] = [tidied(entry) for entry in tidy["nbest"]]
+    if "acts" in tidy:
+        tidy["acts"] = [{key: item for key, item in act.items() if item is not None} for act in tidy["acts"]]
+    return tidy
 
 
 def discount_flat_confidence(turn: Turn, seen: list[float]) -> tuple[Turn, list[float]]:

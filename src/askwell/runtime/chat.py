@@ -1,0 +1,74 @@
+"""Conversations over lines of text: JSON for programs, or words for a person at a terminal."""
+
+import json
+from collections.abc import Iterable, Iterator
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from askwell.errors import AskwellError
+from askwell.runtime.agent import Agent
+from askwell.runtime.reply import Reply
+
+_START_KEYS = ("values", "now", "timezone", "rows")
+
+
+class Chat:
+    """One call after another. Each is added to the log when it ends or is left."""
+
+    def __init__(self, agent: Agent, now: datetime | None = None, log: Path | None = None) -> None:
+        self._agent, self._now, self._log = agent, now, log
+        if log:
+            log.open("a").close()  # find out now, not after the call, if it cannot be written
+        self.call = agent.start(now=now)
+        self._logged = False
+
+    def turn(self, turn: Any) -> Reply:
+        if isinstance(turn, dict) and turn.get("new") is True:
+            call = self._agent.start(
+                **{"now": self._now} | {key: turn[key] for key in _START_KEYS if key in turn}
+            )
+            self.close()
+            self.call, self._logged = call, False
+            return call.opening
+        reply = self.call.turn(turn, interrupted=isinstance(turn, dict) and turn.get("interrupted") is True)
+        if reply.outcome:
+            self.close()
+        return reply
+
+    def close(self) -> None:
+        if self._log and not self._logged:
+            self.call.hang_up()
+            if (logged := self.call.log())["turns"]:
+                with self._log.open("a", encoding="utf-8") as file:
+                    file.write(json.dumps(logged) + "\n")
+        self._logged = True
+
+
+def json_replies(chat: Chat, lines: Iterable[bytes]) -> Iterator[dict[str, Any]]:
+    """The opening, then one object for each line that is not blank."""
+    yield chat.call.opening.as_json()
+    for line in filter(bytes.strip, lines):
+        try:
+            yield chat.turn(_decoded(line)).as_json()
+        except AskwellError as error:
+            yield {"error": str(error)}
+
+
+def typed_turn(line: str) -> dict[str, Any]:
+    """A line typed at the terminal: words, `/keys 0197`, or `/audio FILE`."""
+    command, _, rest = line.strip().partition(" ")
+    kind = {"/keys": "dtmf", "/audio": "audio"}.get(command)
+    return {kind: rest.strip()} if kind else {"text": line.strip()}
+
+
+def explained(reply: Reply) -> str:
+    return json.dumps({"values": reply.values, "why": reply.why})
+
+
+def _decoded(line: bytes) -> Any:
+    try:
+        return json.loads(line)
+    except (ValueError, RecursionError):
+        fix = 'Send one object on each line, such as {"text": "..."}.'
+        raise AskwellError("this line is not JSON.", fix) from None
