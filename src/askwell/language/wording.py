@@ -16,6 +16,13 @@ _PLACES = ("First", "Second", "Third", "Fourth", "Fifth")
 _NAMES = [re.compile(name) for name in ("name$|title$", ".*name$", ".*(id|number|code)$")]
 # Keys of a commit's result that the caller will need again.
 _REFERENCE = re.compile(r"(\w+ )?(reference|ref|confirmation|code)( number| code)?")
+_TELLINGS = {
+    "phone": "The phone number is {value}.",
+    "addr": "The address is {value}.",
+    "arrive by": "It arrives by {value}.",
+    "leave at": "It leaves at {value}.",
+}
+_VERBS_OF_TIME = ("arrives", "departs", "leaves", "opens", "closes", "starts", "ends")
 # The open question names no more slots than a listener can keep in mind.
 _NAMED_SLOTS = 4
 
@@ -56,7 +63,9 @@ class _Speaker:
         if slot is None:
             names = [f"the {ear.subject(slot)}" for slot in self._unfilled(goal)[:_NAMED_SLOTS]]
             # Only the very start of a call is "How can I help?".
-            fallback = "Please tell me {slots}." if self.scene.again or self.scene.values else None
+            fallback = (
+                "Please tell me {slots}." if self.scene.again or any(self.scene.values.values()) else None
+            )
             yield self.prompts.say("open", self.scene, goal, fallback=fallback, slots=ear.listed(names))
         elif digits := self.scene.digits:
             count = ear.counted(len(digits), "digits")
@@ -72,7 +81,9 @@ class _Speaker:
         whole = goal.commit and values.keys() >= self.scene.values.get(goal.name, {}).keys()
         row = self.scene.rows.get(goal.name)
         if row:
-            words = f"{self._row_name(goal, row)}, {words}"
+            # The caller asked for "after nine", and must hear what they got.
+            inexact = self._cells(goal, row, [slot for slot in goal.slots if slot.match != "equal"])
+            words = ", ".join(filter(None, [ear.joined([self._row_name(goal, row), inexact]), words]))
         if row or len(acts) > 1 or (whole and len(goal.slots) == 1):
             yield self.prompts.say("readback", self.scene, goal, values=words)
         else:
@@ -98,7 +109,9 @@ class _Speaker:
         slot = self.prompts.slots[goal.name][act["slot"]]
         fallback = "Shall I look with or without {slot}?" if slot.type == "yesno" else None
         if ear.subject(slot) != slot.label:
-            fallback = "Would another number of {slot} do?"
+            fallback = (
+                "Would another number of {slot} do?" if slot.type == "number" else "Would another time do?"
+            )
         yield self.prompts.say("relax", self.scene, goal, slot, fallback=fallback)
 
     def propose(self, goal: Goal, act: Act) -> Iterator[str]:
@@ -122,6 +135,7 @@ class _Speaker:
                 if described[0].endswith("?"):
                     return
             else:
+                yield self.prompts.say("options", self.scene, goal, count=str(len(rows)))
                 for number, words in enumerate(described):
                     place = _PLACES[number] if number < len(_PLACES) else ear.ordinal(number + 1)
                     yield f"{place}, {words}"
@@ -142,10 +156,11 @@ class _Speaker:
         # A detail need not be a slot, but its prompt is found and filled in the same way.
         slot = self._slot(goal, act["slot"]) or Slot(act["slot"], ear.label(act["slot"]))
         value = ear.spoken_cell(act.get("value"), self.scene.today)
-        fallback = "The {slot} are {value}." if ear.is_plural(slot.label) and value else None
-        yield self.prompts.say(
-            "tell" if value else "unknown", self.scene, goal, slot, fallback=fallback, value=value
-        )
+        fallback = _TELLINGS.get(slot.label) if value else None
+        if value and ear.is_plural(slot.label):
+            fallback = "It {slot} at {value}." if slot.label in _VERBS_OF_TIME else "The {slot} are {value}."
+        name = "tell" if value else "unknown"
+        yield self.prompts.say(name, self.scene, goal, slot, fallback=fallback, value=value)
 
     def invalid(self, goal: Goal, act: Act) -> Iterator[str]:
         slot = self.prompts.slots[goal.name][act["slot"]]
@@ -223,13 +238,18 @@ class _Speaker:
                 phrases.append(self.prompts.say("value", self.scene, goal, slot, value=words))
             else:
                 phrases.append(ear.phrase(goal, slot, value, words))
-        return ear.joined([phrase for phrase in phrases if phrase])
+        return ear.joined(phrases)
 
     def _row_name(self, goal: Goal, row: Row) -> str:
         column = self.name_columns[goal.name]
         name = ear.spoken_cell(row.get(column or ""), self.scene.today)
-        if column and name and (name[0].isdigit() or _NAMES[-1].match(column.lower())):
-            name = f"{ear.label(column).removesuffix(' id')} {name}"
+        if column and name and re.search(r"\d", name) and "name" not in column.lower():
+            kind = ear.label(column).removesuffix(" id")
+            name = (
+                f"the one with {kind} {name}"
+                if " " in name
+                else f"{goal.label if kind == 'id' else kind} {name}"
+            )
         name = name or self._cells(goal, row, goal.slots) or f"that {goal.label}"
         return self.prompts.say("row", self.scene, goal, cells=row, row=name)
 
@@ -245,7 +265,7 @@ class _Speaker:
             and (len(rows) == 1 or any(other.get(slot.column) != row.get(slot.column) for other in rows))
         ]
         cells = self._cells(goal, row, slots)
-        words = f"{name}: {cells}" if cells else name
+        words = f"{name}, {cells}" if cells else name
         return f"I found {words}" if len(rows) == 1 else words
 
     def _cells(self, goal: Goal, row: Row, slots: Sequence[Slot]) -> str:

@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from askwell.language.wording_values import is_plural, listed, spoken_value, subject
+from askwell.language.wording_values import amenity, is_statement, listed, spoken_value, subject
 from askwell.task.acts import Act
 from askwell.task.model import Slot
 
@@ -12,16 +12,19 @@ _LISTABLE = 6
 
 def default_request(slot: Slot) -> str | None:
     """The template that asks for a slot of this type, or None for the general one."""
-    if slot.type == "number" and subject(slot) != slot.label:
-        return "How many {slot}?"
+    if subject(slot) != slot.label:
+        return "How many {slot}?" if slot.type == "number" else "What time would you like to {slot}?"
     if slot.type == "yesno":
-        first, _, rest = slot.label.partition(" ")
-        if rest and first in ("is", "has"):
+        if is_statement(slot.label):
             return "{slot}: yes or no?"
-        return "Would you like {slot}?" if is_plural(slot.label) else "Do you need the {slot}?"
+        return f"Do you need {amenity(slot.label).removesuffix(slot.label)}{{slot}}?"
     if slot.label in ("day", "date", "time"):
         return "For what {slot}?"
-    return None if slot.type == "choice" else "What's the {slot}?"
+    if slot.type == "choice":
+        return {"origin": "Where from?", "departure": "Where from?", "destination": "Where to?"}.get(
+            slot.label
+        )
+    return "What's the {slot}?"
 
 
 def allowed(slot: Slot, today: date | None) -> str:
@@ -39,12 +42,12 @@ def allowed(slot: Slot, today: date | None) -> str:
     if slot.type == "text":
         return f"the {slot.label}"
     low, high = (None if end is None else spoken_value(slot, end, today) for end in (slot.min, slot.max))
-    kind = f"a {subject(slot)}" if subject(slot) != slot.label else f"a {slot.type}"
+    kind = f"a {subject(slot)}" if subject(slot).startswith("number of") else f"a {slot.type}"
     if low and high:
         return f"{kind} between {low} and {high}"
     if slot.type == "number":
         return f"{kind}, at least {low}" if low else f"{kind}, at most {high}" if high else kind
-    return f"{kind} no earlier than {low}" if low else f"{kind} no later than {high}" if high else kind
+    return f"{kind} from {low} on" if low else f"{kind} no later than {high}" if high else kind
 
 
 def hint(question: Act, slot: Slot | None, today: date | None, keypad: bool) -> str:

@@ -18,14 +18,24 @@ DAYS, MONTHS = _DAYS.split(), _MONTHS.split()
 
 _SINGULARS = {"people": "person", "children": "child", "men": "man", "women": "woman"}
 _PREPOSITIONS = {"from", "to", "on", "at", "in", "with", "near", "via", "by"}
-_LEADS = {"origin": "from", "departure": "from", "destination": "to", "day": "on"}
+# What goes before a value of a slot with such a name, when the author has given no cue.
+_LEADS = {
+    **dict.fromkeys(["origin", "departure"], "from "),
+    **dict.fromkeys(["airline", "company"], "with "),
+    **dict.fromkeys(["area", "region", "city", "town"], "in "),
+    "destination": "to ",
+    "day": "on ",
+    "type": "",
+}
 # Names that read well straight after a value: "thai food", "economy class".
-_KINDS = {"food", "cuisine", "class", "seating", "size", "room", "seat", "milk", "crust", "roast"}
+_KINDS = re.compile(r"food|cuisine|class|cabin|seating|seat|room|size|brand|location|airport|price ?range")
+_QUARTERS = re.compile(r"(north|south|east|west|cent(re|er)|old town)( ?(east|west|side))?$", re.IGNORECASE)
+_UNCOUNTED = re.compile(r".*(ing|ance|age|internet|wi-?fi|breakfast|delivery|access)$")
 _VERBS = re.compile(r"(book|reserve|find|search|get|buy|check|make|pay|add|play|rent|send|transfer|cancel) ")
 
 
 def listed(items: Sequence[str], last: str = "and") -> str:
-    """ "a, b and c"."""
+    """As in "a, b and c"."""
     return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)
 
 
@@ -34,8 +44,13 @@ def is_plural(noun: str) -> bool:
     return word in _SINGULARS or (word.endswith("s") and not word.endswith(("ss", "us", "is")))
 
 
+def is_statement(name: str) -> bool:
+    """Whether a yes-or-no slot's name is a claim, like "is member", and not a thing."""
+    return name.startswith(("is ", "has ", "wants ", "needs ")) or name.endswith("ed")
+
+
 def counted(number: Value, plural: str) -> str:
-    """ "2 nights", "1 night"."""
+    """As in "2 nights" and "1 night"."""
     if number != 1:
         return f"{number} {plural}"
     start, space, word = plural.rpartition(" ")
@@ -58,9 +73,18 @@ def goal_name(goal: Goal) -> str:
     name = goal.label
     if _VERBS.match(name.lower()):
         return f"to {name}"
+    return indefinite(name)
+
+
+def indefinite(name: str) -> str:
     if is_plural(name) or re.match(r"(an?|the|to|some|your|my) ", name.lower()):
         return name
     return f"{'an' if re.match(r'[aeio]|u(?!ni|s)', name.lower()) else 'a'} {name}"
+
+
+def amenity(name: str) -> str:
+    """What a yes-or-no slot is about: "parking", "a high chair"."""
+    return name if _UNCOUNTED.match(name) else indefinite(name)
 
 
 def spoken_date(iso: str, today: date | None) -> str:
@@ -77,8 +101,8 @@ def spoken_time(clock: str) -> str:
 
 
 def spoken_digits(digits: str) -> str:
-    """One by one, in threes that end on a four rather than a straggler, so that no voice says "thousand"."""
-    return ", ".join(" ".join(group) for group in re.findall(r"\d{1,4}$|\d{3}", digits))
+    """One by one, so that no voice says "thousand", and in threes with no stragglers at the end."""
+    return ", ".join(" ".join(group) for group in re.findall(r"\d{1,5}$|\d{3}", digits))
 
 
 def spoken_cell(cell: Any, today: date | None) -> str:
@@ -99,7 +123,7 @@ def spoken_cell(cell: Any, today: date | None) -> str:
     if _TIME.fullmatch(cell) and cell < "25":
         return spoken_time(cell)
     if _PHONE.fullmatch(cell):
-        return ("plus " if cell[0] == "+" else "") + spoken_digits(re.sub(r"\D", "", cell))
+        return ("plus " if cell[0] == "+" else "") + ", ".join(map(spoken_digits, re.findall(r"\d+", cell)))
     return cell
 
 
@@ -116,11 +140,11 @@ def phrase(goal: Goal, slot: Slot, value: Value, words: str) -> str:
     """A value with enough around it to tell which slot it fills: "from Porto", "4 people"."""
     name = slot.label
     if value == ANY:
-        return f"with or without {name}" if slot.type == "yesno" else f"any {subject(slot)}"
+        return f"with or without {amenity(name)}" if slot.type == "yesno" else f"any {subject(slot)}"
     if slot.type == "yesno":
-        if name.startswith(("is ", "has ", "wants ", "needs ")) or name.endswith("ed"):
+        if is_statement(name):
             return f"{words} to {name}"
-        return f"with {name}" if value else f"no {name}"
+        return f"with {amenity(name)}" if value else f"no {name}"
     if slot.type == "number":
         limit = {"at_least": "at least ", "at_most": "at most "}.get(slot.match, "")
         things = name.removeprefix("number of ")
@@ -133,24 +157,27 @@ def phrase(goal: Goal, slot: Slot, value: Value, words: str) -> str:
         return f"{re.sub(r' (date|day|time|at|on)$', '', name)} {lead} {words}"
     if slot.type != "choice":
         return f"{name} {words}"
-    if lead := next((cue for cue in slot.cues if cue in _PREPOSITIONS), _LEADS.get(name, "")):
-        return f"{lead} {words}"
+    lead = next((f"{cue} " for cue in slot.cues if cue in _PREPOSITIONS), _LEADS.get(name))
+    if lead is not None:
+        return f"in the {words}" if lead == "in " and _QUARTERS.match(words) else lead + words
     if name.lower() in words.lower().split():
         return words
-    return f"{words} {name}" if name in _KINDS else f"{words} for the {name}"
+    return f"{words} {name}" if _KINDS.fullmatch(name) else f"{words} for the {name}"
 
 
 def subject(slot: Slot) -> str:
     """What follows "the" or "any": "area", "number of people"."""
+    if slot.type == "time" and slot.label.endswith((" at", " by", " after", " before")):
+        return f"time to {slot.label}"
     counts = slot.type == "number" and is_plural(slot.label) and not slot.label.startswith("number")
     return f"number of {slot.label}" if counts else slot.label
 
 
 def joined(phrases: Sequence[str]) -> str:
-    """Phrases in a row. "To Ghent" runs on from the one before it, where "4 people" needs a comma or "and"."""
+    """Phrases in a row. "To Ghent" runs on from the one before, where "4 people" needs a comma."""
     items: list[str] = []
-    for words in phrases:
-        if items and words.startswith(("from ", "to ", "on ", "at ", "by ")) and not items[-1][-1].isdigit():
+    for words in filter(None, phrases):
+        if items and words.startswith(("from ", "to ", "on ", "at ", "by ", "in ")):
             items[-1] += f" {words}"
         else:
             items.append(words)

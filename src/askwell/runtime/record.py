@@ -64,7 +64,7 @@ def loads(saved: str | bytes | dict[str, Any], name: str, task_fingerprint: str)
         content = saved if isinstance(saved, dict) else json.loads(saved)
         if content["version"] != VERSION:
             raise AskwellError(
-                f"the conversation was saved in format {content['version']}, and this askwell reads {VERSION}.",
+                f"the conversation is in format {content['version']}, and this askwell reads {VERSION}.",
                 "Resume it with the askwell that saved it.",
             )
         if content["fingerprint"] != task_fingerprint:

@@ -16,7 +16,7 @@ from askwell.task.model import Task
 Question = Literal["confirm", "offer", "relax", "propose", "menu", "select", "which"]
 
 
-def _one_or_many(given: Any) -> Any:
+def _as_list(given: Any) -> Any:
     return given if isinstance(given, list) else [given]
 
 
@@ -35,30 +35,30 @@ class Say(Definition):
         return self.model_dump(exclude_none=True) | ({} if self.dtmf else {"text": self.text or ""})
 
 
-Turns = Annotated[list[Say], BeforeValidator(_one_or_many), Field(min_length=1)]
+Turns = Annotated[list[Say], BeforeValidator(_as_list), Field(min_length=1)]
 
 
 class Expect(Definition):
     outcome: Annotated[Literal["done", "handoff", "cancelled", "hangup", "open"] | None, AnyCase] = None
-    values: dict[str, dict[str, Text | None] | Text | None] = {}
-    rows: dict[str, dict[str, Text]] = {}
+    values: dict[str, dict[str, Text | None] | Text | None] = Field({})
+    rows: dict[str, dict[str, Text]] = Field({})
     done: Texts | None = None
     commits: int | None = Field(None, ge=0)
-    says: Texts = []
-    never_says: Texts = []
+    says: Texts = Field([])
+    never_says: Texts = Field([])
     max_turns: int | None = Field(None, ge=0)
 
 
 class Script(Definition):
     name: Text | None = None
     today: date | None = None
-    values: dict[str, dict[str, Text] | Text] = {}
-    rows: dict[str, list[dict[str, Any]]] = {}
-    say: Annotated[list[Say], BeforeValidator(_one_or_many)] = []
+    values: dict[str, dict[str, Text] | Text] = Field({})
+    rows: dict[str, list[dict[str, Any]]] = Field({})
+    say: Annotated[list[Say], BeforeValidator(_as_list)] = Field([])
     answers: dict[str, Turns] | None = None
-    at: dict[Question, Turns] = {}
-    want: Texts = []
-    commit: Annotated[list[Any], BeforeValidator(_one_or_many)] = []
+    at: dict[Question, Turns] = Field({})
+    want: Texts = Field([])
+    commit: Annotated[list[Any], BeforeValidator(_as_list)] = Field([])
     expect: Expect
 
 
@@ -66,10 +66,6 @@ class ScriptFile(Definition):
     version: Literal["1"] = "1"
     today: date | None = None
     conversations: list[Script] = Field(min_length=1)
-
-    @classmethod
-    def expand(cls, given: Any) -> Any:
-        return {"conversations": given} if isinstance(given, list) else given
 
 
 def read_scripts(path: Path, task: Task) -> tuple[Document, list[Script]]:

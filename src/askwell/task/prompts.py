@@ -30,6 +30,7 @@ DEFAULTS: dict[str, Prompt] = {
     "menu": Prompt("What would you like: {goals}?", ("goals",)),
     "more": Prompt("Would you like anything else: {goals}?", ("goals",)),
     "offer": Prompt("{row}.", ("goal", "row")),
+    "options": Prompt("I have {count} to choose from.", ("goal", "count")),
     "take": Prompt("Would that suit you?", ("goal",)),
     "choose": Prompt("Which would you like?", ("goal",)),
     # Statements
