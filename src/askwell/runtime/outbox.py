@@ -1,0 +1,139 @@
+"""Carries stored commits to their webhook or callback until each is settled, across crashes and workers.
+
+A commit is stored with the turn that caused it, before anything is sent. A worker takes it by moving
+its `due` time ahead, and keeps doing so while it tries. If the worker dies, that time passes, and any
+other sends the commit again under the same idempotency key.
+"""
+
+import asyncio
+import logging
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+
+from askwell.runtime.commits import Callback, Commit, Verdict, call_back, deliver
+from askwell.runtime.storage.database import Unavailable
+from askwell.runtime.storage.records import Json, StoredCommit
+from askwell.runtime.storage.store import Store
+from askwell.runtime.storage.transaction import Transaction
+
+log = logging.getLogger("askwell")
+
+# In seconds. An attempt outlasts the caller's patience, or a slow webhook could never succeed.
+ATTEMPT = 30.0
+LEASE, RENEWAL = 4.0, 1.0
+FIRST_PAUSE, LONGEST_PAUSE = 0.25, 300.0
+GIVE_UP = 24 * 3600.0
+SENDERS = 64  # retries may take half, so that a backlog never holds up a waiting caller
+
+# Tells the conversation of a final verdict, and returns the result as it may be kept.
+Conclude = Callable[[Transaction, StoredCommit, Verdict], object]
+
+
+def enter(
+    transaction: Transaction, conversation: str, commit: Commit, url: str | None, masked: Json
+) -> StoredCommit:
+    """Store a commit, taken by this worker, to `Outbox.send` once the transaction is durable."""
+    now = time.time()
+    stored = StoredCommit(
+        commit.id, conversation, url, now, now + LEASE, "pending", 1, masked, commit.as_json()
+    )
+    transaction.add_commit(stored)
+    return stored
+
+
+class Outbox:
+    def __init__(self, store: Store, callback: Callback | None, conclude: Conclude) -> None:
+        self._store, self._callback, self._conclude = store, callback, conclude
+        self._senders = ThreadPoolExecutor(SENDERS, "askwell-commit")
+        self._under_way: dict[str, asyncio.Task[None]] = {}
+
+    def send(self, commit: StoredCommit) -> asyncio.Task[None]:
+        """Begin one attempt. The task ends when its verdict is stored."""
+        return self._begin(commit, taken=True)
+
+    async def retry_due(self) -> None:
+        room = SENDERS // 2 - len(self._under_way)
+        if room > 0:
+            callbacks = self._callback is not None
+            for commit in await self._store.run(lambda each: each.due_commits(time.time(), room, callbacks)):
+                self._begin(commit, taken=False)
+
+    async def close(self) -> None:
+        """Let attempts finish for a moment; the next worker takes up the rest."""
+        if self._under_way:
+            _, unfinished = await asyncio.wait(self._under_way.values(), timeout=LEASE)
+            for task in unfinished:
+                task.cancel()
+        self._senders.shutdown(wait=False, cancel_futures=True)
+
+    def _record(self, transaction: Transaction, commit: StoredCommit, verdict: Verdict) -> None:
+        """Store what came of an attempt. The first final verdict stands."""
+        if not (current := _unsettled(transaction, commit)):
+            return
+        now = time.time()
+        if verdict.status == "pending" and now - current.created > GIVE_UP:
+            verdict = Verdict("failed", cause=f"never confirmed in {GIVE_UP / 3600:g} hours: {verdict.cause}")
+        masked = current.masked | {"cause": verdict.cause or None}
+        if verdict.status == "pending":
+            pause = min(LONGEST_PAUSE, FIRST_PAUSE * 2 ** min(current.attempts - 1, 20))
+            transaction.save_commit(current._replace(due=now + pause, masked=masked))
+        else:
+            masked["result"] = self._conclude(transaction, current, verdict)
+            transaction.save_commit(
+                current._replace(due=None, status=verdict.status, masked=masked, unmasked=None)
+            )
+
+    def _begin(self, commit: StoredCommit, taken: bool) -> asyncio.Task[None]:
+        if commit.id not in self._under_way:
+            task = self._under_way[commit.id] = asyncio.create_task(self._carry(commit, taken))
+            task.add_done_callback(lambda _: self._under_way.pop(commit.id))
+        return self._under_way[commit.id]
+
+    async def _carry(self, commit: StoredCommit, taken: bool) -> None:
+        if not (taken or await self._persist(commit, _take)):
+            return
+        attempt = asyncio.get_running_loop().run_in_executor(self._senders, self._attempt, commit)
+        while not (await asyncio.wait([attempt], timeout=RENEWAL))[0]:
+            await self._persist(commit, _renew)
+        verdict = attempt.result()
+        if verdict.status != "done":
+            log.warning("The commit %s is %s. %s", commit.id, verdict.status, verdict.cause)
+        await self._persist(commit, partial(self._record, verdict=verdict))
+
+    def _attempt(self, stored: StoredCommit) -> Verdict:
+        assert stored.unmasked
+        commit = Commit(**stored.unmasked)
+        if stored.url:
+            return deliver(stored.url, commit, ATTEMPT)
+        assert self._callback
+        return call_back(self._callback, commit)
+
+    async def _persist(
+        self, commit: StoredCommit, change: Callable[[Transaction, StoredCommit], object]
+    ) -> object:
+        """Outlast an outage of the database, since a verdict that is lost means sending again."""
+        while True:
+            try:
+                return await self._store.run(lambda each: change(each, commit), commit.conversation)
+            except Unavailable:
+                await asyncio.sleep(RENEWAL)
+
+
+def _unsettled(transaction: Transaction, commit: StoredCommit) -> StoredCommit | None:
+    current = next(each for each in transaction.commits(commit.conversation) if each.id == commit.id)
+    return current if current.status == "pending" else None
+
+
+def _take(transaction: Transaction, commit: StoredCommit) -> bool:
+    current, now = _unsettled(transaction, commit), time.time()
+    if current is None or (current.due or 0) > now:
+        return False
+    transaction.save_commit(current._replace(due=now + LEASE, attempts=current.attempts + 1))
+    return True
+
+
+def _renew(transaction: Transaction, commit: StoredCommit) -> None:
+    if current := _unsettled(transaction, commit):
+        transaction.save_commit(current._replace(due=time.time() + LEASE))

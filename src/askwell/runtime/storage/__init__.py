@@ -1,0 +1,1 @@
+"""Conversations and commits in SQLite or PostgreSQL."""

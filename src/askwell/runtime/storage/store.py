@@ -1,0 +1,118 @@
+"""Runs changes one at a time, and makes many of them durable with one write to disk."""
+
+import asyncio
+import time
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, NamedTuple, TypeVar
+
+from sqlalchemy.exc import DBAPIError, OperationalError
+
+from askwell.runtime.storage.database import Database, Unavailable
+from askwell.runtime.storage.transaction import Transaction
+
+T = TypeVar("T")
+GROUP = 32  # jobs in one transaction
+MAX_QUEUED = 5000
+JOURNAL_SECONDS = 0.25  # under load, how long erased values may linger in SQLite's journal
+
+
+class Job(NamedTuple):
+    work: Callable[[Transaction], Any]
+    conversation: str | None
+    done: asyncio.Future[Any]
+
+
+class Failure(NamedTuple):
+    error: Exception
+
+
+class Store:
+    def __init__(self, database: Database) -> None:
+        self.database = database
+        self._thread = ThreadPoolExecutor(1, "askwell-store")
+        self._queue: deque[Job] = deque()
+        self._draining: asyncio.Task[None] | None = None
+        # An earlier process may have died between erasing and dropping the journal.
+        self._journal_has_secrets = True
+        self._journal_dropped = 0.0
+
+    async def run(self, work: Callable[[Transaction], T], conversation: str | None = None) -> T:
+        """Call `work` with the conversation locked, and return its result once its writes are durable.
+
+        If it raises, none of its writes are kept. It may be called again after a conflict with
+        another worker, so it must change nothing but the transaction.
+        """
+        if len(self._queue) >= MAX_QUEUED:
+            raise Unavailable(f"{MAX_QUEUED:,} requests are already waiting for the database.")
+        job = Job(work, conversation, asyncio.get_running_loop().create_future())
+        self._queue.append(job)
+        if self._draining is None or self._draining.done():
+            self._draining = asyncio.create_task(self._drain())
+        return await job.done
+
+    async def close(self) -> None:
+        if self._draining:
+            await self._draining
+        self._thread.shutdown()
+        self.database.close()
+
+    async def _drain(self) -> None:
+        loop = asyncio.get_running_loop()
+        while self._queue:
+            jobs = [self._queue.popleft() for _ in range(min(GROUP, len(self._queue)))]
+            try:
+                results = await loop.run_in_executor(self._thread, self._run_group, jobs)
+            except Exception as error:
+                results = [Failure(error)] * len(jobs)
+            for job, result in zip(jobs, results, strict=True):
+                if job.done.cancelled():
+                    continue
+                if isinstance(result, Failure):
+                    job.done.set_exception(result.error)
+                else:
+                    job.done.set_result(result)
+
+    def _run_group(self, jobs: list[Job]) -> list[Any]:
+        results = self._transact(jobs)
+        if self._journal_has_secrets and (
+            not self._queue or time.monotonic() - self._journal_dropped > JOURNAL_SECONDS
+        ):
+            self._journal_has_secrets = not self.database.drop_journal()
+            self._journal_dropped = time.monotonic()
+        return results
+
+    def _transact(self, jobs: list[Job], retry: bool = True) -> list[Any]:
+        ids = {job.conversation for job in jobs if job.conversation}
+        with self.database.explained(), self.database.engine.connect() as connection:
+            try:
+                transaction = Transaction(connection, ids, self.database.padding)
+                results = [_attempt(job, transaction) for job in jobs]
+                transaction.flush()
+            except Exception as error:
+                if not retry or (isinstance(error, OperationalError) and not error.connection_invalidated):
+                    raise
+            else:
+                # A commit that fails may have happened all the same, so it is never retried.
+                connection.commit()
+                self._journal_has_secrets |= transaction.erased
+                return results
+        # A stale connection, or one job's fault or conflict: alone, each job answers for itself.
+        return [self._alone(job) for job in jobs]
+
+    def _alone(self, job: Job) -> Any:
+        try:
+            return self._transact([job], retry=False)[0]
+        except Exception as error:
+            return Failure(error)
+
+
+def _attempt(job: Job, transaction: Transaction) -> Any:
+    writes = transaction.writes
+    try:
+        return job.work(transaction)
+    except Exception as error:
+        if transaction.writes != writes or isinstance(error, DBAPIError):
+            raise
+        return Failure(error)

@@ -1,0 +1,156 @@
+"""Reads and writes inside one transaction, which holds the lock of every conversation it changes."""
+
+import json
+from collections.abc import Collection
+from typing import Any
+
+from sqlalchemy import Connection, Row, bindparam, select
+from sqlalchemy.dialects import postgresql, sqlite
+
+from askwell.runtime.storage.records import Json, StoredAgent, StoredCommit, StoredConversation, StoredReply
+from askwell.runtime.storage.tables import agents, commits, conversations, replies
+
+# Built once, because building these costs more than running them. Locking in order rules out deadlock.
+LOCK = (
+    select(conversations)
+    .where(conversations.c.id.in_(bindparam("ids", expanding=True)))
+    .order_by(conversations.c.id)
+    .with_for_update()
+)
+ADD_CONVERSATION = conversations.insert()
+CHANGE_CONVERSATION = conversations.update().where(conversations.c.id == bindparam("key"))
+ADD_REPLY = replies.insert()
+READ_REPLIES = (
+    select(replies.c.masked, replies.c.unmasked)
+    .where(replies.c.conversation == bindparam("id"))
+    .where(replies.c.number.between(bindparam("first"), bindparam("last")))
+    .order_by(replies.c.number)
+)
+ERASE_REPLIES = (
+    replies.update()
+    .where(replies.c.conversation == bindparam("key"), replies.c.unmasked.is_not(None))
+    .values(unmasked=None)
+)
+ADD_COMMIT = commits.insert()
+CHANGE_COMMIT = commits.update().where(commits.c.id == bindparam("key"))
+READ_COMMITS = select(commits).where(commits.c.conversation == bindparam("id")).order_by(commits.c.created)
+
+
+class Transaction:
+    """Writes of conversations and replies are gathered, so that many turns share three statements."""
+
+    def __init__(self, connection: Connection, ids: Collection[str], padding: str) -> None:
+        self.connection, self._padding = connection, padding
+        rows = connection.execute(LOCK, {"ids": list(ids)}) if ids else ()
+        self._conversations = {row.id: read_conversation(row) for row in rows}
+        self._added: dict[str, Json] = {}
+        self._changed: dict[str, Json] = {}
+        self._replies: list[Json] = []
+        self._to_erase: list[Json] = []
+        self.writes = 0
+        self.erased = False
+
+    def add_agent(self, agent: StoredAgent) -> None:
+        dialect = sqlite if self.connection.dialect.name == "sqlite" else postgresql
+        self.connection.execute(dialect.insert(agents).on_conflict_do_nothing(), agent._asdict())
+        self.writes += 1
+
+    def agent(self, fingerprint: str) -> StoredAgent:
+        return read_agent(self.connection, fingerprint)
+
+    def conversation(self, id: str) -> StoredConversation | None:
+        return self._conversations.get(id)
+
+    def save(self, conversation: StoredConversation) -> None:
+        """Store a conversation. Once it is no longer `private`, its unmasked replies are erased."""
+        id, before = conversation.id, self._conversations.get(conversation.id)
+        self._conversations[id] = conversation
+        row = {
+            "replies": conversation.replies,
+            "expires": conversation.expires,
+            "waiting": conversation.waiting,
+            "private": conversation.private,
+            "labels": _dump(conversation.labels),
+            "state": self._padding + conversation.state if conversation.private else conversation.state,
+            "requests": _dump(conversation.requests),
+        }
+        if before is None:
+            self._added[id] = {"id": id, "agent": conversation.agent, "started": conversation.started, **row}
+        else:
+            self._changed[id] = {"key": id, **row}
+            if before.private and not conversation.private:
+                self._to_erase.append({"key": id})
+                self.erased = True
+        self.writes += 1
+
+    def add_reply(self, id: str, number: int, reply: StoredReply) -> None:
+        self._replies.append({"conversation": id, "number": number, **self._both(reply)})
+        self.writes += 1
+
+    def replies(self, id: str, first: int, last: int) -> list[StoredReply]:
+        self.flush()
+        rows = self.connection.execute(READ_REPLIES, {"id": id, "first": first, "last": last})
+        return [StoredReply(json.loads(row.masked), _load(row.unmasked)) for row in rows]
+
+    def add_commit(self, commit: StoredCommit) -> None:
+        self.connection.execute(ADD_COMMIT, commit._asdict() | self._both(commit))
+        self.writes += 1
+
+    def save_commit(self, commit: StoredCommit) -> None:
+        changes = {"due": commit.due, "status": commit.status, "attempts": commit.attempts}
+        self.connection.execute(CHANGE_COMMIT, {"key": commit.id, **changes, **self._both(commit)})
+        self.erased |= commit.unmasked is None
+        self.writes += 1
+
+    def commits(self, id: str) -> list[StoredCommit]:
+        return [read_commit(row) for row in self.connection.execute(READ_COMMITS, {"id": id})]
+
+    def due_commits(self, now: float, limit: int, with_callbacks: bool) -> list[StoredCommit]:
+        """Candidates only: another worker may take one before its conversation is locked."""
+        query = select(commits).where(commits.c.due <= now).order_by(commits.c.due).limit(limit)
+        if not with_callbacks:
+            query = query.where(commits.c.url.is_not(None))
+        return [read_commit(row) for row in self.connection.execute(query)]
+
+    def abandoned(self, now: float, limit: int) -> list[str]:
+        """Candidates only, as above."""
+        expired = conversations.c.expires <= now, conversations.c.waiting.is_(None)
+        query = select(conversations.c.id).where(*expired).order_by(conversations.c.expires).limit(limit)
+        return list(self.connection.scalars(query))
+
+    def flush(self) -> None:
+        for statement, rows in (
+            (ADD_CONVERSATION, list(self._added.values())),
+            (CHANGE_CONVERSATION, list(self._changed.values())),
+            (ADD_REPLY, self._replies),
+            (ERASE_REPLIES, self._to_erase),
+        ):
+            if rows:
+                self.connection.execute(statement, rows)
+        self._added, self._changed, self._replies, self._to_erase = {}, {}, [], []
+
+    def _both(self, item: StoredReply | StoredCommit) -> Json:
+        unmasked = None if item.unmasked is None else self._padding + _dump(item.unmasked)
+        return {"masked": _dump(item.masked), "unmasked": unmasked}
+
+
+def read_agent(connection: Connection, fingerprint: str) -> StoredAgent:
+    return StoredAgent(*connection.execute(select(agents).where(agents.c.fingerprint == fingerprint)).one())
+
+
+def read_conversation(row: Row[Any]) -> StoredConversation:
+    id, agent, started, expires, count, waiting, private, labels, state, requests = row
+    return StoredConversation(
+        id, agent, started, expires, count, waiting, private, json.loads(labels), state, json.loads(requests)
+    )
+
+
+def read_commit(row: Row[Any]) -> StoredCommit:
+    return StoredCommit(**row._asdict() | {"masked": json.loads(row.masked), "unmasked": _load(row.unmasked)})
+
+
+_dump = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+
+
+def _load(text: str | None) -> Json | None:
+    return None if text is None else json.loads(text)
