@@ -1,0 +1,144 @@
+"""Stored conversations, as routes use them. Nothing is returned before it is durable."""
+
+import asyncio
+import hashlib
+import logging
+import time
+import uuid
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from functools import partial
+from itertools import takewhile
+from typing import Any
+
+from askwell.runtime.commits import PATIENCE
+from askwell.runtime.outbox import Outbox
+from askwell.runtime.storage.database import Unavailable
+from askwell.runtime.storage.records import Json
+from askwell.runtime.storage.store import Store
+from askwell.runtime.storage.transaction import Transaction
+from askwell.server.agents import Agents
+from askwell.server.ledger import Ledger, Live, Progress, Receipt, find
+
+log = logging.getLogger("askwell")
+
+# In seconds.
+SWEEP = 0.25
+POLL = 0.05  # for a reply that another worker may finish
+LAST_REPLY = 60.0  # how long the last reply stays unmasked in memory, for a retry and for the voice
+EXPIRED_AT_ONCE = 32
+
+
+class Conversations:
+    def __init__(self, agents: Agents, store: Store, ledger: Ledger) -> None:
+        self.agents, self.store, self._ledger = agents, store, ledger
+        self._outbox = Outbox(store, agents.callback, ledger.conclude)
+        self._last_replies: dict[str, tuple[float, Json]] = {}
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        for agent in self.agents.stored.values():
+            await self.store.run(partial(Transaction.add_agent, agent=agent))
+        sweeper = asyncio.create_task(self._sweep())
+        try:
+            yield
+        finally:
+            sweeper.cancel()
+            await self._outbox.close()
+            await self.store.close()
+
+    async def start(
+        self,
+        agent: str | None = None,
+        labels: Json | None = None,
+        receipt: Receipt | None = None,
+        **known: Any,
+    ) -> Json:
+        """The opening of a new call. `known` are the arguments of `Agent.start`."""
+        fingerprint, chosen = self.agents.named(agent)
+        id = uuid.uuid4().hex
+        if receipt:
+            id = hashlib.sha256(f"{receipt.key} {chosen.task.name}".encode()).hexdigest()[:32]
+        begin = partial(chosen.start, id=id, **known)
+        call = await asyncio.to_thread(begin) if known.get("rows") else begin()
+        return await self._step(
+            id, lambda each: self._ledger.start(each, fingerprint, call, labels or {}, receipt)
+        )
+
+    async def turn(
+        self, id: str, turn: Json, labels: Json | None = None, receipt: Receipt | None = None
+    ) -> Json:
+        """The reply to a turn. `labels` are added to the conversation's."""
+        return await self._step(id, lambda each: self._ledger.turn(each, id, turn, labels or {}, receipt))
+
+    async def hang_up(self, id: str) -> Json:
+        return await self._step(id, lambda each: self._ledger.hang_up(each, id))
+
+    async def read(self, id: str) -> Live:
+        """A copy of the call as it stands. Changing it changes nothing that is stored."""
+        return await self.store.run(lambda each: self._ledger.resume(each, id), id)
+
+    async def last(self, id: str) -> Json:
+        """The last reply, with the caller's turns so far."""
+
+        def read(transaction: Transaction) -> Json:
+            stored, _, call = self._ledger.resume(transaction, id)
+            [last] = transaction.replies(id, stored.replies - 1, stored.replies - 1)
+            reply = last.masked if last.masked["outcome"] else last.unmasked or last.masked
+            return {**reply, "turns": [turn["caller"] for turn in call.log()["turns"]]}
+
+        return await self.store.run(read, id)
+
+    async def last_words(self, id: str) -> str:
+        return self._unmasked(id, await self.last(id))["text"]
+
+    async def replies(self, id: str) -> list[Json]:
+        kept = await self.store.run(lambda each: each.replies(id, 0, find(each, id).replies), id)
+        return [reply.masked for reply in kept]
+
+    async def commits(self, id: str) -> list[Json]:
+        stored = await self.store.run(lambda each: each.commits(find(each, id).id), id)
+        return [commit.as_json() for commit in stored]
+
+    async def _step(self, id: str, step: Callable[[Transaction], Progress]) -> Json:
+        while True:
+            progress = await self.store.run(step, id)
+            reply = progress.reply or await self._collect(id, progress)
+            if reply["outcome"]:
+                self._last_replies.setdefault(id, (time.monotonic(), reply))
+            if progress.taken:
+                return self._unmasked(id, reply)
+
+    async def _collect(self, id: str, progress: Progress) -> Json:
+        deadline = time.monotonic() + PATIENCE
+        if progress.commit:
+            await asyncio.wait([self._outbox.send(progress.commit)], timeout=PATIENCE)
+        while True:
+            collect = partial(
+                self._ledger.collect, id=id, number=progress.number, wait=time.monotonic() < deadline
+            )
+            if reply := await self.store.run(collect, id):
+                return reply
+            await asyncio.sleep(POLL)
+
+    def _unmasked(self, id: str, reply: Json) -> Json:
+        return self._last_replies[id][1] if reply["outcome"] and id in self._last_replies else reply
+
+    async def _sweep(self) -> None:
+        while True:
+            try:
+                self._forget_last_replies()
+                await self._outbox.retry_due()
+                for id in await self.store.run(lambda each: each.abandoned(time.time(), EXPIRED_AT_ONCE)):
+                    await self.store.run(partial(self._ledger.expire, id=id), id)
+            except Unavailable as error:
+                log.error("%s", error)
+                await asyncio.sleep(PATIENCE)
+            except Exception:
+                log.exception("The sweep for due commits and abandoned calls failed.")
+            await asyncio.sleep(SWEEP)
+
+    def _forget_last_replies(self) -> None:
+        oldest = time.monotonic() - LAST_REPLY
+        for id, _ in list(takewhile(lambda item: item[1][0] < oldest, self._last_replies.items())):
+            del self._last_replies[id]

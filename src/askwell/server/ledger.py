@@ -1,0 +1,186 @@
+"""Each step of a stored conversation, as it happens inside one transaction."""
+
+import hashlib
+import logging
+import time
+from typing import NamedTuple
+
+from askwell.errors import AskwellError
+from askwell.runtime.agent import Agent
+from askwell.runtime.commits import PATIENCE, Verdict
+from askwell.runtime.conversation import Conversation
+from askwell.runtime.outbox import enter
+from askwell.runtime.reply import Reply
+from askwell.runtime.storage.records import Json, StoredCommit, StoredConversation, StoredReply
+from askwell.runtime.storage.transaction import Transaction
+from askwell.server.agents import Agents
+from askwell.server.refusals import Refusal
+
+log = logging.getLogger("askwell")
+
+
+class Receipt(NamedTuple):
+    """Recognises a request that is sent again."""
+
+    key: str
+    body: str
+
+    @classmethod
+    def of(cls, key: str, body: bytes) -> "Receipt":
+        return cls(hashlib.sha256(key.encode()).hexdigest()[:32], hashlib.sha256(body).hexdigest()[:8])
+
+
+class Progress(NamedTuple):
+    number: int  # of the reply
+    reply: Json | None = None  # None: `collect` it
+    commit: StoredCommit | None = None  # to be sent now
+    taken: bool = True  # False: that reply is owed to an earlier turn, and this one must wait
+
+
+class Live(NamedTuple):
+    stored: StoredConversation
+    agent: Agent
+    call: Conversation
+
+
+class Ledger:
+    def __init__(self, agents: Agents, idle: float, webhook: str | bool) -> None:
+        self._agents, self._idle, self._webhook = agents, idle, webhook
+
+    def resume(self, transaction: Transaction, id: str) -> Live:
+        stored = find(transaction, id)
+        agent = self._agents.find(stored.agent, transaction.agent)
+        return Live(stored, agent, agent.resume(stored.state))
+
+    def start(
+        self,
+        transaction: Transaction,
+        fingerprint: str,
+        call: Conversation,
+        labels: Json,
+        receipt: Receipt | None,
+    ) -> Progress:
+        if (earlier := transaction.conversation(call.id)) and (repeat := _repeat(earlier, receipt)):
+            return repeat
+        stored = StoredConversation(call.id, fingerprint, time.time(), None, 0, None, False, labels, "", {})
+        agent = self._agents.find(fingerprint, transaction.agent)
+        return self._keep(transaction, Live(_noting(stored, receipt), agent, call), call.opening)
+
+    def turn(
+        self, transaction: Transaction, id: str, turn: Json, labels: Json, receipt: Receipt | None
+    ) -> Progress:
+        stored, agent, call = self.resume(transaction, id)
+        if repeat := _repeat(stored, receipt):
+            return repeat
+        if stored.waiting:
+            return Progress(stored.replies, taken=False)
+        if outcome := call.last.outcome:
+            raise Refusal(409, f"the conversation has ended ({outcome}).", "Start a new one.")
+        said = {field: part for field, part in turn.items() if field != "interrupted"}
+        reply = call.turn(said, bool(turn.get("interrupted")))
+        stored = _noting(stored._replace(labels=stored.labels | labels), receipt)
+        return self._keep(transaction, Live(stored, agent, call), reply)
+
+    def hang_up(self, transaction: Transaction, id: str) -> Progress:
+        live = self.resume(transaction, id)
+        if live.stored.waiting:
+            return Progress(live.stored.replies, taken=False)
+        if live.call.last.outcome:
+            return Progress(live.stored.replies - 1)
+        return self._keep(transaction, live, live.call.hang_up())
+
+    def expire(self, transaction: Transaction, id: str) -> None:
+        """End a call that was abandoned, and erase its private values."""
+        stored = find(transaction, id)
+        if stored.expires and stored.expires <= time.time() and not stored.waiting:
+            try:
+                self.collect(transaction, id, self.hang_up(transaction, id).number)
+            except AskwellError as error:
+                # Left for a worker that can read it, and out of the way of the calls behind it.
+                log.warning("The abandoned conversation %s cannot be ended: %s", id, error.cause)
+                transaction.save(stored._replace(expires=time.time() + self._idle))
+
+    def collect(self, transaction: Transaction, id: str, number: int, wait: bool = False) -> Json | None:
+        """A reply, or None while it waits for its commit. Unless asked to `wait`, that is declared pending."""
+        stored = find(transaction, id)
+        if number == stored.replies:
+            if wait:
+                return None
+            live = self.resume(transaction, id)
+            return self._keep(transaction, live, live.call.settle(Verdict("pending"))).reply
+        [kept] = transaction.replies(id, number, number)
+        if kept.masked["outcome"] and stored.expires:
+            transaction.save(_closed(stored))
+        return kept.unmasked or kept.masked
+
+    def conclude(self, transaction: Transaction, commit: StoredCommit, verdict: Verdict) -> object:
+        """Finish the reply, if it is still waiting for this verdict. Returns the result, masked."""
+        live = self.resume(transaction, commit.conversation)
+        if live.stored.waiting == commit.id:
+            self._keep(transaction, live, live.call.settle(verdict), collected=False)
+        return live.agent.privacy.commit({**(commit.unmasked or {}), "result": verdict.result})["result"]
+
+    def _keep(self, transaction: Transaction, live: Live, reply: Reply, collected: bool = True) -> Progress:
+        stored, agent, call = live
+        now, number, commit = time.time(), stored.replies, None
+        while call.waiting and not commit:
+            url = self._url(agent, call.waiting.goal)
+            masked = agent.privacy.commit(call.waiting.as_json())
+            if url or self._agents.callback:
+                commit = enter(transaction, call.id, call.waiting, url, masked)
+            else:
+                transaction.add_commit(
+                    StoredCommit(call.waiting.id, call.id, None, now, None, "done", 0, masked, None)
+                )
+                reply = call.settle(Verdict("done"))
+        private = bool(agent.privacy.slots)
+        stored = stored._replace(state=call.save(), expires=now + self._idle, private=private)
+        if commit:
+            transaction.save(stored._replace(waiting=commit.id))
+            return Progress(number, commit=commit)
+        whole = {"id": call.id, **reply.as_json()}
+        masked = agent.privacy.reply(whole) if private else whole
+        stored = stored._replace(replies=number + 1, waiting=None)
+        if reply.outcome:
+            # The request that awaits the last reply may be with another worker, and needs it unmasked.
+            stored = _closed(stored) if collected else stored._replace(expires=now + PATIENCE)
+        unmasked = whole if stored.private and whole != masked else None
+        transaction.add_reply(call.id, number, StoredReply(masked, unmasked))
+        transaction.save(stored)
+        return Progress(number, whole)
+
+    def _url(self, agent: Agent, goal: str) -> str | None:
+        if self._agents.callback or not self._webhook:
+            return None
+        if self._webhook is True:
+            return next(each.webhook for each in agent.task.goals if each.name == goal)
+        return self._webhook
+
+
+def find(transaction: Transaction, id: str) -> StoredConversation:
+    if stored := transaction.conversation(id):
+        return stored
+    raise Refusal(404, "there is no such conversation.", "Start one with POST /conversations.")
+
+
+def _noting(stored: StoredConversation, receipt: Receipt | None) -> StoredConversation:
+    if receipt is None:
+        return stored
+    return stored._replace(requests=stored.requests | {receipt.key: (stored.replies, receipt.body)})
+
+
+def _repeat(stored: StoredConversation, receipt: Receipt | None) -> Progress | None:
+    if receipt is None or receipt.key not in stored.requests:
+        return None
+    number, body = stored.requests[receipt.key]
+    if body not in ("", receipt.body):
+        raise Refusal(422, "this Idempotency-Key was used for a different request.", "Give each its own key.")
+    return Progress(number)
+
+
+def _closed(stored: StoredConversation) -> StoredConversation:
+    """The digest of a request that gave a private number is soon undone, so it goes too."""
+    erased = {key: (number, "") for key, (number, _) in stored.requests.items()}
+    return stored._replace(
+        expires=None, private=False, requests=erased if stored.private else stored.requests
+    )
