@@ -4,7 +4,7 @@ import pytest
 from askwell.engine import loop
 from askwell.engine.chance import STREAM, chance, reseed
 from askwell.engine.compiling import ENABLED
-from askwell.engine.memory import Bundle, new, record
+from askwell.engine.memory import Bundle, new, record, words
 from askwell.engine.model import Act, Call, Choice, Model, Rule, Start, Stop, Subtask, free_machine
 from askwell.engine.running import Learner, Runner
 from askwell.errors import AskwellError
@@ -141,3 +141,29 @@ def test_an_error_in_a_rule_reaches_python():
 
     with pytest.raises(KeyError, match="tripped"):
         play(subtask(free_machine([Rule("trip", trip)])))
+
+
+def test_a_rule_may_have_an_argument_of_its_own():
+    def leap(world, length):
+        world.place += length
+        return 1.0
+
+    assert play(subtask(free_machine([Rule("leap", leap, argument=2)]), goal=4))[2]["actions"][0] == 2
+
+
+def test_preconditions_can_give_the_advice():
+    machine = {**free_machine([WALK, REST]), "choose": Choice(["walk", "rest"], advice={"rest": at_start})}
+    runner, *_ = play(subtask(machine))
+    assert runner.states.rows["advice"][:3].tolist() == [1, -1, -1]
+
+
+def test_a_subtask_may_see_the_first_elements_of_an_array():
+    def in_binary(world, view, goal):
+        for i in range(3):
+            words(view)[i] = world.place >> i & 1
+
+    root = Subtask("bits", free_machine([WALK]), {"bits": [2, 2]}, in_binary, arrived, argument=6)
+    runner = Runner(Model(root, record(bits=(int, 3)), begin), new(WORLD))
+    runner.simulate(runner.run(Learner(new(WORLD), at_random)), 1)
+    assert runner.states.use.count == 4
+    assert runner.layout.decode(runner.states.rows[2].key)[1] == {"bits[0]": 0, "bits[1]": 1}

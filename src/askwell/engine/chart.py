@@ -1,7 +1,7 @@
 """Lays a model out as the arrays that the loop reads, and checks it on the way."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -22,6 +22,7 @@ NODE = record(  # one state of one subtask's machine
     subtask=int,
     target=int,  # the rule to apply, or the subtask to call
     effect=int,
+    argument=int,
     keep_turn=bool,
     then=SPAN,  # in `edges`
     when=SPAN,  # in `guards`
@@ -64,6 +65,21 @@ def _preconditions(state: State) -> list[Precondition]:
     return [*own, *(state.rule.when if isinstance(state, Act) else ())]
 
 
+def _advice(state: State) -> Mapping[str, Precondition]:
+    return state.advice if isinstance(state, Choice) and isinstance(state.advice, Mapping) else {}
+
+
+def _elements(sees: Mapping[str, int | Sequence[int]]) -> dict[str, int]:
+    """The number of values of each variable, with an array's elements listed one by one."""
+    found: dict[str, int] = {}
+    for name, values in sees.items():
+        if isinstance(values, Sequence):
+            found |= {f"{name}[{i}]": each for i, each in enumerate(values)}
+        else:
+            found[name] = values
+    return found
+
+
 def _descend(subtask: Subtask, depth: int = 1) -> list[Subtask]:
     if depth > MAX_DEPTH:
         raise AskwellError(f"subtasks are nested more than {MAX_DEPTH} deep at {subtask.name}.")
@@ -76,8 +92,10 @@ class Layout:
 
     def __init__(self, model: Model) -> None:
         self.model = model
-        self.variables = list(model.view.names or ())
+        shapes = {name: model.view[name].shape for name in model.view.names or ()}
+        self.variables = list(_elements({name: [0] * n[0] if n else 0 for name, n in shapes.items()}))
         self.subtasks = _descend(model.root)
+        self.sees = {subtask: _elements(subtask.sees) for subtask in self.subtasks}
         self.nodes = [(subtask, name) for subtask in self.subtasks for name in subtask.machine]
         self.states = [subtask.machine[name] for subtask, name in self.nodes]
         self.rules: list[Rule] = []
@@ -89,7 +107,7 @@ class Layout:
         self.numbers = {node: number for number, node in enumerate(self.nodes)}
         self.first_keys = [0]
         for number, (subtask, _) in enumerate(self.nodes):
-            states = math.prod(subtask.sees.values()) if self._looks(number) else 0
+            states = math.prod(self.sees[subtask].values()) if self._looks(number) else 0
             self.first_keys.append(self.first_keys[-1] + states)
 
     @property
@@ -108,7 +126,7 @@ class Layout:
         """The node and the variables that a state's key stands for."""
         node = int(np.searchsorted(self.first_keys, key, side="right")) - 1
         rest, view = key - self.first_keys[node], {}
-        for name, values in reversed(list(self.nodes[node][0].sees.items())):
+        for name, values in reversed(list(self.sees[self.nodes[node][0]].items())):
             rest, view[name] = divmod(rest, values)
         return node, view
 
@@ -124,8 +142,9 @@ class Layout:
 
         if sum(isinstance(state, Start) for state in subtask.machine.values()) != 1:
             raise AskwellError(f"the machine of subtask {subtask.name} needs exactly one Start state.")
-        for name in subtask.sees:
+        for name in self.sees[subtask]:
             known(name, self.variables, "variable")
+        unseen = set(self.model.view.names or ()) - set(subtask.sees)
         for name, state in subtask.machine.items():
             if len(_following(state)) > MAX_OPTIONS:
                 raise AskwellError(f"state {name} of {subtask.name} has more than {MAX_OPTIONS} options.")
@@ -134,10 +153,13 @@ class Layout:
             if isinstance(state, Call):
                 known(state.child, subtask.children, "child")
             if isinstance(state, Choice):
-                for variable in filter(None, (state.allowed, state.advice)):
-                    known(variable, subtask.sees, "variable")
-            for test in _preconditions(state):
-                if hidden := set(test.__code__.co_names) & set(self.variables) - set(subtask.sees):
+                for variable in (state.allowed, state.advice):
+                    if isinstance(variable, str):
+                        known(variable, subtask.sees, "variable")
+            for option in _advice(state):
+                known(option, _following(state), f"option of {name} called")
+            for test in [*_preconditions(state), *_advice(state).values()]:
+                if hidden := set(test.__code__.co_names) & unseen:
                     raise AskwellError(
                         f"the precondition {test.__name__} reads {min(hidden)}, "
                         f"which the learner does not see in subtask {subtask.name}.",
@@ -149,6 +171,7 @@ class Layout:
         model, view = self.model, new(self.model.view)
         nodes, subtasks = np.zeros(len(self.nodes), NODE), np.zeros(len(self.subtasks), SUBTASK)
         edges: list[int] = []
+        advisers: list[int] = []  # for each edge, the guard under which it is advised, or -1
         guards: list[Precondition] = [_always]
         effects: list[Callable[..., float]] = [_no_effect]
         seen: list[tuple[int, int]] = []
@@ -159,7 +182,7 @@ class Layout:
 
         for number, subtask in enumerate(self.subtasks):
             start = next(name for name, state in subtask.machine.items() if isinstance(state, Start))
-            sees = extend(seen, [(self.variables.index(name), n) for name, n in subtask.sees.items()])
+            sees = extend(seen, [(self.variables.index(name), n) for name, n in self.sees[subtask].items()])
             subtasks[number] = (self.numbers[subtask, start], sees, subtask.argument, bool(subtask.ended))
         for number, ((subtask, _), state) in enumerate(zip(self.nodes, self.states, strict=True)):
             node, following = nodes[number], [self.numbers[subtask, name] for name in self.options(number)]
@@ -167,12 +190,17 @@ class Layout:
             node["then"], node["when"] = extend(edges, following), extend(guards, _preconditions(state))
             node["next"] = following[0] if following and not self._looks(number) else -1
             node["first_key"] = self.first_keys[number]
+            node["argument"] = subtask.argument
+            for test in map(_advice(state).get, self.options(number)):
+                advisers.append(extend(guards, [test])[0] if test else -1)
             for part in ("allowed", "advice"):
                 variable = getattr(state, part, None)
-                node[part] = self.variables.index(variable) if variable else -1
+                node[part] = self.variables.index(variable) if isinstance(variable, str) else -1
             if isinstance(state, Act):
                 node["target"], node["keep_turn"] = self.rules.index(state.rule), state.rule.keep_turn
                 node["effect"] = extend(effects, [state.rule.effect])[0]
+                if state.rule.argument is not None:
+                    node["argument"] = state.rule.argument
             if isinstance(state, Call):
                 node["target"] = self.subtasks.index(subtask.children[state.child])
                 node["effect"] = extend(effects, [state.effect or _no_effect])[0]
@@ -180,6 +208,7 @@ class Layout:
             nodes=nodes,
             subtasks=subtasks,
             edges=np.array(edges, np.int64),
+            advisers=np.array(advisers, np.int64),
             seen=np.array(seen, SEEN),
             guards=[hook(guard, bool, view) for guard in guards],
             effects=[hook(effect, float, world, 0) for effect in effects],

@@ -54,7 +54,7 @@ def observe(run: Run, node: Record) -> int:
 
 
 @compiled
-def _applicable(run: Run, node: Record) -> int:
+def applicable(run: Run, node: Record) -> int:
     """A bit for each following node whose preconditions hold. They get only what the subtask sees."""
     chart = run.chart
     sees = chart.subtasks[node.subtask].sees
@@ -72,6 +72,16 @@ def _applicable(run: Run, node: Record) -> int:
 
 
 @compiled
+def _advised(run: Run, node: Record, allowed: int) -> int:
+    chart = run.chart
+    for option in range(node.then.end - node.then.first):
+        guard = chart.advisers[node.then.first + option]
+        if allowed >> option & 1 and guard != NONE and invoke(chart.guards[guard], run.shown_view):
+            return option
+    return NONE
+
+
+@compiled
 def look(run: Run, number: int) -> tuple[int, int, int]:
     """The row, allowed options and advice of the present state, as it is seen from a node."""
     node = run.chart.nodes[number]
@@ -79,8 +89,8 @@ def look(run: Run, number: int) -> tuple[int, int, int]:
     row = find(run.states, key)
     if row != NONE:
         return row, run.states.rows[row].allowed, run.states.rows[row].advice
-    allowed = _applicable(run, node)
-    advice = run.variables[node.advice] if node.advice >= 0 else NONE
+    allowed = applicable(run, node)
+    advice = run.variables[node.advice] if node.advice >= 0 else _advised(run, node, allowed)
     return add(run.states, key, number, allowed, advice), allowed, advice
 
 
@@ -93,7 +103,7 @@ def first_option(allowed: int) -> int:
 
 
 @compiled
-def _charge(run: Run, cost: float, gamma: float) -> None:
+def charge(run: Run, cost: float, gamma: float) -> None:
     run.now.cost += cost
     for depth in range(run.now.depth):
         if run.frames[depth].step != NONE:
@@ -177,8 +187,8 @@ def advance(run: Run) -> int:
 
         frame.node, node = following, chart.nodes[following]
         if node.kind == ACT or node.kind == CALL:
-            cost = invoke(chart.effects[node.effect], run.world, chart.subtasks[node.subtask].argument)
-            _charge(run, cost, run.learner.settings.gamma if node.kind == ACT else 1.0)
+            cost = invoke(chart.effects[node.effect], run.world, node.argument)
+            charge(run, cost, run.learner.settings.gamma if node.kind == ACT else 1.0)
             if node.kind == CALL:
                 _push(run, node.target)
             else:
@@ -204,7 +214,7 @@ def begin(run: Run, dialogue: int) -> None:
 @entry
 def answer(run: Run) -> int:
     """Take in the caller's turn, which is in the world, and reply to it."""
-    _charge(run, invoke(run.chart.understand, run.world), 1.0)
+    charge(run, invoke(run.chart.understand, run.world), 1.0)
     return advance(run)
 
 
@@ -214,7 +224,7 @@ def play(run: Run) -> int:
     status = advance(run)
     while status == SPOKE:
         run.now.turns += 1
-        _charge(run, invoke(run.chart.caller, run.world), 1.0)
+        charge(run, invoke(run.chart.caller, run.world), 1.0)
         status = answer(run)
     return status
 
@@ -225,6 +235,6 @@ def simulate(run: Run, first: int, results: Any) -> None:
     for i in range(len(results)):
         begin(run, first + i)
         run.now.cut = play(run) == CUT
-        _charge(run, invoke(run.chart.finish, run.world, i), 1.0)
+        charge(run, invoke(run.chart.finish, run.world, i), 1.0)
         invoke(run.learner.conclude, run.learner.memory, run)
         results[i].cost, results[i].actions, results[i].cut = run.now.cost, run.now.actions, run.now.cut

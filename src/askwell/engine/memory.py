@@ -48,6 +48,24 @@ def new(layout: np.dtype[Any], **fields: Any) -> Record:
     return made
 
 
+def words(content: Record) -> Any:
+    """A record's memory as an array of whole numbers, in Python and in compiled code."""
+    return np.asarray(content).reshape(1).view(np.int64)
+
+
+@extending.type_callable(words)
+def _type_words(context: Any) -> Any:
+    return lambda content: types.Array(types.int64, 1, "C") if isinstance(content, types.Record) else None
+
+
+@extending.lower_builtin(words, types.Record)
+def _lower_words(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    array = context.make_array(signature.return_type)(context, builder)
+    data, length = builder.bitcast(values[0], array.data.type), _WORD(signature.args[0].size // 8)
+    populate_array(array, data, [length], [_WORD(8)], itemsize=_WORD(8), meminfo=None)
+    return array._getvalue()
+
+
 class AddressType(types.Type):
     """To Numba, something that is passed as a bare address."""
 

@@ -24,6 +24,7 @@ class Rule:
     effect: Effect
     when: Sequence[Precondition] = ()
     keep_turn: bool = False
+    argument: int | None = None  # given to the effect in place of the subtask's
 
 
 # A state is entered only if its `when` holds. Of several states in `then`, the first such one is taken.
@@ -56,13 +57,14 @@ class Choice:
     """Leaves it to the learner which of `then` comes next: its options.
 
     `allowed` may name a variable with a bit for each option, and `advice` one that holds the option
-    to take where nothing better has been learnt.
+    to take where nothing better has been learnt. `advice` may instead give options a precondition
+    each: the first allowed option for which it holds is advised.
     """
 
     then: Sequence[str]
     when: Sequence[Precondition] = ()
     allowed: str | None = None
-    advice: str | None = None
+    advice: str | Mapping[str, Precondition] | None = None
 
 
 @dataclass(frozen=True)
@@ -87,7 +89,7 @@ class Subtask:
 
     name: str
     machine: Machine
-    sees: Mapping[str, int]  # the view's variables, each with its number of values
+    sees: Mapping[str, int | Sequence[int]]  # each variable's number of values; a list for an array
     observe: Callable[[Any, Any, int], None]  # (world, view, argument): sets those variables
     ended: Callable[[Any, int], bool] | None = None  # (world, argument): also ends all that it called
     children: Mapping[str, "Subtask"] = field(default_factory=dict)
@@ -97,7 +99,7 @@ class Subtask:
 @dataclass(frozen=True, eq=False)
 class Model:
     root: Subtask
-    view: np.dtype[Any]  # a record of `int` fields: every variable that some subtask sees
+    view: np.dtype[Any]  # a record of `int` fields and arrays: every variable that some subtask sees
     begin: Callable[[Any, int], None]  # (world, seed): sets up a new dialogue
     caller: Callable[[Any], float] | None = None  # the simulated caller's turn, giving a cost
     understand: Callable[[Any], float] | None = None  # the agent takes that turn in, giving a cost
