@@ -19,6 +19,7 @@ Audio = str | Path | bytes | Samples
 
 # FFmpeg also knows playlists, which would let an upload name other files and addresses.
 _FORMATS = "wav,flac,mp3,ogg,matroska,webm,mov,aac,aiff,au,caf"
+_RATES = range(4_000, 384_001)  # resampling from others can take gigabytes
 _FIX = "Give one turn of speech as WAV, FLAC, MP3, Ogg, WebM or M4A."
 
 
@@ -71,6 +72,9 @@ def _decode(file: BinaryIO, path: Path | None) -> Iterator[Samples]:
     try:
         with av.open(file, "r", options={"format_whitelist": _FORMATS}) as container:
             for frame in container.decode(audio=0):
+                if frame.sample_rate not in _RATES:
+                    cause = f"the recording is broken: it claims {frame.sample_rate} samples a second."
+                    raise AskwellError(cause, _FIX, path)
                 yield from (piece.to_ndarray()[0] for piece in resampler.resample(frame))
             yield from (piece.to_ndarray()[0] for piece in resampler.resample(None))
     except (av.FFmpegError, IndexError, ValueError, OSError) as error:  # IndexError: no sound track

@@ -34,7 +34,7 @@ class Recogniser:
     """Safe to share between threads. The model loads on first use, once for the whole process."""
 
     def __init__(self, task: Task, model: str | Path | None = None) -> None:
-        self._bias = Bias(task)
+        self.bias = Bias(task)
         self._model = model
         self._whisper: _Whisper | None = None
 
@@ -55,9 +55,9 @@ class Recogniser:
             )
         whisper, seconds = self._loaded(), len(speech) / RATE
         sound = whisper.encode(speech)
-        bias = self._bias.text(context)
+        bias = self.bias.text(context)
         hearings = whisper.decode(sound, seconds, bias)
-        if hearings and (closer := self._bias.text(context, hearings[0].text)) != bias:
+        if hearings and (closer := self.bias.text(context, hearings[0].text)) != bias:
             return whisper.decode(sound, seconds, closer)
         return hearings
 
