@@ -26,8 +26,12 @@ Reader = Callable[[str], Value | None]
 
 
 class BadCell(Exception):
-    def __init__(self, text: str, cause: str, fix: str) -> None:
-        self.text, self.cause, self.fix = text, cause, fix
+    def __init__(self, text: str, cause: str, fix: str, ambiguous: bool = False) -> None:
+        self.text, self.cause, self.fix, self.ambiguous = text, cause, fix, ambiguous
+
+
+def is_blank(text: str) -> bool:
+    return fold(text) in _BLANKS
 
 
 def choices(texts: Iterable[str]) -> tuple[str, ...]:
@@ -89,7 +93,7 @@ def _settle(
         raise BadCell(furthest[1], f"{furthest[1][:60]!r} cannot be read as a {kind} in this column.", fix)
     for text, value in whole[0].items():
         if value != whole[-1][text]:
-            raise BadCell(text, f"{text!r} could be {value} or {whole[-1][text]}.", fix)
+            raise BadCell(text, f"{text!r} could be {value} or {whole[-1][text]}.", fix, ambiguous=True)
     return whole[0]
 
 

@@ -1,6 +1,7 @@
 """YAML as its author typed it: every scalar is text, and every key and item knows its line."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -41,12 +42,9 @@ class Document:
                     if item == step or (isinstance(item, _Mapping) and step in item):
                         node, line = item, item_line
                         break
-            if isinstance(node, _List) and isinstance(step, int) and step < len(node):
-                node, line = node[step], node.lines[step]
-            elif isinstance(node, _Mapping) and isinstance(step, str) and step in node:
-                node, line = node[step], node.lines[step]
-            else:
-                break
+            if isinstance(node, _List | _Mapping):
+                with suppress(LookupError, TypeError):
+                    node, line = node[step], node.lines[step]  # type: ignore[index]
         return line
 
     def error(self, where: Where, cause: str, fix: str = "") -> AskwellError:

@@ -18,12 +18,15 @@ from askwell.task.definitions import (
 )
 from askwell.task.documents import Document, Where, read_yaml
 from askwell.task.grids import Grid, from_records
+from askwell.task.logic import Solver, about, all_of
 from askwell.task.model import Costs, Goal, Row, Rule, Task
+from askwell.task.prompts import placeholders
 from askwell.task.slots import build_slot
 from askwell.task.snapshots import from_json, to_json
 from askwell.task.sources import read_database, read_file
 from askwell.task.spelling import spoken
 from askwell.task.tables import build_table, respell, with_choices
+from askwell.task.templates import check_templates
 
 __all__ = ["examples", "find_task", "from_json", "load_task", "to_json", "with_rows"]
 
@@ -66,6 +69,8 @@ def build_task(document: Document) -> Task:
         prompts=given.prompts,
         path=document.path.absolute(),
     )
+    check_templates(document, task)
+    _check_read_backs(document, task)
     return task
 
 
@@ -153,6 +158,7 @@ def _grid(folder: Path, given: GoalDefinition) -> Grid | None:
     if given.table is None:
         return None
     wanted = [*(slot.column or name for name, slot in given.slots.items()), *given.details]
+    wanted += placeholders(" ".join([given.offer or "", *given.prompts.values()]))
     if given.table.url:
         grid = read_database(given.table.url, given.table.name, folder)
     else:
@@ -190,6 +196,25 @@ def _rule(document: Document, place: int, given: RuleDefinition, scope: Scope) -
         when = parse_condition(given.when, scope) if given.when else None
     rule = Rule("never", given.never, when) if given.never else Rule("always", given.always, when)  # type: ignore[arg-type]
     return replace(rule, text=f"{rule.force} {rule.action}" + (f" when {given.when}" if when else ""))
+
+
+def _check_read_backs(document: Document, task: Task) -> None:
+    solver = Solver(task)
+    for place, rule in enumerate(task.rules):
+        if (rule.force, rule.action) != ("never", "confirm"):
+            continue
+        for goal in task.goals:
+            required = [slot.name for slot in goal.slots if goal.commit or slot.always_confirm]
+            if not required or not solver.possible(rule.when, goal.name):
+                continue
+            for name in required:
+                if solver.possible(all_of(about(name), rule.when), goal.name):
+                    why = f"{goal.name} has commit" if goal.commit else "it has confirm: always"
+                    spare = f"goal != {goal.name!r}" if goal.commit else f"slot != {name!r}"
+                    cause = f'"{rule.text}" forbids a read-back of {name}, which is required because {why}.'
+                    raise document.error(
+                        ("rules", place), cause, f"Remove the rule, or limit it with {spare}."
+                    )
 
 
 def _noise(document: Document, name: str) -> str:

@@ -56,7 +56,7 @@ def build_slot(document: Document, where: Where, given: SlotDefinition, grid: Gr
         fix = "List its values, give it a type such as text, or give the goal a table with that column."
         if grid is not None and slot.column is None:
             fix = f"List its values, give it a type, or name its column. {suggest(name, grid.columns)}"
-        lack = "no column" if slot.column is None else "its column has no plain values"
+        lack = "no column that can be searched" if slot.column is None else "its column is empty"
         raise document.error(where, f"{name} has no values, and {lack}.", fix)
     low, high = (_bound(document, (*where, key), slot, getattr(given, key)) for key in ("min", "max"))
     if low is not None and high is not None and "today" not in (low, high) and low > high:  # type: ignore[operator]
@@ -82,13 +82,12 @@ def _column(document: Document, where: Where, given: SlotDefinition, grid: Grid 
         if grid is None:
             raise document.error(at, f"{at[-1]} needs a table, and this goal has none.", "Add a table.")
         raise document.error(at, f"the table has no column {name}.", suggest(name, columns))
-    if found is not None and is_nested(columns[found]):
-        if not any(isinstance(cell, str | int | float) for cell in columns[found]):
-            if not given.column:
-                return None
-            cause = f"the cells of {found} are nested, so they cannot be searched."
-            raise document.error((*where, "column"), cause, "List the column under details instead.")
-    return found
+    if found is None or not is_nested(columns[found]):
+        return found
+    if given.column or given.match != "equal":
+        cause = f"the cells of {found} are nested, so they cannot be searched."
+        raise document.error((*where, "column"), cause, "List the column under details instead.")
+    return None
 
 
 def _bound(document: Document, where: Where, slot: Slot, text: str | None) -> Value | None:

@@ -1,4 +1,4 @@
-"""A task as one JSON text with its rows inside, so that a conversation can keep the task that it began with."""
+"""A task as one JSON text with its rows inside, so that a conversation can keep the one it began with."""
 
 import json
 from dataclasses import fields, replace

@@ -5,7 +5,7 @@ import unicodedata
 
 # The accents of Latin, Greek and Cyrillic letters. In other scripts a combining mark makes another word.
 _ACCENTS = dict.fromkeys(range(0x300, 0x370))
-_PLAIN = _ACCENTS | str.maketrans("øłđħı\u2018\u2019\u2010\u2011\u2013", "oldhi''---")  # noqa: RUF001
+_PLAIN = _ACCENTS | str.maketrans("øłđħı\u2018\u2019\u2010\u2011\u2013", "oldhi''---")
 
 
 def tidy(text: str) -> str:

@@ -45,7 +45,9 @@ def respell(grid: Grid, names: Iterable[str]) -> Grid:
 
 
 def is_nested(cells: Iterable[Any]) -> bool:
-    return not {dict, list}.isdisjoint(map(type, cells))
+    """Whether a column holds lists or objects, and nothing plain."""
+    kinds = set(map(type, cells)) - {type(None)}
+    return bool(kinds) and kinds <= {dict, list}
 
 
 def texts_of(cells: Sequence[Any]) -> list[str]:

@@ -1,0 +1,169 @@
+"""Finds what is valid but cannot be meant: unreachable goals and slots, and contradictory rules."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+from typing import NamedTuple
+
+from askwell.errors import AskwellError
+from askwell.task.documents import Document, Where, read_yaml
+from askwell.task.loading import build_task, find_task
+from askwell.task.logic import Solver, about, all_of, none_of
+from askwell.task.model import Comparison, Condition, Constant, Goal, Rule, SlotValue, Task, Variable
+
+# Ways to treat a heard value, or to ask, of which one turn can use only one.
+_RIVALS = ({"accept", "echo", "confirm", "select"}, {"open", "request"})
+_FIRST_ATTEMPT = Comparison("==", Variable("attempts"), Constant(0))
+
+
+class Findings(NamedTuple):
+    task: Task
+    errors: list[AskwellError]
+    warnings: list[AskwellError]
+
+
+def check_task(name_or_path: str) -> Findings:
+    """Raises if the task does not load."""
+    document = read_yaml(find_task(name_or_path))
+    checker = _Checker(document, build_task(document))
+    errors = [*checker.unreachable_goals(), *checker.unreachable_slots(), *checker.contradictions()]
+    warnings = [*checker.idle_rules(), *checker.unmatched_values()]
+    return Findings(checker.task, *(sorted(each, key=lambda e: e.line or 0) for each in (errors, warnings)))
+
+
+class _Checker:
+    def __init__(self, document: Document, task: Task) -> None:
+        self.document, self.task, self.solver = document, task, Solver(task)
+        # The goals in which each rule can apply.
+        self.reach = [
+            [goal.name for goal in task.goals if self.solver.possible(rule.when, goal.name)]
+            for rule in task.rules
+        ]
+
+    def places(self, force: str, action: str, goal: Goal | None = None) -> list[int]:
+        return [
+            place
+            for place, rule in enumerate(self.task.rules)
+            if (rule.force, rule.action) == (force, action) and (not goal or goal.name in self.reach[place])
+        ]
+
+    def outside(self, places: Sequence[int]) -> Condition:
+        """Where none of these rules applies."""
+        return none_of(*(self.task.rules[place].when for place in places))
+
+    def cite(self, places: Sequence[int]) -> str:
+        return " and ".join(
+            f'"{self.task.rules[place].text}" (line {self.document.line(("rules", place))})'
+            for place in places[:3]
+        )
+
+    def unreachable_goals(self) -> Iterator[AskwellError]:
+        blocker = None
+        for goal in self.task.goals:
+            where = ("goals", goal.name)
+            fix = "Remove a rule, or narrow it with when."
+            if reason := self.dead_end(goal):
+                yield self.document.error(
+                    where, f"the goal {goal.name} can never be finished: {reason}.", fix
+                )
+            elif blocker:
+                cause = f"the goal {goal.name} is unreachable, because it comes after {blocker}."
+                yield self.document.error(where, cause, f"Put {blocker} right.")
+            elif not (goal.slots or goal.table or goal.commit or "done" in goal.prompts):
+                yield self.document.error(where, f"the goal {goal.name} does nothing.", "Give it slots.")
+            if reason and self.task.order == "sequence" and not goal.optional:
+                blocker = blocker or goal.name
+
+    def dead_end(self, goal: Goal) -> str | None:
+        needed = [slot.name for slot in goal.slots if not slot.when and not slot.any]
+        handoffs, vetoes = self.places("always", "handoff", goal), self.places("never", "handoff", goal)
+        if handoffs:
+            spared = none_of(all_of(none_of(self.outside(handoffs)), self.outside(vetoes)))
+            if not self.solver.possible(all_of(_FIRST_ATTEMPT, spared), goal.name):
+                return f"{self.cite(handoffs)} hands over before the first question"
+        offers = self.places("never", "offer", goal)
+        if goal.table and offers and not self.solver.possible(self.outside(offers), goal.name):
+            return f"{self.cite(offers)} forbids every offer"
+        opens, requests = self.places("never", "open", goal), self.places("never", "request", goal)
+        if opens and requests and not self.solver.possible(self.outside(opens), goal.name):
+            for name in needed or [slot.name for slot in goal.slots if not goal.table]:
+                if not self.solver.possible(all_of(about(name), self.outside(requests)), goal.name):
+                    return f"{self.cite([opens[0], *requests])} leave no way to ask for {name}"
+        return None
+
+    def unreachable_slots(self) -> Iterator[AskwellError]:
+        # Slots are cleared from those with no condition outward, which leaves those that wait on each other.
+        waiting = {
+            SlotValue(goal.name, slot.name): (goal.name, slot)
+            for goal in self.task.goals
+            for slot in goal.slots
+            if slot.when
+        }
+        before = None
+        while before != len(waiting):
+            before = len(waiting)
+            for term, (goal, slot) in list(waiting.items()):
+                if self.solver.possible(slot.when, goal, unset=waiting):
+                    del waiting[term]
+        for goal, slot in waiting.values():
+            yield self.document.error(
+                ("goals", goal, "slots", slot.name, "when"),
+                f"the slot {slot.name} is unreachable, because its when can never hold.",
+                "Check it against the limits, values and conditions of the slots that it names.",
+            )
+
+    def overlap(self, one: int, other: int) -> bool:
+        both = all_of(self.task.rules[one].when, self.task.rules[other].when)
+        return any(self.solver.possible(both, goal) for goal in self.reach[one] if goal in self.reach[other])
+
+    def covered(self, place: int, others: Sequence[int]) -> bool:
+        """Whether one of the others applies wherever this rule does."""
+        alone = all_of(self.task.rules[place].when, self.outside(others))
+        return not any(self.solver.possible(alone, goal) for goal in self.reach[place])
+
+    def contradictions(self) -> Iterator[AskwellError]:
+        rules = self.task.rules
+        required = [place for place, rule in enumerate(rules) if rule.force == "always" and self.reach[place]]
+        for place in required:
+            vetoes = [veto for veto in self.places("never", rules[place].action) if self.overlap(place, veto)]
+            if vetoes and self.covered(place, vetoes):
+                yield self.contradiction(place, vetoes)
+        for one, other in combinations(required, 2):
+            rivals = _are_rivals(rules[one], rules[other]) and self.overlap(one, other)
+            if rivals and (self.covered(one, [other]) or self.covered(other, [one])):
+                yield self.contradiction(other, [one])
+
+    def contradiction(self, place: int, others: Sequence[int]) -> AskwellError:
+        cause = f'"{self.task.rules[place].text}" contradicts {self.cite(others)} wherever it applies.'
+        return self.document.error(("rules", place), cause, "Remove one, or keep them apart with when.")
+
+    def idle_rules(self) -> Iterator[AskwellError]:
+        for place, rule in enumerate(self.task.rules):
+            if not self.reach[place]:
+                cause = f'"{rule.text}" never applies, because its when can never hold.'
+                yield self.document.error(
+                    ("rules", place), cause, "Correct the condition, or remove the rule."
+                )
+
+    def unmatched_values(self) -> Iterator[AskwellError]:
+        for goal in self.task.goals:
+            for slot in goal.slots:
+                if not goal.table or slot.name not in goal.table.cells:
+                    continue
+                where: Where = ("goals", goal.name, "slots", slot.name)
+                cells = goal.table.cells[slot.name]
+                if not slot.any and not slot.relax and (hidden := int((cells.codes < 0).sum())):
+                    cause = (
+                        f"{hidden} of the rows can never be offered: they have none of {slot.name}'s values."
+                    )
+                    yield self.document.error(where, cause, "Fill in their cells, or set any: true.")
+                present = set(cells.values)
+                if absent := [value for value in slot.values if value not in present]:
+                    cause = f"no row has {slot.name} {', '.join(absent[:5])}{', ...' * (len(absent) > 5)}."
+                    yield self.document.error(
+                        (*where, "values"), cause, "Check the spelling against the table."
+                    )
+
+
+def _are_rivals(one: Rule, other: Rule) -> bool:
+    actions = {one.action, other.action}
+    return len(actions) == 2 and any(actions <= group for group in _RIVALS)

@@ -1,0 +1,150 @@
+"""Writes task files, and drafts one from a table."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from askwell.errors import AskwellError
+from askwell.files import write_whole
+from askwell.task.columns import BadCell, choices, is_blank, read_column
+from askwell.task.definitions import MOST_VALUES
+from askwell.task.grids import Grid
+from askwell.task.model import Slot, SlotType
+from askwell.task.sources import read_database, read_file
+from askwell.task.spelling import fold_name, spoken
+from askwell.task.tables import texts_of
+
+MOST_DRAFTED_SLOTS = 8
+
+_IDENTIFIER = re.compile(r"(^| )(id|index|key|uuid|code|no|ref|sku)$")
+_DETAIL = re.compile(r"phone|addr|post ?code|zip|mail|url|website|description|notes?\b|comment|^l(at|on|ng)")
+_ENDING = re.compile(r"arriv|\bends?\b|until|finish|clos")
+_UPPER_LIMIT = re.compile(r"price|cost|fare|fee|rent|rate\b|distance|duration|mileage")
+
+
+class _Dumper(yaml.SafeDumper):
+    def ignore_aliases(self, data: Any) -> bool:
+        return True
+
+
+def write_task(document: dict[str, Any], path: str | Path, notes: Sequence[str] = ()) -> None:
+    """`notes` become comments at the top."""
+    text = yaml.dump(
+        document, Dumper=_Dumper, sort_keys=False, allow_unicode=True, default_flow_style=None, width=110
+    )
+    comments = "".join(f"# {''.join(c if c.isprintable() else ' ' for c in note)}\n" for note in notes)
+    write_whole(Path(path), comments + text)
+
+
+def refuse_to_replace(path: Path) -> None:
+    """A task file that exists may hold its author's edits."""
+    if path.exists():
+        raise AskwellError("this file exists already.", "Choose another --out, or add --force.", path)
+
+
+def safe_name(text: str) -> str:
+    return re.sub(r"\W+", "_", spoken(text)).strip("_")[:100]
+
+
+def draft_task(table: str, out: Path, name: str | None = None) -> dict[str, Any]:
+    """A search over a table, for a task file at `out`. `name` picks a sheet or a database's table."""
+    if "://" in table and not table.startswith("sqlite:///"):
+        grid, title = read_database(table, name, Path()), name or "search"
+        source: dict[str, str] = {"url": table}
+    else:
+        path = Path(table.removeprefix("sqlite:///"))
+        grid = read_database(table, name, Path()) if "://" in table else read_file(path, name)
+        title, place = (
+            name or path.stem,
+            os.path.relpath(path.parent.resolve() / path.name, out.parent.resolve()),
+        )
+        source = {"url": f"sqlite:///{place}"} if "://" in table else {"file": Path(place).as_posix()}
+    goal = {"table": source | {"name": name} if name else next(iter(source.values())), **_draft_goal(grid)}
+    return {"name": spoken(title).capitalize() or "Search", "goals": {safe_name(title) or "search": goal}}
+
+
+def _draft_goal(grid: Grid) -> dict[str, Any]:
+    if not any(grid.columns.values()):
+        raise AskwellError("the table has no rows.", "Add some below the header.", grid.source)
+    texts = {name: [text for text in texts_of(cells) if text] for name, cells in grid.columns.items()}
+    plain = [name for name in texts if texts[name] and safe_name(name) and not {"{", "}"} & set(name)]
+    if not plain:
+        raise AskwellError("no column has plain values.", "Add a column of text or numbers.", grid.source)
+    values = {name: choices(texts[name]) for name in plain}
+    title = max(plain, key=lambda name: _naming_merit(name, values[name], len(grid.columns[name])))
+    searchable = [
+        name
+        for name in plain
+        if name != title
+        and 1 < len(values[name]) <= MOST_VALUES
+        and not _IDENTIFIER.search(spoken(name))
+        and not _DETAIL.search(spoken(name))
+        and len(" ".join(values[name]).split()) <= 4 * len(values[name])
+    ]
+    slots = {name: _draft_slot(name, values[name], grid) for name in searchable}
+    useful = [name for name in searchable if _is_useful(slots[name], values[name], grid.columns[name])]
+    # Each slot lengthens the call, so amounts are searched only where little else is.
+    kinds = [name for name in useful if not (slots[name].get("type") == "number" and "match" in slots[name])]
+    useful = kinds if len(kinds) >= 3 else useful
+    asked = (useful or searchable or [title])[:MOST_DRAFTED_SLOTS]
+    named = {
+        name if name.isidentifier() else safe_name(name): (name, slots.get(name, {"any": True}))
+        for name in asked
+    }
+    return {
+        "slots": {
+            key: slot if key == name else {"column": name, **slot} for key, (name, slot) in named.items()
+        },
+        "offer": ", ".join([f"{{{title}}}", *(f"{spoken(n)} {{{n}}}" for n in asked[:4] if n != title)])
+        + ".",
+        "details": [
+            name for name in grid.columns if name != title and name not in asked and fold_name(name) != "id"
+        ],
+    }
+
+
+def _is_useful(slot: dict[str, Any], values: Sequence[str], cells: Sequence[Any]) -> bool:
+    """A column is worth asking about if most rows fill it, and its values repeat or have an order."""
+    filled = sum(count for text, count in Counter(texts_of(cells)).items() if not is_blank(text))
+    repeats = len(values) <= max(filled / 2, min(filled - 1, 12))
+    return 2 * filled >= len(cells) and (repeats or "type" in slot)
+
+
+def _naming_merit(name: str, values: Sequence[str], rows: int) -> tuple[bool, bool, bool, float]:
+    """How well a column tells a caller which row is meant."""
+    words = spoken(name)
+    worded = sum(any(map(str.isalpha, value)) for value in values[:100]) > len(values[:100]) / 2
+    named = bool(re.search(r"\b(name|title)\b", words))
+    return named, not _DETAIL.search(words), worded, round(len(values) / rows, 1)
+
+
+def _draft_slot(column: str, values: Sequence[str], grid: Grid) -> dict[str, Any]:
+    def reads_as(kind: SlotType) -> bool:
+        try:
+            read_column(Slot(column, column, kind), values, grid.semicolons)
+        except BadCell as bad:
+            if bad.ambiguous:
+                row = texts_of(grid.columns[column]).index(bad.text)
+                raise grid.error(row, f"column {column}: {bad.cause}", bad.fix) from None
+            return False
+        return True
+
+    words, slot = spoken(column), {"any": True, "relax": True}
+    if not all(map(str.isdigit, values)) and reads_as("yesno"):
+        return {"type": "yesno", **slot}
+    if all(
+        re.search(r":|[ap]\.?m", value, re.IGNORECASE) and len(value) < 12 for value in values
+    ) and reads_as("time"):
+        return {"type": "time", "match": "at_most" if _ENDING.search(words) else "at_least", **slot}
+    if reads_as("date"):
+        return {"type": "date", **slot}
+    if not any(re.match(r"0\d|\d+[^\W\d]", value) for value in values) and reads_as("number"):
+        if len(values) <= 12 and all(map(str.isdigit, values)) and not _UPPER_LIMIT.search(words):
+            return {"type": "number", "whole": True, **slot}
+        return {"type": "number", "match": "at_most" if _UPPER_LIMIT.search(words) else "at_least", **slot}
+    return slot
