@@ -34,7 +34,7 @@ class Wording:
 
     def __call__(self, acts: Sequence[Act], scene: Scene | None = None) -> str:
         speaker = _Speaker(self._prompts, self._name_columns, scene or Scene())
-        return " ".join(_sentence(words) for words in speaker.reply(acts) if words)
+        return speaker.scene.repeated or " ".join(_sentence(words) for words in speaker.reply(acts) if words)
 
 
 class _Speaker:
@@ -50,13 +50,18 @@ class _Speaker:
             same, goal = list(run), self.prompts.goals.get(goal_name or "")
             if kind in QUESTIONS:
                 yield from self._help(same[-1], goal)
-            if kind in ("greet", "sorry", "bye", "pending", "failed", "handoff"):
+            if kind in ("greet", "bye", "pending", "failed", "handoff"):
                 yield self.prompts.say(kind, self.scene, goal)
             elif kind in ("echo", "confirm"):
                 yield from getattr(self, kind)(goal, same)
             else:
                 for act in same:
                     yield from getattr(self, kind)(goal, act)
+
+    def sorry(self, goal: Goal | None, act: Act) -> Iterator[str]:
+        name = {"no_more": "exhausted", "no_detail": "unknown"}.get(act.get("reason", ""), "sorry")
+        fallback = "Sorry, I can't tell you that." if name == "unknown" else None
+        yield self.prompts.say(name, self.scene, goal, fallback=fallback)
 
     def request(self, goal: Goal, act: Act) -> Iterator[str]:
         slot = self._slot(goal, act.get("slot"))
@@ -136,9 +141,8 @@ class _Speaker:
                     return
             else:
                 yield self.prompts.say("options", self.scene, goal, count=str(len(rows)))
-                for number, words in enumerate(described):
-                    place = _PLACES[number] if number < len(_PLACES) else ear.ordinal(number + 1)
-                    yield f"{place}, {words}"
+                for number, words in enumerate(described, 1):
+                    yield f"{_place(number)}, {words}"
         yield self.prompts.say("take" if len(rows) == 1 else "choose", self.scene, goal)
 
     def echo(self, goal: Goal, acts: list[Act]) -> Iterator[str]:
@@ -160,7 +164,11 @@ class _Speaker:
         if value and ear.is_plural(slot.label):
             fallback = "It {slot} at {value}." if slot.label in _VERBS_OF_TIME else "The {slot} are {value}."
         name = "tell" if value else "unknown"
-        yield self.prompts.say(name, self.scene, goal, slot, fallback=fallback, value=value)
+        words = self.prompts.say(name, self.scene, goal, slot, fallback=fallback, value=value)
+        if isinstance(number := act.get("row"), int):
+            words = re.sub(r"^(The|It) ", lambda start: start[0].lower(), words)
+            words = f"For the {_place(number).lower()}, {words}"
+        yield words
 
     def invalid(self, goal: Goal, act: Act) -> Iterator[str]:
         slot = self.prompts.slots[goal.name][act["slot"]]
@@ -286,6 +294,10 @@ def _name_column(goal: Goal) -> str | None:
     filters = {slot.column for slot in goal.slots}
     others = (column for column in columns if column not in filters and column not in goal.details)
     return next(named, None) or next(others, None)
+
+
+def _place(number: int) -> str:
+    return _PLACES[number - 1] if number <= len(_PLACES) else ear.ordinal(number)
 
 
 def _sentence(words: str) -> str:

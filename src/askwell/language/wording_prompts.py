@@ -23,6 +23,7 @@ class Scene:
     tries: int = 0  # how often running this question has failed
     asked_for_help: bool = False
     digits: str = ""  # the part given so far of the string asked for
+    repeated: str = ""  # the last reply, when the caller asks to hear it again
     standing: bool = False  # the rows on offer have been described already
     again: bool = False  # a goal has ended, so the menu is not the first
     notice: tuple[str, str | None, str | None] | None = None  # a prompt to say first, its goal and slot

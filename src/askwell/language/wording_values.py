@@ -54,7 +54,9 @@ def counted(number: Value, plural: str) -> str:
     if number != 1:
         return f"{number} {plural}"
     start, space, word = plural.rpartition(" ")
-    singular = _SINGULARS.get(word) or re.sub(r"(?<=ch|sh|ss)es$|s$", "", re.sub(r"(?<=..)ies$", "y", word))
+    singular = _SINGULARS.get(word) or re.sub(
+        r"(?<=ch|sh|ss|.x)es$|s$", "", re.sub(r"(?<=..)ies$", "y", word)
+    )
     return f"1 {start}{space}{singular}"
 
 

@@ -76,7 +76,7 @@ class Agent:
         self.task, self.noise, self.strategy, self.commit = task, noise, strategy, commit
         self._authors_parser = parser
         self.parser = parser or Parser(task)
-        self.manager = Manager(task, noise, strategy)
+        self.manager = Manager(task, strategy)
         self.wording = Wording(task)
         self.privacy = Privacy(task)
         self._goals = {goal.name: goal for goal in task.goals}
@@ -116,6 +116,7 @@ class Agent:
         opening = agent.reply_to(step, step.acts, Scene(today, step.values))
         begun = record.Record(
             id or uuid.uuid4().hex,
+            today.isoformat(),
             moment,
             timezone and str(timezone),
             tables,
@@ -149,9 +150,8 @@ class Agent:
             self._slots.get(f"{last['goal']}.{last.get('slot')}", ()) if last.get("act") == "request" else ()
         )
         digits = any(slot.type == "digits" for _, slot in asked)
-        return Reply(
-            self.wording(acts, scene), acts, step.values, step.outcome, self.privacy.why(step.why), digits
-        )
+        text = self.wording(acts, scene)
+        return Reply(text, acts, step.values, step.outcome, digits, lambda: self.privacy.why(step.why))
 
     def _make_variant(self, tables: str) -> "Agent":
         task = with_rows(self.task, json.loads(tables))

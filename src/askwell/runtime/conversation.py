@@ -131,16 +131,17 @@ class Conversation:
             return self._answer(record, step, step.acts, scene)
 
     def listen(self, audio: str | Path | bytes) -> Turn:
-        """Recognise a recording as the next turn, without taking it."""
+        """Recognise a recording as the next turn, without taking it. `words` are those most likely said."""
         from askwell.speech import scoring
 
         context = self.context
         hearings = self._agent.recogniser.hear(audio, context)
         readings = scoring.readings(self._agent.parser, hearings, context)
-        if len(readings) == 1 and readings[0].confidence is None:
-            return {"acts": readings[0].acts}
         entries = [{"acts": acts, "confidence": confidence} for acts, confidence in readings]
-        return {"nbest": entries} if entries else {"acts": []}
+        return {
+            **({"nbest": entries} if entries else {"acts": []}),
+            "words": hearings[0].text if hearings else "",
+        }
 
     def settle(self, verdict: Verdict) -> Reply:
         """Finish the reply that stopped at `waiting`."""
@@ -181,7 +182,7 @@ class Conversation:
         return {
             "version": LOG_VERSION,
             "id": record.id,
-            "today": self.context.now.date().isoformat(),
+            "today": record.began,
             "turns": copied(record.turns),
             "last": {"agent": copied(acts), "prompt": prompt},
             "outcome": record.last.outcome,
@@ -261,7 +262,8 @@ class Conversation:
         """What is kept of a call that has ended."""
         privacy = self._agent.privacy
         opening, last = (
-            Reply(**privacy.reply(vars(reply), record.secrets)) for reply in (record.opening, record.last)
+            Reply.from_json(privacy.reply(reply.as_json(), record.secrets))
+            for reply in (record.opening, record.last)
         )
         return record.changed(
             state={}, rows=None, chosen={}, secrets=[], digits="", opening=opening, last=last

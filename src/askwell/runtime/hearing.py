@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from askwell.task.acts import TURN_KINDS, Act, Reading
+from askwell.task.acts import LONGEST_TEXT, TURN_KINDS, Act, Reading
 
 Turn = dict[str, Any]
 
@@ -14,6 +14,8 @@ _PASSING = frozenset({"repeat", "help", "aside"})
 def tidied(turn: Turn) -> Turn:
     """A copy of a checked turn without its nulls or the host's own fields, which nothing could mask."""
     tidy = {key: turn[key] for key in (*TURN_KINDS, "confidence") if turn.get(key) is not None}
+    if isinstance(turn.get("words"), str):
+        tidy["words"] = turn["words"][:LONGEST_TEXT]
     if "nbest" in tidy:
         tidy["nbest"] = [tidied(entry) for entry in tidy["nbest"]]
     if "acts" in tidy:

@@ -17,6 +17,7 @@ Turn = dict[str, Any]
 # A run of this many digits may be part of a private number, whatever was asked.
 _TELLING_RUN = 5
 _VALUE_FIELDS = ("value", "values", "partial")
+_TEXT_FIELDS = ("text", "dtmf", "words")
 _SPEAKING_ACTS = frozenset({"echo", "confirm", "select", "which", "tell", "nomatch", "offer"})
 # Turns made of these words alone give nothing away, when a private value is asked for or read back.
 _COMMANDS = frozenset(words("repeat help cancel start again bye goodbye a person please thanks thank you"))
@@ -44,7 +45,9 @@ class Privacy:
         found += [(act["slot"], act.get("value")) for act in acts if act.get("slot") in self.slots]
         spellings = []
         for name, value in found:
-            if value not in (ANY, MASK, None) and not isinstance(value, bool):
+            if isinstance(value, bool):
+                spellings.append(self.slots[name].label)
+            elif value not in (ANY, MASK, None):
                 spellings.append(str(value))
                 if self.slots[name].type == "date":
                     spellings.append(spoken_date(str(value), date.fromisoformat(str(value))))
@@ -93,7 +96,15 @@ class Privacy:
         return self.data(dict(commit), self.secrets({"": commit["values"]}))
 
     def why(self, why: dict[str, Any]) -> dict[str, Any]:
-        return self.data(why) if self.slots else why
+        """The probabilities stay. An action's name holds slots, never values."""
+        beliefs = {
+            slot: [
+                guess | {"value": MASK} if slot in self.slots and guess["value"] is not None else dict(guess)
+                for guess in guesses
+            ]
+            for slot, guesses in why.get("beliefs", {}).items()
+        }
+        return why | {"beliefs": beliefs}
 
     def turn(self, turn: Turn, readings: Sequence[Reading], said: list[Act], secrets: Sequence[str]) -> Turn:
         """A caller's turn. A misheard or refused value is as private as the right one."""
@@ -117,10 +128,11 @@ class Privacy:
 
     def _masked(self, turn: Turn, hide: bool, yes_or_no: str | None = None) -> Turn:
         """`yes_or_no` is the private slot, if any, whose value a bare yes or no would give."""
+        turn = {key: MASK if hide and key in _TEXT_FIELDS else item for key, item in turn.items()}
         if "nbest" in turn:
             return {**turn, "nbest": [self._masked(entry, hide, yes_or_no) for entry in turn["nbest"]]}
         if "acts" not in turn:
-            return {key: MASK if hide and key != "confidence" else item for key, item in turn.items()}
+            return turn
         answer = {"act": "inform", "slot": yes_or_no, "value": MASK}
         acts = [answer if yes_or_no and act["act"] in ("affirm", "deny") else act for act in turn["acts"]]
         # A private number can be misheard as another slot's value.
@@ -149,4 +161,4 @@ class Privacy:
 
 
 def _texts(turn: Turn) -> list[str]:
-    return [text for entry in turn.get("nbest", [turn]) if (text := entry.get("text") or entry.get("dtmf"))]
+    return [entry[key] for entry in (turn, *turn.get("nbest", ())) for key in _TEXT_FIELDS if key in entry]

@@ -18,6 +18,7 @@ class Record:
     """A turn makes a new record and never changes the old one, so a turn that fails leaves no trace."""
 
     id: str
+    began: str  # the date on the caller's clock
     now: str | None  # a fixed clock, or None for the real one
     timezone: str | None
     rows: str | None  # this call's own tables, as JSON
@@ -56,7 +57,11 @@ def fingerprint(task: Task) -> str:
 
 def dumps(record: Record, name: str, task_fingerprint: str) -> str:
     saved = {"version": VERSION, "task": name, "fingerprint": task_fingerprint, "call": record}
-    return json.dumps(saved, default=vars, separators=(",", ":"))
+    return json.dumps(saved, default=_as_json, separators=(",", ":"))
+
+
+def _as_json(part: Record | Reply | Commit) -> dict[str, Any]:
+    return part.as_json() if isinstance(part, Reply) else vars(part)
 
 
 def loads(saved: str | bytes | dict[str, Any], name: str, task_fingerprint: str) -> Record:
@@ -76,8 +81,8 @@ def loads(saved: str | bytes | dict[str, Any], name: str, task_fingerprint: str)
             raise AskwellError(cause, "Resume it with the task that it began with, or start a new one.")
         call = content["call"]
         parts = {
-            "opening": Reply(**call["opening"]),
-            "last": Reply(**call["last"]),
+            "opening": Reply.from_json(call["opening"]),
+            "last": Reply.from_json(call["last"]),
             "waiting": call["waiting"] and Commit(**call["waiting"]),
             "pending": [Commit(**commit) for commit in call["pending"]],
         }

@@ -1,6 +1,8 @@
 """What the agent says on one turn."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property, partial
 from typing import Any, Literal, TypeVar
 
 from askwell.task.acts import Act
@@ -19,15 +21,32 @@ class Reply:
     acts: list[Act]  # until the end, the last is the question
     values: Values  # goal -> slot -> best guess
     outcome: Outcome | None  # None until the conversation ends
-    why: dict[str, Any]  # the subtask, the beliefs, and the allowed actions with their learnt costs
-    expects_digits: bool = False  # callers pause between groups of digits, so wait longer for the turn's end
+    expects_digits: bool  # callers pause between groups of digits, so wait longer for the turn's end
+    _explain: Callable[[], dict[str, Any]] = field(repr=False, compare=False)
+
+    @cached_property
+    def why(self) -> dict[str, Any]:
+        """The subtask, the beliefs, and the allowed actions with their learnt costs. Worked out when read."""
+        return self._explain()
 
     def as_json(self) -> dict[str, Any]:
-        return dict(vars(self))
+        return {
+            "text": self.text,
+            "acts": self.acts,
+            "values": self.values,
+            "outcome": self.outcome,
+            "why": self.why,
+            "expects_digits": self.expects_digits,
+        }
+
+    @classmethod
+    def from_json(cls, reply: Mapping[str, Any]) -> "Reply":
+        parts = [reply[key] for key in ("text", "acts", "values", "outcome", "expects_digits")]
+        return cls(*parts, partial(copied, reply["why"]))  # type: ignore[call-arg]
 
     def copy(self) -> "Reply":
         acts, values = copied(self.acts), copied(self.values)
-        return Reply(self.text, acts, values, self.outcome, self.why, self.expects_digits)
+        return Reply(self.text, acts, values, self.outcome, self.expects_digits, self._explain)
 
 
 def copied(data: Json) -> Json:

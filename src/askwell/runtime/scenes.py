@@ -16,11 +16,14 @@ def scene_of(before: Record, heard: list[Act], acts: list[Act], values: Values, 
     kinds = {act["act"] for act in heard}
     said = {act["act"] for act in acts}
     same = question(acts) == question(before.last.acts)
-    scene = Scene(today, values, asked_for_help="help" in kinds, standing=same and "tell" in said)
-    if "sorry" in said or (
-        same and values == before.last.values and "invalid" not in said and not kinds <= _PASSING
-    ):
+    apologies = {act.get("reason") for act in acts if act["act"] == "sorry"}
+    scene = Scene(today, values, asked_for_help="help" in kinds)
+    scene.standing = same and "request" in kinds
+    unmoved = same and values == before.last.values and not said & {"invalid", "sorry", "nomatch", "echo"}
+    if None in apologies or (unmoved and not kinds <= _PASSING):
         scene.tries = before.tries + 1
+    if same and kinds == {"repeat"} and not before.tries and not before.digits:
+        scene.repeated = before.last.text
     if "inform" in kinds:
         scene.changed = [
             (goal, slot)

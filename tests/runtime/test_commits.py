@@ -1,0 +1,65 @@
+import pytest
+
+from askwell.runtime.commits import Commit, Verdict, call_back, deliver, deliver_patiently
+
+COMMIT = Commit("key-1", "booking", {"people": 2}, None)
+
+
+def test_a_webhook_gets_the_commit_and_its_key(webhook):
+    assert deliver(webhook.url, COMMIT) == Verdict("done", {"reference": "K7"})
+    assert webhook.requests == [
+        ("key-1", {"id": "key-1", "goal": "booking", "values": {"people": 2}, "row": None})
+    ]
+
+
+@pytest.mark.parametrize(
+    ("status", "body", "verdict"),
+    [
+        (200, {}, "done"),
+        (204, b"", "done"),
+        (200, {"reject": {"slot": "people", "say": "Too many."}}, "rejected"),
+        (409, {"reject": {"slot": "people"}}, "rejected"),
+        (200, {"reject": {}}, "failed"),
+        (200, {"reject": "full"}, "failed"),
+        (200, {"error": "full"}, "failed"),
+        (200, {"ok": False}, "failed"),
+        (200, False, "failed"),
+        (404, {"result": {}}, "failed"),
+        (302, b"", "failed"),
+        (200, b"<html>Sign in</html>", "pending"),
+        (200, b"[" * 100_000, "pending"),
+        (200, b" " * 2_000_000, "pending"),
+        (202, {}, "pending"),
+        (429, {}, "pending"),
+        (503, b"", "pending"),
+    ],
+    ids=lambda part: str(part)[:20],
+)
+def test_only_an_answer_that_means_success_is_done(webhook, status, body, verdict):
+    webhook.answers = [(status, body, 0)]
+    assert deliver(webhook.url, COMMIT).status == verdict
+
+
+def test_no_answer_in_time_is_pending(webhook):
+    webhook.answers = [(200, {}, 0.5)]
+    assert deliver(webhook.url, COMMIT, timeout=0.05).status == "pending"
+
+
+def test_a_passing_fault_is_retried_under_the_same_key(webhook):
+    webhook.answers.insert(0, (503, b"", 0))
+    assert deliver_patiently(webhook.url, COMMIT).status == "done"
+    assert [key for key, _ in webhook.requests] == ["key-1", "key-1"]
+
+
+def test_a_callback_that_raises_has_failed_and_its_message_is_not_kept():
+    verdict = call_back(lambda commit: {}["0197012345"], COMMIT)
+    assert verdict.status == "failed"
+    assert "KeyError" in verdict.cause
+    assert "0197012345" not in verdict.cause
+
+
+def test_a_callback_that_times_out_is_pending():
+    def slow(commit):
+        raise TimeoutError
+
+    assert call_back(slow, COMMIT).status == "pending"
