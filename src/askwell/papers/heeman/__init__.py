@@ -1,0 +1,1 @@
+"""Heeman (2007): reinforcement learning with information-state update rules."""
