@@ -101,7 +101,7 @@ class Ledger:
                 transaction.save(stored._replace(expires=time.time() + self._idle))
 
     def collect(self, transaction: Transaction, id: str, number: int, wait: bool = False) -> Json | None:
-        """A reply, or None while it waits for its commit. Unless asked to `wait`, that is declared pending."""
+        """A reply. If it still awaits its commit: None with `wait`, and otherwise one that says pending."""
         stored = find(transaction, id)
         if number == stored.replies:
             if wait:

@@ -81,7 +81,7 @@ async def take_recording(id: str, request: Request, interrupted: bool = False) -
 async def last_reply_aloud(
     id: str, request: Request, sentence: Annotated[int | None, Query(ge=0)] = None
 ) -> Response:
-    """As WAV. Asking for one `sentence` at a time, from 0, starts the sound sooner; after the last comes 204."""
+    """As WAV. One `sentence` at a time, from 0, starts the sound sooner; after the last comes 204."""
     text = await conversations_of(request).last_words(checked(id))
     if sentence is not None:
         text = "".join(SENTENCE_END.split(text)[sentence : sentence + 1])

@@ -15,6 +15,7 @@ from askwell.runtime.storage.transaction import Transaction
 T = TypeVar("T")
 GROUP = 32  # jobs in one transaction
 MAX_QUEUED = 5000
+DEADLOCK = "40P01"
 JOURNAL_SECONDS = 0.25  # under load, how long erased values may linger in SQLite's journal
 
 
@@ -83,7 +84,7 @@ class Store:
             self._journal_dropped = time.monotonic()
         return results
 
-    def _transact(self, jobs: list[Job], retry: bool = True) -> list[Any]:
+    def _transact(self, jobs: list[Job], tries: int = 3) -> list[Any]:
         ids = {job.conversation for job in jobs if job.conversation}
         with self.database.explained(), self.database.engine.connect() as connection:
             try:
@@ -91,7 +92,7 @@ class Store:
                 results = [_attempt(job, transaction) for job in jobs]
                 transaction.flush()
             except Exception as error:
-                if not retry or (isinstance(error, OperationalError) and not error.connection_invalidated):
+                if tries == 1 or _is_outage(error):
                     raise
             else:
                 # A commit that fails may have happened all the same, so it is never retried.
@@ -99,13 +100,20 @@ class Store:
                 self._journal_has_secrets |= transaction.erased
                 return results
         # A stale connection, or one job's fault or conflict: alone, each job answers for itself.
-        return [self._alone(job) for job in jobs]
+        return [self._alone(job, tries - 1) for job in jobs]
 
-    def _alone(self, job: Job) -> Any:
+    def _alone(self, job: Job, tries: int) -> Any:
         try:
-            return self._transact([job], retry=False)[0]
+            return self._transact([job], tries)[0]
         except Exception as error:
             return Failure(error)
+
+
+def _is_outage(error: Exception) -> bool:
+    """Whether trying again at once would only wait, and fail, once more for each job."""
+    if not isinstance(error, OperationalError) or error.connection_invalidated:
+        return False
+    return getattr(error.orig, "sqlstate", None) != DEADLOCK
 
 
 def _attempt(job: Job, transaction: Transaction) -> Any:

@@ -120,7 +120,7 @@ class Transaction:
 
     def flush(self) -> None:
         for statement, rows in (
-            (ADD_CONVERSATION, list(self._added.values())),
+            (ADD_CONVERSATION, [self._added[id] for id in sorted(self._added)]),
             (CHANGE_CONVERSATION, list(self._changed.values())),
             (ADD_REPLY, self._replies),
             (ERASE_REPLIES, self._to_erase),
