@@ -8,7 +8,7 @@ from askwell.errors import AskwellError, suggest
 from askwell.task.model import ANY, Comparison, Condition, Constant, Logic, Slot, SlotValue, Value, Variable
 from askwell.task.values import InvalidValue, means_any, spell
 
-DEEPEST = 20
+DEEPEST = 14  # each level of brackets may add an `or` and an `and` to the tree
 MOST_COMPARISONS = 200
 
 VARIABLES = get_args(get_type_hints(Variable)["name"])

@@ -20,7 +20,7 @@ from askwell.task.documents import Document
 from askwell.task.model import Costs, RuleAction, SlotType
 
 MOST_GOALS = 64
-MOST_SLOTS = 64
+MOST_SLOTS = 63  # a set of slots is one signed word
 MOST_RULES = 200
 MOST_VALUES = 100_000
 

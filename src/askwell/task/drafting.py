@@ -31,20 +31,27 @@ class _Dumper(yaml.SafeDumper):
     def ignore_aliases(self, data: Any) -> bool:
         return True
 
+    def represent_dict(self, data: Any) -> yaml.MappingNode:
+        short = len(str(data)) < 80 and not any(isinstance(part, dict) for part in data.values())
+        return self.represent_mapping("tag:yaml.org,2002:map", data.items(), flow_style=short)
 
-def write_task(document: dict[str, Any], path: str | Path, notes: Sequence[str] = ()) -> None:
+
+_Dumper.add_representer(dict, _Dumper.represent_dict)
+
+
+def write_task(
+    document: dict[str, Any], path: str | Path, notes: Sequence[str] = (), replace: bool = True
+) -> None:
     """`notes` become comments at the top."""
     text = yaml.dump(
         document, Dumper=_Dumper, sort_keys=False, allow_unicode=True, default_flow_style=None, width=110
     )
     comments = "".join(f"# {''.join(c if c.isprintable() else ' ' for c in note)}\n" for note in notes)
-    write_whole(Path(path), comments + text)
-
-
-def refuse_to_replace(path: Path) -> None:
-    """A task file that exists may hold its author's edits."""
-    if path.exists():
-        raise AskwellError("this file exists already.", "Choose another --out, or add --force.", path)
+    path, content = Path(path), (comments + text).encode()
+    if not replace and path.exists() and path.read_bytes() != content:
+        cause = "this file exists already, and may hold somebody's edits."
+        raise AskwellError(cause, "Choose another --out, or add --force.", path)
+    write_whole(path, content)
 
 
 def safe_name(text: str) -> str:

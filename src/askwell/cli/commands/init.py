@@ -17,14 +17,11 @@ def command(
     json: Json = False,
 ) -> None:
     """Draft a task file from a table."""
-    from askwell.task.drafting import draft_task, refuse_to_replace, write_task
+    from askwell.task.drafting import draft_task, write_task
 
-    if not force:
-        refuse_to_replace(out)
     document = draft_task(table, out, name)
-    write_task(
-        document, out, ["A draft. Remove slots that callers will not care about, and reword the offer."]
-    )
+    note = "A draft. Remove slots that callers will not care about, and reword the offer."
+    write_task(document, out, [note], replace=force)
     [goal] = document["goals"].values()
     if json:
         print_json({"task": str(out), "slots": list(goal["slots"]), "details": goal["details"]})
