@@ -1,0 +1,158 @@
+"""Dates, resolved on the conversation's clock."""
+
+import re
+from collections.abc import Iterator
+from datetime import date, timedelta
+from typing import NamedTuple
+
+from askwell.language.utterance import Utterance
+
+WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
+MONTH = "|".join([*MONTHS, "sept", *(month[:3] for month in MONTHS)])
+WEEKDAY = "|".join([*(f"{day}s?" for day in WEEKDAYS), "mon|tues?|weds?|thu|thurs?|fri|sat|sun"])
+NTH = r"\d\d?(?:st|nd|rd|th)"
+DAY = rf"(?:{NTH}|\d\d?)"
+YEAR = r"(?:\ (?:of\ )?(?P<year>(?:19|20)(?:\d\d|\ \d\d|\ (?:oh|o)\ \d)|(?:this|next)\ year))?"
+ON = rf"(?:(?:this\ |next\ )?(?:{WEEKDAY})\ )?(?:the\ )?"
+COUNT = r"(?P<count>\d{1,3}|a)\ (?P<unit>day|week|fortnight)s?"
+NAMED = {
+    "day before yesterday": -2,
+    "yesterday": -1,
+    **dict.fromkeys(("today", "tonight", "this morning", "this afternoon", "this evening"), 0),
+    **dict.fromkeys(("tomorrow", "tommorow", "tomorow", "tommorrow", "tmrw"), 1),
+    "day after tomorrow": 2,
+}
+UNIT_DAYS = {"day": 1, "week": 7, "fortnight": 14}
+FORMS = [
+    re.compile(rf"(?<!\S){form}(?!\S)", re.VERBOSE)
+    for form in (
+        rf"{ON}(?P<day>{DAY})\ (?:of\ )?(?P<month>{MONTH})(?!\ {NTH}){YEAR}",
+        rf"{ON}(?P<month>{MONTH})\ (?:the\ )?(?P<day>{DAY})(?!\ (?:[ap]m|oclock|people)\b){YEAR}",
+        rf"{ON}(?P<day>{NTH})(?:\ (?:day\ )?(?:of\ )?(?P<which>this|next|the)\ month"
+        rf"|(?=\ (?:to|until|and|through)\ (?:the\ )?{DAY}\ (?:of\ )?(?P<month>{MONTH})\b))?",
+        rf"(?P<which>this|next)\ month\ (?:on\ )?(?:the\ )?(?P<day>{NTH})",
+        rf"(?:{COUNT}\ (?:from|on|after)\ )?(?:the\ )?(?P<named>{'|'.join(map(re.escape, NAMED))})",
+        rf"(?:{COUNT}\ (?:from|on|after)\ )?(?:(?P<week>this|next)\ week\ (?:on\ )?)?"
+        rf"(?:(?P<which>this|next|last|coming)\ )?(?:coming\ )?(?P<weekday>{WEEKDAY})"
+        r"(?:\ (?:of\ )?(?P<after>(?:this|next)\ week|after\ next))?",
+        rf"(?:in\ |(?=\S+\ \S+\ from\ now)){COUNT}(?:\ time|\ from\ now)?",
+        r"(?P<figures>\d{1,4}(?:[/.-]\d\d?[/.-]\d{1,4}|/\d\d?))",
+        r"(?P<figures>\d\d?\ \d\d?\ (?:(?:19|20)\ ?)?\d\d)",
+    )
+]
+HINT = re.compile(rf"\d|day|night|week|this|to?m+o?r|\b(?:{WEEKDAY})\b")
+
+
+class Date(NamedTuple):
+    start: int
+    end: int
+    readings: list[str]  # ISO; an impossible date is kept as it was said, to be refused
+    sure: bool  # False where the words often mean something else: "the first", "sat"
+
+
+def find_dates(utterance: Utterance, today: date, past: bool = False, month: date | None = None) -> list[Date]:
+    """A bare "the third" is in the month of the date before it, or else of `month`, if that can be."""
+    if not HINT.search(utterance.line):
+        return []
+    matches = [match for form in FORMS for match in form.finditer(utterance.line)]
+    dates: list[Date] = []
+    since = max(today, month.replace(day=1)) if month and not past else today
+    for match in sorted(matches, key=lambda match: (match.start(), -match.end())):
+        start, end = utterance.place(match)
+        if dates and end <= dates[-1].end:
+            continue
+        fields = {name: text for name, text in match.groupdict().items() if text}
+        days = _resolve(fields, today, since, past)
+        dates.append(Date(start, end, [day.isoformat() for day in days] or [match[0]], _is_sure(match, fields)))
+        if days and not past and utterance.word(end) in ("to", "until", "through", "and"):
+            since = max(today, days[0])
+    return dates
+
+
+def on_calendar(day: int, month: int | None, year: int | None, since: date, past: bool = False) -> list[date]:
+    """The nearest date with these parts, from `since` on (or back); none if there is no such date."""
+    for candidate_year, candidate_month in _months(month, year, since, -1 if past else 1):
+        try:
+            candidate = date(candidate_year, candidate_month, day)
+        except ValueError:
+            continue
+        if year or (candidate <= since if past else candidate >= since):
+            return [candidate]
+    return []
+
+
+def from_figures(figures: list[str], today: date, past: bool) -> list[date]:
+    """Year first, or day and month in either order, with or without a year."""
+    numbers = [int(figure) for figure in figures]
+    if len(figures[0]) == 4:
+        return on_calendar(numbers[2], numbers[1], numbers[0], today) if len(numbers) == 3 else []
+    year = numbers[2] if len(numbers) == 3 else None
+    if year is not None and year < 100:
+        year += 1900 if past and year > today.year % 100 else 2000
+    orders = dict.fromkeys([(numbers[0], numbers[1]), (numbers[1], numbers[0])])
+    return [found for day, month in orders if month for found in on_calendar(day, month, year, today, past)]
+
+
+def _months(month: int | None, year: int | None, since: date, step: int) -> Iterator[tuple[int, int]]:
+    if month and year:
+        yield year, month
+    elif month:
+        # The next 29 February can be eight years off.
+        yield from ((since.year + step * years, month) for years in range(9))
+    else:
+        for months in range(3):
+            years, index = divmod(since.month - 1 + step * months, 12)
+            yield since.year + years, index + 1
+
+
+def _resolve(fields: dict[str, str], today: date, since: date, past: bool) -> list[date]:
+    if "figures" in fields:
+        figures = re.split(r"\D", fields["figures"])
+        return from_figures([*figures[:2], "".join(figures[2:])] if figures[2:] else figures, today, past)
+    if "day" in fields:
+        return _day_of_month(fields, today, since, past)
+    days = NAMED.get(fields.get("named", ""), 0)
+    if "weekday" in fields:
+        days = _days_to_weekday(fields, today, since, past)
+    if "count" in fields:
+        days += int(fields["count"].replace("a", "1")) * UNIT_DAYS[fields["unit"]]
+    return [today + timedelta(days)]
+
+
+def _day_of_month(fields: dict[str, str], today: date, since: date, past: bool) -> list[date]:
+    day = int(fields["day"].rstrip("stndrh"))
+    if fields.get("which") in ("this", "next"):
+        years, index = divmod(today.month - 1 + (fields["which"] == "next"), 12)
+        return on_calendar(day, index + 1, today.year + years, today)
+    if "month" not in fields:
+        return on_calendar(day, None, None, since, past)
+    month = [name[:3] for name in MONTHS].index(fields["month"][:3]) + 1
+    year = fields.get("year", "")
+    if year.endswith("year"):
+        return on_calendar(day, month, today.year + year.startswith("next"), today)
+    return on_calendar(day, month, int(re.sub("oh?", "0", year).replace(" ", "") or 0) or None, today, past)
+
+
+def _days_to_weekday(fields: dict[str, str], today: date, since: date, past: bool) -> int:
+    in_this_week = [name[:3] for name in WEEKDAYS].index(fields["weekday"][:3]) - today.weekday()
+    which, week = fields.get("which"), fields.get("week") or fields.get("after", "")
+    ahead = in_this_week % 7
+    if week.startswith("next"):
+        return in_this_week + 7
+    if week == "after next":
+        return (ahead or 7) + 7
+    if which == "last" or (past and not which):
+        return ahead - 7
+    if which == "this" or week:
+        return ahead
+    days = ahead or 7
+    return days if which else days + max(0, ((since - today).days - days + 6) // 7 * 7)
+
+
+def _is_sure(match: re.Match[str], fields: dict[str, str]) -> bool:
+    if "figures" in fields:
+        return " " not in match[0]
+    if fields.keys() == {"weekday"}:
+        return match[0] not in ("sat", "sun", "wed", "mon")
+    return fields.keys() != {"day"} or not re.fullmatch(r"(the )?[1-5]\w\w", match[0])

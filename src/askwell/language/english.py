@@ -1,0 +1,133 @@
+"""Lists of English words, and the endings that they take."""
+
+import re
+from functools import lru_cache
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+# Words that frame an answer and are never its substance.
+FRAME = _words("""
+    a about after all also am an and any are around as at back be because been before being better both but by can
+    could did do does each else even ever few find for from get give go going got guess had has have having he her
+    here him his how i if in interested into is it its just kind know let lets like look looking love make may maybe
+    me might mind more most much must my need needs no nor not now of off on only onto or other our out over part
+    perhaps place please possible possibly prefer probably put quite really said say search searching see serve
+    serves serving shall she should show so some somebody someone something somewhere sort still such suppose take
+    tell than that the their them then there these they thing things think this those to today too try type under
+    until up us use very want wanted wants was we were what when where which who why will wish with would yet you your
+""")
+# Ordinary words, which may also be a value ("Nice", "Reading") or lie a letter away from one.
+EVERYDAY = _words("""
+    able again along already always another anyway ask asked available away bad best big book booked booking buy
+    call called calling care change check choose close come coming cost date day days different done down early
+    eat end enough every far fine first food free friend friends good great happy hear heard help home hope house
+    keep last late later least leave leaving left less life line list little live long lot many matter mean meant
+    meet might mobile money month morning move name near never new next nice night nothing number often once open
+    order own pay people person pick plan play point price quick read reading ready real rest right same send set
+    short should since small soon sorry speak start stay stop sure talk thank there though thought three through
+    time times told town trip visit wait watch water way week where while whole without word work world worth year
+""")
+# Frequent in other languages with Latin letters, and neither English words nor parts of names.
+FOREIGN = _words("""
+    hola gracias quiero quisiera necesito entiendo hablo habla usted por favor para una que qué donde tengo estoy
+    buenos buenas dias llamo nombre comida mesa puede soy es esta muy yo pero tiene reservar
+    bonjour merci je suis voudrais veux vous nous pas une est avec pour oui parle parlez comprends plait cest
+    sil mappelle jai bonsoir ne mon
+    ich nicht bitte danke mochte ein eine einen und ist nein guten habe sprechen verstehe heisse mein fur wir sie
+    ciao grazie vorrei voglio sono buongiorno capisco parlo chiamo prenotare tavolo
+    obrigado obrigada quero gostaria nao voce uma eu falo meu ola
+    ik niet graag een het wil alstublieft jag inte nie jest prosze chce dzien dobry merhaba istiyorum saya tidak
+""")
+
+NEGATORS = _words("not never without except excluding nor neither avoid hate dislike besides")
+# What may stand between a negator and the value that it denies.
+NEGATION_REACH = _words("""
+    a an the in on at to for from of with any want need like fancy go going eat have be too so very that really
+    say said mean ask interested keen looking fly flying leave leaving travel it use care require get
+""")
+QUESTION_WORDS = _words("what which where when how who whose tell give know")
+AUXILIARIES = _words("is are does do has have will was")
+UNITS = _words("""
+    second minute hour day night week month year mile km kilometre metre percent star dollar pound euro buck cent
+    pence degree kilo ounce people person time
+""")
+
+# A slot or column with one of the first words in its name also goes by the other wordings.
+WORDINGS = (
+    ("phone telephone tel mobile", "phone, telephone, phone number, contact number, contact, call them, number"),
+    ("address addr street", "address, where is it, where are they, located, location, where it is, get there"),
+    ("postcode zip zipcode postal", "postcode, post code, postal code, zip, zip code"),
+    ("email", "email, mail"),
+    ("website url site", "website, web page, link"),
+    (
+        "price pricerange cost fare fee rent amount budget total",
+        "price, price range, priced, cost, how much, fare, charge, budget, dollars, pounds, euros, bucks, quid",
+    ),
+    ("area region district neighbourhood neighborhood", "area, part of town, side of town, location, anywhere"),
+    ("city town location", "city, town, location, anywhere"),
+    ("food cuisine", "food, cuisine, kind of food, type of food"),
+    ("type kind category genre", "type, kind, sort, category"),
+    ("rating stars star score", "rating, rated, stars, reviews"),
+    ("duration length", "duration, how long"),
+    ("hours opening", "hours, open, close"),
+    ("name title", "name, called, named, titled"),
+    ("date day", "date, day, when"),
+    ("time", "time, when, anytime"),
+    ("nights days", "nights, days"),
+    ("children kids", "children, child, kids"),
+    ("bags luggage baggage", "bags, luggage, suitcases"),
+    ("wifi internet", "wifi, internet"),
+    ("stops transfers changes", "stops, transfers, layovers, changes"),
+)
+HEADCOUNT = _words("""
+    people person guest adult passenger traveler traveller party seat ticket rider diner cover attendee group
+""")
+# The two ends of a journey or a stay: the words in a slot's name that show which it is, and the cues for it.
+BEGINNING = (
+    _words("from origin source depart departure departing leave leaving start pickup checkin outbound out sender"),
+    "from, out of, leave, leaving, depart, departing, departure, start, starting, begin, beginning, origin, "
+    "pick up, pickup, pick it up, picking up, check in, checking in, outbound, onward",
+)
+END = (
+    _words("to destination dest arrive arrival arriving return end dropoff checkout inbound recipient until"),
+    "to, into, leave for, leaving for, until, through, arrive, arriving, arrival, destination, return, returning, back, end, ending, "
+    "drop off, dropoff, drop it off, check out, checking out, inbound, visit, visiting, reach, get in, get there",
+)
+
+PREPOSITIONS = _words("from of to into for until through")
+GOAL_VERBS = (
+    _words("find search look lookup get check show list finding searching looking browse"),
+    _words("book booking reserve reservation buy purchase order schedule"),
+    _words("transfer send"),
+    _words("play watch listen"),
+    _words("add create"),
+)
+
+RESPELLINGS = {"tre": "ter", "ter": "tre", "our": "or", "ise": "ize", "ize": "ise"}
+PLURAL = re.compile(r"(?<=..)(?:ies|y)$|(?<=[sxzho])es$|(?<=..[^s])s$")
+
+
+@lru_cache(maxsize=20_000)
+def singular(word: str) -> str:
+    """The same for a noun and its plural, though not always a word."""
+    return PLURAL.sub("", word).removesuffix("e") if len(word) > 3 and word[-1] in "sye" else word
+
+
+def respell(word: str) -> str:
+    """As it is spelt on the other side of the Atlantic."""
+    return word[:-3] + RESPELLINGS[word[-3:]] if len(word) > 4 and word[-3:] in RESPELLINGS else word
+
+
+def is_foreign(words: list[str], known: frozenset[str]) -> bool:
+    """Whether these words are mostly of another language. `known` are the task's own."""
+    foreign = sum(word not in known and (word in FOREIGN or _other_script(word)) for word in words)
+    return foreign > 0 and 2 * foreign > sum(word in FRAME and len(word) > 2 for word in words) + sum(
+        word in ("i", "my", "is", "it") for word in words
+    )
+
+
+def _other_script(word: str) -> bool:
+    return not word.isascii() and max(word) > "\u024f"

@@ -1,0 +1,223 @@
+"""The words of one task: its values, and the names and cues of its slots, details and goals."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from typing import Literal, NamedTuple
+
+from askwell.language import english
+from askwell.language.dates import WEEKDAYS
+from askwell.language.english import EVERYDAY, FRAME, singular
+from askwell.language.index import Index, Neighbours
+from askwell.language.utterance import words_of
+from askwell.task.model import Goal, Slot, Task, Value
+
+# How strongly a word beside a value points to a slot.
+NAME, NAME_WORD, WORDING, HINT = 8.0, 5.0, 4.0, 1.5
+TRUTHS = {"yes": True, "true": True, "no": False, "false": False}
+# Words of a name that say nothing of what it names.
+EMPTY = FRAME | {"number", "num", "count", "service", "offers", "allowed", "required", "wanted", "per"}
+PERSONAL = frozenset({"name", "surname", "firstname", "lastname", "who", "recipient", "contact"})
+
+
+@dataclass(eq=False)
+class Field:
+    """A slot of a goal, with the kinds of words that can fill it."""
+
+    goal: str
+    slot: Slot
+    words: list[str]  # of its name and label
+    side: Literal["beginning", "end"] | None = None
+    truths: dict[bool, Value] = field(default_factory=dict)
+    # A choice whose values are numbers, times or weekdays is understood as those are.
+    numbers: dict[float, str] = field(default_factory=dict)
+    times: dict[str, str] = field(default_factory=dict)
+    weekdays: dict[int, str] = field(default_factory=dict)
+
+    @property
+    def counts(self) -> bool:
+        return self.slot.type == "number" or bool(self.numbers)
+
+    @cached_property
+    def is_headcount(self) -> bool:
+        return self.counts and not set(map(singular, english.HEADCOUNT)).isdisjoint(map(singular, self.words))
+
+    @property
+    def is_name(self) -> bool:
+        return not PERSONAL.isdisjoint(self.words)
+
+    def act(self, act: str, **fields: object) -> dict:
+        return {"act": act, "goal": self.goal, "slot": self.slot.name, **fields}
+
+
+class Listed(NamedTuple):
+    """A value, and every slot that has the same list."""
+
+    fields: list[Field]
+    value: str
+    common: bool  # the words are ordinary English too
+
+
+class Cue(NamedTuple):
+    field: Field
+    weight: float
+    kind: Literal["name", "lead", "preposition"]  # a lead comes before its value, a preposition just before
+
+
+class Topic(NamedTuple):
+    """A goal, or with `column` one of its details."""
+
+    goal: str
+    column: str | None
+    weight: float
+
+
+class Lexicon:
+    def __init__(self, task: Task) -> None:
+        self.task = task
+        self.goals = {goal.name: goal for goal in task.goals}
+        self.fields = {(goal.name, slot.name): _field(goal, slot) for goal in task.goals for slot in goal.slots}
+        self.by_type: dict[str, list[Field]] = defaultdict(list)
+        self.values: Index[Listed] = Index()
+        self.cues: Index[Cue] = Index()
+        self.topics: Index[Topic] = Index()
+        self.by_word: dict[str, list[tuple[list[str], Listed]]] = defaultdict(list)  # values of several words
+        self._known: set[str] = set()
+
+        lists: dict[tuple, list[Field]] = defaultdict(list)
+        for each in self.fields.values():
+            slot = each.slot
+            self.by_type[slot.type].append(each)
+            for kind, also in (("number", each.numbers), ("time", each.times), ("date", each.weekdays)):
+                if also:
+                    self.by_type[kind].append(each)
+            lists[slot.values, tuple((value, tuple(more)) for value, more in slot.synonyms.items())].append(each)
+            for words, weight, cue_kind in _cues(each, self.goals[each.goal]):
+                self.cues.add(words, Cue(each, weight, cue_kind))
+                self._known.update(words)
+        for fields in lists.values():
+            self._add_values(fields)
+        self._add_topics()
+        self.neighbours = Neighbours(list(self.values.entries))
+        self.known = frozenset(self._known)
+
+    def _add_values(self, fields: list[Field]) -> None:
+        first = fields[0]
+        spellings = [(value, value) for value in first.slot.values if value not in first.truths.values()]
+        spellings += [(value, other) for value, others in first.slot.synonyms.items() for other in others]
+        numbers = set(first.numbers.values())
+        for value, spelling in spellings:
+            if spelling in numbers:
+                continue
+            words = words_of(spelling)
+            self._known.update(words)
+            for form in _forms(words, first.words):
+                common = all(word in FRAME or word in EVERYDAY or len(word) == 1 for word in form)
+                self.values.add(form, Listed(fields, value, common and len(form) < 3))
+            for word in set(words) - FRAME if len(words) > 1 else ():
+                self.by_word[word].append((words, Listed(fields, value, False)))
+
+    def _add_topics(self) -> None:
+        names = {goal.name: _name_words(goal.label) for goal in self.task.goals}
+        shared = Counter(word for words in names.values() for word in set(words))
+        for goal in self.task.goals:
+            words = names[goal.name]
+            for phrase in (words, *map(words_of, goal.cues)):
+                self.topics.add(phrase, Topic(goal.name, None, NAME))
+                self._known.update(phrase)
+            for word in set(words):
+                verbs = next((verbs for verbs in english.GOAL_VERBS if word in verbs), None)
+                for form in verbs or {word} - FRAME:
+                    self.topics.add([form], Topic(goal.name, None, (HINT if verbs else WORDING) / shared[word]))
+            for column in dict.fromkeys([*goal.details, *(slot.name for slot in goal.slots if slot.column)]):
+                for phrase, weight in _names(_name_words(column)):
+                    self.topics.add(phrase, Topic(goal.name, column, weight))
+
+
+def _field(goal: Goal, slot: Slot) -> Field:
+    result = Field(goal.name, slot, list(dict.fromkeys(_name_words(slot.label) + _name_words(slot.name))))
+    result.side = _side([*result.words, *slot.cues])
+    if slot.type in ("date", "time"):
+        result.side = result.side or _side(_name_words(goal.name))
+    values = {value.lower(): value for value in slot.values}
+    truths: dict[bool, Value] = {truth: values[word] for word, truth in TRUTHS.items() if word in values}
+    if slot.type == "yesno" or len(truths) == 2:
+        result.truths = truths or {True: True, False: False}
+    if all(re.fullmatch(r"(0|[1-9]\d*)(\.\d+)?", value) for value in values):
+        result.numbers = {float(value): value for value in values}
+    if all(re.fullmatch(r"\d\d?:\d\d", value) for value in values):
+        result.times = {value.zfill(5): value for value in values}
+    if all(value in WEEKDAYS for value in values):
+        result.weekdays = {WEEKDAYS.index(word): value for word, value in values.items()}
+    return result
+
+
+def _side(words: list[str]) -> Literal["beginning", "end"] | None:
+    for word in (*map(str.__add__, words, words[1:]), *words):
+        if word in english.BEGINNING[0]:
+            return "beginning"
+        if word in english.END[0]:
+            return "end"
+    return None
+
+
+def _name_words(name: str) -> list[str]:
+    return words_of(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))
+
+
+@cache
+def _phrases(listed: str) -> list[list[str]]:
+    return [words_of(phrase) for phrase in listed.split(",")]
+
+
+def _names(words: list[str]) -> Iterator[tuple[list[str], float]]:
+    """What callers call a slot or a column with this name."""
+    if not FRAME.issuperset(words):
+        yield words, NAME
+    for word in words if len(words) > 1 else ():
+        if word not in EMPTY:
+            yield [word], NAME_WORD
+    for names, wordings in english.WORDINGS:
+        if any(name in words for name in names.split()):
+            yield from ((phrase, WORDING) for phrase in _phrases(wordings))
+
+
+def _cues(field: Field, goal: Goal) -> Iterator[tuple[list[str], float, Literal["name", "lead", "preposition"]]]:
+    slot = field.slot
+    of_goal = {singular(word) for word in _name_words(goal.label)}
+    for words, weight in (*_names(_name_words(slot.label)), *_names(_name_words(slot.name))):
+        if weight == NAME or singular(words[0]) not in of_goal:
+            yield words, weight, "name"
+        elif field.counts:
+            yield words, WORDING, "name"
+    for words in map(words_of, slot.cues):
+        if FRAME.issuperset(words):
+            yield words, NAME_WORD, "preposition"
+        else:
+            yield words, NAME, "lead" if words[-1] in FRAME or _side(words) else "name"
+    if field.side:
+        for words in _phrases((english.BEGINNING if field.side == "beginning" else english.END)[1]):
+            yield words, WORDING, "preposition" if words[-1] in english.PREPOSITIONS else "lead"
+    if field.is_headcount:
+        yield from ((words, WORDING, "name") for words in _phrases(", ".join(sorted(english.HEADCOUNT)) + ", of us"))
+        yield from ((words, WORDING, "preposition") for words in _phrases("table for, party of, group of, we are"))
+        yield ["for"], HINT, "preposition"
+    if slot.type == "time" or field.times:
+        yield ["at"], WORDING, "preposition"
+        yield from ((words, HINT, "preposition") for words in _phrases("around, about, by, after, before"))
+
+
+def _forms(words: list[str], name: list[str]) -> Iterator[list[str]]:
+    """A value's words, and the other ways to say just the same."""
+    yield words
+    if len(words) > 1 and words[0] in ("the", "a", "an"):
+        yield words[1:]
+    if len(words) > 1 and singular(words[-1]) in map(singular, name):
+        yield words[:-1]
+    if len(words) == 1 and len(words[0]) > 4:
+        yield [words[0] + "ly"]
+    respelt = [english.respell(word) for word in words]
+    if respelt != words:
+        yield respelt

@@ -1,0 +1,241 @@
+"""Every way in which some words of an utterance could be a value of a slot."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date
+
+from askwell.language.dates import find_dates, on_calendar
+from askwell.language.english import FRAME, UNITS, singular
+from askwell.language.lexicon import HINT, Field, Listed
+from askwell.language.numerals import find_digits, find_numbers, ordinal
+from askwell.language.scene import Scene
+from askwell.language.times import find_times
+from askwell.task.model import Slot, Value
+
+POINTERS = frozenset({"the", "that", "this", "which", "another", "any", "other", "no", "either", "each", "good"})
+UNIT_KEYS = frozenset(map(singular, UNITS))
+
+
+@dataclass
+class Mention:
+    start: int
+    end: int
+    field: Field
+    values: list[Value]  # more than one if the words have several readings
+    doubtful: bool = False  # it counts only if the slot was asked for or has a cue here
+    fit: float = 0.0  # below zero if the words suit the slot badly
+    near: bool = False
+    partial: bool = False
+    evidence: float = 0.0
+
+
+def find_mentions(scene: Scene) -> list[Mention]:
+    found = [mention for start, end, listed in scene.listed for mention in of_listed(scene, start, end, listed)]
+    for kind, find in (("date", _dates), ("time", _times), ("number", _numbers), ("digits", _digits)):
+        if fields := scene.lexicon.by_type.get(kind):
+            found += find(scene, fields)
+    return credible(scene, found)
+
+
+def credible(scene: Scene, mentions: list[Mention]) -> list[Mention]:
+    for mention in mentions:
+        mention.evidence = scene.evidence(mention.field, mention.start, mention.end)
+    return [
+        mention
+        for mention in mentions
+        if not mention.doubtful or mention.field in scene.question.asked or mention.evidence >= HINT
+    ]
+
+
+def of_listed(scene: Scene, start: int, end: int, listed: list[Listed], near: bool = False) -> Iterator[Mention]:
+    values: dict[Field, list[Value]] = defaultdict(list)
+    common = all(each.common for each in listed)
+    for each in listed:
+        for field in each.fields:
+            if each.value not in values[field]:
+                values[field].append(each.value)
+    for field, readings in values.items():
+        if len(readings) > 1:
+            # Values that differ only in a sign or an ending: "A+" and "A-", "Mill" and "Mills".
+            rest = scene.utterance.text[scene.utterance.tokens[start].start :].casefold()
+            written = [value for value in readings if rest.startswith(str(value).casefold())]
+            readings = [max(written, key=lambda value: len(str(value)))] if written else readings
+        if not common:
+            yield Mention(start, end, field, readings, near=near)
+        elif _stands_out(scene, start, end, field):
+            yield Mention(start, end, field, readings, fit=-1.0, near=near)
+
+
+def _stands_out(scene: Scene, start: int, end: int, field: Field) -> bool:
+    """Whether ordinary words are meant as a value: "to Nice", but not "a nice day" or "to book a room"."""
+    words, after = scene.words[start:end], scene.utterance.word(end)
+    others = [word for index, word in enumerate(scene.words) if not start <= index < end and word != "please"]
+    if FRAME.issuperset(words):
+        return not others and field in scene.question.asked
+    last = not scene.utterance.joined(end) or after in ("please", "to", "from", "on", "and", "at", "1", "not")
+    evidence = scene.evidence(field, start, end)
+    if last and (field in scene.question.asked or evidence):
+        return True
+    return any(mark.start == end and evidence for mark in scene.marks.get(field, ())) or (
+        field.goal == scene.question.goal and (len(field.slot.values) <= 8 or not others)
+    )
+
+
+def _in_range(slot: Slot, value: Value, today: date) -> bool:
+    low, high = (today.isoformat() if limit == "today" else limit for limit in (slot.min, slot.max))
+    return (low is None or value >= low) and (high is None or value <= high)  # type: ignore[operator]
+
+
+def within_range(start: int, end: int, field: Field, values: list[Value], sure: bool, today: date) -> Mention:
+    """Readings out of range are dropped. If all are, one is kept, so that the agent can say what is allowed."""
+    if field.slot.type == "choice":
+        listed: dict = field.numbers or field.times
+        allowed = [listed[value] for value in values if value in listed]
+        values = [str(value) for value in values]
+    else:
+        allowed = [value for value in values if _in_range(field.slot, value, today)]
+    if allowed:
+        return Mention(start, end, field, allowed, doubtful=not sure)
+    return Mention(start, end, field, values[-1:], doubtful=not sure or field.counts, fit=-2.0)
+
+
+def looks_back(field: Field, today: date) -> bool:
+    """Whether the slot's dates lie in the past, as a birthday does."""
+    latest = field.slot.max
+    return bool({"birth", "born", "dob", "birthdate"} & set(field.words)) or (
+        latest is not None and (latest == "today" or str(latest) <= today.isoformat())
+    )
+
+
+def _dates(scene: Scene, fields: list[Field]) -> Iterator[Mention]:
+    question, utterance = scene.question, scene.utterance
+    today = question.context.now.date()
+    found = {}
+    for field in fields:
+        past = looks_back(field, today)
+        spoken = str(question.confirmed.get(field, ""))
+        month = date.fromisoformat(spoken) if field.slot.type == "date" and _is_iso(spoken) else None
+        if (past, month) not in found:
+            found[past, month] = find_dates(utterance, today, past, month)
+        for start, end, readings, sure in found[past, month]:
+            if not sure and utterance.joined(end) and utterance.word(end) not in FRAME | {"please"}:
+                continue
+            sure = sure or (utterance.word(start) == "the" and not _picks(scene, start))
+            if field.weekdays:
+                days = [date.fromisoformat(day).weekday() for day in readings if _is_iso(day)]
+                if values := [field.weekdays[day] for day in days if day in field.weekdays]:
+                    yield Mention(start, end, field, list(values), doubtful=not sure)
+                continue
+            gone = not past and readings[0] < today.isoformat() and _is_iso(readings[0])
+            if not (gone and question.kind == "confirm" and len(utterance) == end - start):
+                yield within_range(start, end, field, list(readings), sure and not gone, today)
+        if field is question.requested and len(utterance) <= 2 and field.slot.type == "date":
+            for start, end, number in find_numbers(utterance):
+                if isinstance(number, int) and 0 < number < 32:
+                    days_found = on_calendar(number, None, None, today, past)
+                    yield within_range(start, end, field, [day.isoformat() for day in days_found], False, today)
+
+
+def _picks(scene: Scene, start: int) -> bool:
+    return scene.question.kind in ("offer", "select", "menu", "which") and scene.utterance.word(start - 1) != "on"
+
+
+def _is_iso(text: str) -> bool:
+    try:
+        return date.fromisoformat(text).isoformat() == text
+    except ValueError:
+        return False
+
+
+def _times(scene: Scene, fields: list[Field]) -> Iterator[Mention]:
+    question = scene.question
+    for start, end, readings, sure in find_times(scene.utterance):
+        if not sure and (_counts_something(scene, end, None) or _is_pronoun(scene, start, end)):
+            continue
+        # "seven thirty" is hardly anything but a time.
+        likely = sure or (end - start > 1 and scene.words[end - 1][-1] in "05")
+        for field in fields:
+            values: list[Value] = list(readings)
+            offered = question.act.get("values", ()) if field is question.requested else ()
+            values = [value for value in values if value in offered] or values
+            mention = within_range(start, end, field, values, likely, question.context.now.date())
+            if len(mention.values) == 2 and ":" in (spoken := str(question.spoken.get(field))):
+                hour = int(spoken.split(":")[0])
+                mention.values = [min(mention.values, key=lambda time: abs(int(str(time).split(":")[0]) - hour))]
+            mention.fit -= 0 if likely else 0.5
+            yield mention
+
+
+def _numbers(scene: Scene, fields: list[Field]) -> Iterator[Mention]:
+    utterance, question = scene.utterance, scene.question
+    today = question.context.now.date()
+    for start, end, number in find_numbers(utterance):
+        if _is_pronoun(scene, start, end):
+            continue
+        before_noun = utterance.joined(end) and utterance.word(end) not in FRAME | {"please"}
+        for field in fields:
+            if not _counts_something(scene, end, field):
+                rivals = sum(other.goal == field.goal for other in fields) > 1 or field.goal != question.goal
+                sure = not (before_noun and (rivals or number == 1)) and scene.words[start][0].isdigit()
+                mention = within_range(start, end, field, [number], sure, today)
+                if scene.words[start][0].isdigit() or _suits_idiom(scene, field, start):
+                    yield mention
+    for field in fields:
+        for mark in scene.marks.get(field, ()):
+            article = utterance.word(mark.start - 1)
+            if mark.cue.kind == "name" and utterance.joined(mark.start) and mark.cue.weight > 4 and article == "no":
+                yield within_range(mark.start - 1, mark.end, field, [0], True, today)
+        if field is question.requested and scene.words[0] in ("none", "nobody", "nil"):
+            yield within_range(0, 1, field, [0], True, today)
+
+
+def _suits_idiom(scene: Scene, field: Field, start: int) -> bool:
+    """ "A couple" counts anything; "just me" counts only people."""
+    return scene.words[start] in ("a", "half") or field is scene.question.requested or field.is_headcount
+
+
+def _counts_something(scene: Scene, end: int, field: Field | None) -> bool:
+    """Whether the next word is a unit, or a slot's name, that is not this slot's."""
+    if not scene.utterance.joined(end):
+        return False
+    named = {other for other in scene.after_number.get(end, ()) if other.counts}
+    if named or scene.keys[end] not in UNIT_KEYS:
+        return bool(named) and field not in named
+    return field is None or field is not scene.question.requested or field.is_headcount
+
+
+def _is_pronoun(scene: Scene, start: int, end: int) -> bool:
+    """As in "that one", "the second one" and "the small one"."""
+    if scene.words[start:end] != ["1"] or scene.utterance.written(start, end) == "1":
+        return False
+    before = scene.utterance.word(start - 1) if scene.utterance.joined(start) else ""
+    described = before and before not in FRAME and scene.utterance.word(start - 2) in POINTERS | {"a", "an"}
+    counted = end in scene.after_number
+    return scene.utterance.word(end) == "way" or (not counted and bool(before in POINTERS or ordinal(before) or described))
+
+
+def _digits(scene: Scene, fields: list[Field]) -> Iterator[Mention]:
+    runs = list(find_digits(scene.utterance))
+    for field in fields:
+        so_far = scene.question.context.digits if field is scene.question.requested else ""
+        for start, end, readings in runs:
+            if len(readings[0]) < 3 and (_counts_something(scene, end, None) or _is_pronoun(scene, start, end)):
+                continue
+            # "No, it's 555" starts the number again.
+            fresh = not {"no", "sorry", "again", "actually", "mean", "meant"}.isdisjoint(scene.words[:start])
+            mention = digits_mention(start, end, field, readings, "" if fresh else so_far)
+            if field is scene.question.requested or not mention.partial or len(readings[0]) > 2:
+                yield mention
+                so_far = str(mention.values[0]) if mention.partial else ""
+
+
+def digits_mention(start: int, end: int, field: Field, readings: list[str], so_far: str) -> Mention:
+    length = field.slot.length
+    whole = [*readings, *(so_far + digits for digits in readings)]
+    if fitting := [digits for digits in whole if len(digits) == length]:
+        return Mention(start, end, field, [fitting[0]], doubtful=len(fitting[0]) < 4, fit=1.0)
+    digits = so_far + readings[0]
+    if length is None:
+        return Mention(start, end, field, [digits], doubtful=len(digits) < 7, fit=-0.5)
+    return Mention(start, end, field, [digits], doubtful=True, fit=-1.0, partial=len(digits) < length)

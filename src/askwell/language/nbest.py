@@ -1,0 +1,45 @@
+"""The confidences of a list of hypotheses, and of the readings that come of them."""
+
+from collections.abc import Iterable
+from typing import TypeVar
+
+from askwell.task.acts import Reading
+
+T = TypeVar("T")
+
+MAX_HYPOTHESES = 10  # the least likely of a longer list are left out
+# A lone confidence of 1 means "no information", so hypotheses that all agree stop short of it.
+CEILING = 0.999
+
+
+def weigh(hypotheses: Iterable[tuple[T, float | None]]) -> list[tuple[T, float | None]]:
+    """The likeliest hypotheses, best first, with confidences that add up to 1 at most.
+
+    Where the confidences say nothing (missing, all 0 or all 1), the order does: each is half as likely as the last.
+    """
+    listed = list(hypotheses)
+    if len(listed) < 2:
+        return listed
+    if {confidence for _, confidence in listed} in ({None}, {0}, {1}):
+        return [(item, 0.5 ** (rank + 1)) for rank, (item, _) in enumerate(listed[:MAX_HYPOTHESES])]
+    stated = [confidence for _, confidence in listed if confidence is not None]
+    share = max(0.0, 1 - sum(stated)) / (len(listed) - len(stated) + 1)
+    scored = [(item, share if confidence is None else confidence) for item, confidence in listed]
+    scored = sorted(scored, key=lambda pair: -pair[1])[:MAX_HYPOTHESES]
+    total = max(1.0, sum(confidence for _, confidence in scored) / CEILING)
+    return [(item, confidence / total) for item, confidence in scored]
+
+
+def merge(readings: Iterable[Reading]) -> list[Reading]:
+    """Pool the readings that have the same acts, and leave out the empty ones. Best first."""
+    merged: list[Reading] = []
+    listed = list(readings)
+    for acts, confidence in listed:
+        same = next((index for index, other in enumerate(merged) if other.acts == acts), None)
+        if same is not None:
+            pooled = (merged[same].confidence or 0) + (confidence or 0)
+            merged[same] = Reading(acts, pooled or None)
+        # Beside others, a confidence of 0 does say something.
+        elif acts and (confidence != 0 or len(listed) == 1):
+            merged.append(Reading(acts, confidence))
+    return sorted(merged, key=lambda reading: -(reading.confidence or 0))

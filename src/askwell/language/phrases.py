@@ -1,0 +1,159 @@
+"""The stock phrases of English conversation, which mean the same in every task."""
+
+import re
+from collections.abc import Iterator
+from enum import Enum, auto
+from functools import cache
+from typing import NamedTuple
+
+from askwell.language.utterance import Utterance
+
+
+class Sense(Enum):
+    YES = auto()
+    OKAY = auto()  # a yes only where little else is said
+    NO = auto()
+    WRONG = auto()  # a no that may be about a slot
+    UNSURE = auto()
+    WAIT = auto()
+    ANY = auto()
+    ALL = auto()
+    FINISHED = auto()
+    REPAIR = auto()  # what follows replaces what came before
+    FILLER = auto()
+    MORE = auto()
+    REPEAT = auto()
+    HELP = auto()
+    RESTART = auto()
+    CANCEL = auto()
+    HUMAN = auto()
+    BYE = auto()
+
+
+class Phrase(NamedTuple):
+    start: int
+    end: int
+    sense: Sense
+    alone: bool  # it has this sense only where the turn says nothing else
+
+
+GOOD = "(good|great|fine|perfect|ok|right|excellent|wonderful|lovely|nice|cool|awesome|fantastic|ideal)"
+THAT = "(that|this|it|everything|all|they|those)"
+PERSON = "(person|human|human being|agent|operator|representative|advisor|manager|member of staff)"
+
+# Patterns are separated by commas. (a|b) is a choice, [a|b] an optional one, and a leading ^ sets `alone`.
+PATTERNS = {
+    Sense.YES: f"""
+        yes, yeah, yep, yup, yea, yah, ya, aye, ^y, correct, affirmative, absolutely, certainly, of course,
+        confirmed, [i] confirm, i agree, agreed, go ahead, go for it, please do, sure thing, spot on,
+        you (got|have got|have) it [right], you are right, you bet, ^why not, ^true, by all means,
+        (that|this|it|everything) is [all|exactly|quite] (right|correct), that is (the 1|what i want),
+        (i|we) will take (it|that|this) [1], lets (do|go with) (it|that|this), ^(do|book|reserve) (it|that)""",
+    Sense.OKAY: f"""
+        ok, sure, right, all right, fine, good, great, perfect, excellent, wonderful, lovely, cool, awesome,
+        fantastic, exactly, definitely, indeed, precisely, ^deal, proceed, (very|all) good, no problem,
+        {THAT} (is|are|will be|would be|should be) [just|very|all|really] {GOOD}, [{THAT}] works [for me],
+        (sounds|sound|looks|seems) [very|really|just|about] {GOOD}, {THAT} (will|would|should) (work|do),
+        [{THAT}] suits me, i (like|love) (it|that|this) [1], i would (like|love) (that|to), ^(that|this) 1,
+        ^(i|we) (do|would|am|are|will|have), ^it is, ^that is it, ^i (think|guess|suppose) so""",
+    Sense.NO: """
+        no, nope, nah, ^n, negative, not (really|quite|exactly|at all|now|yet|right now|today|this time),
+        not (at|for) (this|the) (time|moment), not (for|just) (now|yet), not interested, no way, no need,
+        (absolutely|certainly|definitely|of course|probably|rather|better|maybe) not, i do not think so,
+        ^[i|we] (do|would|am|are|will) not, ^[maybe|perhaps] later, (maybe|perhaps) (later|another time),
+        do not (book|do|want|like|need|confirm|reserve|send|order|buy) (it|that|this|them|those|these|either),
+        neither [of (them|those|these)|1], none of (them|those|these|that), ^none, ^false, ^not (that|this) [1],
+        (that|this|it) (does|will|would) not (work|do|suit), i will pass, ^never, ^not""",
+    Sense.WRONG: """
+        wrong, incorrect, (mistake|error), not [quite|all|exactly] (right|correct|ok|good|fine), no good,
+        not what i (said|want|wanted|meant|asked for), i (did not|never) say that, misheard, misunderstood,
+        that is not it""",
+    Sense.UNSURE: """
+        not [really|quite|so|too|entirely] (sure|certain), unsure, do not [really] know, dunno, no (idea|clue),
+        (can|do) not (remember|say|tell|decide), ^maybe, ^perhaps, ^possibly, ^probably, [it] depends,
+        is (that|this|it) (right|correct|ok)""",
+    Sense.WAIT: """
+        (hold|hang) on, wait, [just|wait|give me] (a|1) (moment|sec), (just|wait|give me) (a|1) (minute|2nd),
+        ^1 (2nd|minute), let me (think|see|check|look|ask), bear with me""",
+    Sense.ANY: """
+        (do|does) not [really|much] (mind|care|matter), not (matter|care), never mind (the|about),
+        no [particular|real|strong|specific|special] (preference|preferences), whatever, whichever, wherever,
+        (do not have|have not got) (a|any) [particular] (preference|preferences), whenever, any, anything,
+        anywhere, anytime, anyone, anybody, either [1|way], no matter, makes no difference, up to you,
+        not [too|that|really|very] (fussed|fussy|bothered|picky|important|worried|concerned|an issue),
+        you (choose|pick|decide), surprise me, all the same, (i am|we are) (easy|flexible), dontcare,
+        (nothing|not) in particular, regardless, irrelevant, unimportant""",
+    Sense.ALL: "^(both|all) [of (them|it|those)], ^everything",
+    Sense.FINISHED: """
+        (that|this) (is|will be|would be|was|should be) (all|everything), that (is|will be) it, nothing (else|more),
+        (i am|we are) [all] (done|finished|set|good|ok|fine), all i (need|needed|want|wanted), ^nothing, ^done""",
+    Sense.REPAIR: """
+        sorry, i (mean|meant|said), actually, make (it|that), rather, instead, correction, oops, my mistake,
+        (scratch|cancel) that, on 2nd (thought|thoughts), changed my mind, no wait""",
+    Sense.FILLER: """
+        please, thanks [a lot|so much|very much], thank you [so much|very much], cheers, hello, hi, hey, mhm, oh,
+        good (morning|afternoon|evening), well, you know, i see, for (your|the|all your|all the) help,
+        right (now|away), as well, (1st|to start) of all, (thanks|thank you) for (watching|listening)""",
+    Sense.MORE: """
+        (anything|something|what|anywhere|somewhere|someone|anyone|where|who) else, (any|some) (other|others|more),
+        another [1], other (options|option|choices|ones|suggestions), others, (alternative|alternatives), ^other,
+        (something|anything) different, a different 1, more (options|choices|results), (show|tell|give) me more,
+        ^more, ^[the] next [1], keep (looking|going), what other, (are there|find|show|find me|show me) other""",
+    Sense.REPEAT: """
+        repeat [that|it], say (that|it) again, say again, come again, pardon [me], what (did you say|was that),
+        (did|could|can) not (hear|catch|get) (that|you|it), 1 more time, once more, ^again, ^what, ^huh,
+        ^excuse me, what was the question, what were (they|those|the options) [again]""",
+    Sense.HELP: """
+        ^help [me], what (can|should|do) i say, what are (my|the) (options|choices), i do not understand,
+        what do you mean, i am (confused|lost), how does (this|it) work, what can you do, ^options""",
+    Sense.RESTART: """
+        (start|begin) [all] (again|over|over again|afresh), (start|begin) from (scratch|the beginning|the top),
+        restart, ^reset, back to the (start|beginning)""",
+    Sense.CANCEL: """
+        cancel [it|this|everything], never mind, nevermind, forget [about] (it|that|this), ^stop, ^abort,
+        call it off""",
+    Sense.HUMAN: f"""
+        (speak|talk|speaking|talking) (to|with) [a|an|the|some] [real|live] ({PERSON}|someone|somebody|staff),
+        (real|live|actual) {PERSON}, operator, representative, human [being], ^{PERSON}, ^(somebody|someone),
+        customer (service|services|support), put me through, (transfer|connect) me, ^reception""",
+    Sense.BYE: """
+        bye, goodbye, good bye, bye bye, see you [later], hang up, ^quit, ^exit, ^good night,
+        have a (good|nice|great) (day|evening|night|1), i (have|got|have got) to go now""",
+}
+
+INNERMOST = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
+
+
+def find_phrases(utterance: Utterance) -> Iterator[Phrase]:
+    """Every stock phrase, overlapping ones included. None runs over a punctuation mark."""
+    tree = _tree()
+    for start, word in enumerate(utterance.words):
+        node, end = tree.get(word), start + 1
+        while node:
+            if None in node:
+                yield Phrase(start, end, *node[None])
+            node, end = node.get(utterance.words[end]) if utterance.joined(end) else None, end + 1
+
+
+@cache
+def _tree() -> dict:
+    """Word by word; the key None holds the sense of the phrase that ends there."""
+    tree: dict = {}
+    for sense, patterns in PATTERNS.items():
+        for pattern in map(str.strip, patterns.split(",")):
+            for phrase in _expand(pattern.removeprefix("^")):
+                node = tree
+                for word in phrase.split():
+                    node = node.setdefault(word, {})
+                node.setdefault(None, (sense, pattern.startswith("^")))
+    return tree
+
+
+@cache
+def _expand(pattern: str) -> frozenset[str]:
+    group = INNERMOST.search(pattern)
+    if not group:
+        return frozenset([pattern])
+    options = group[1].split("|") + [""] * group[0].startswith("[")
+    before, after = pattern[: group.start()], pattern[group.end() :]
+    return frozenset().union(*(_expand(before + option + after) for option in options))

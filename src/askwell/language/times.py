@@ -1,0 +1,100 @@
+"""Clock times. Words that do not say which half of the day they mean have two readings."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from askwell.language.utterance import Utterance
+
+HOUR = r"(?:[01]?\d|2[0-4])"
+PART = r"morning|afternoon|evening|night|tonight"
+TIME = re.compile(
+    rf"""(?<!\S)(?:(?:in\ the\ )?(?P<before>{PART})\ (?:at\ )?)?
+    (?:
+        (?:a\ )?(?P<offset>quarter|half|[1-5]?\d)(?P<unit>\ minutes?)?\ (?P<way>past|after|to|before|until)
+            \ (?P<base>{HOUR}|noon|midday|midnight)
+      | half\ (?P<half>{HOUR})
+      | (?:12\ )?(?P<named>noon|midday|midnight)
+      | (?P<hour>\d\d?)(?:(?P<mark>[:.])(?P<minute>\d\d)(?::\d\d)?|\ (?P<spoken>[0-5]\d|(?:oh|o)\ \d))?
+      | (?:(?:oh|o)\ )?(?P<compact>{HOUR}[0-5]\d)
+    )
+    (?P<clock>\ (?:oclock|hours(?<=\d{{3}}\ hours)))?
+    (?:\ (?P<after>[ap]\ ?m|(?:in\ the\ |at\ |this\ )?(?:{PART})))?
+    (?!\S)""",
+    re.VERBOSE,
+)
+DAY_PART = re.compile(rf"(?<!good )\b(?:morning|afternoon|evening|tonight|(?<!\d )night|p ?m|^a ?m$)\b")
+NAMED = {"noon": 12, "midday": 12, "midnight": 0}
+OFFSETS = {"quarter": 15, "half": 30}
+DAY = 24 * 60
+
+
+class Time(NamedTuple):
+    start: int
+    end: int
+    readings: list[str]  # HH:MM; an impossible time is kept as it was said, to be refused
+    sure: bool  # False where the words could as well be a number
+
+
+def find_times(utterance: Utterance) -> Iterator[Time]:
+    elsewhere = day_part(utterance)
+    position = 0
+    while match := TIME.search(utterance.line, position):
+        start, end = utterance.place(match)
+        position = match.end()
+        if match["way"] and not _is_offset(match):
+            # "from 2 to 4" is two times, and the second is found next.
+            position = match.end("offset")
+            yield Time(start, start + 1, readings(int(match["offset"]), 0, elsewhere), False)
+            continue
+        part = match["after"] or match["before"]
+        sure = part or match["mark"] == ":" or any(match[name] for name in ("clock", "way", "half", "named"))
+        yield Time(start, end, _read(match, part or elsewhere), bool(sure))
+
+
+def day_part(utterance: Utterance) -> str:
+    """The part of the day that the utterance names, if it names only one."""
+    parts = set(DAY_PART.findall(utterance.line))
+    return parts.pop() if len(parts) == 1 else ""
+
+
+def is_morning(part: str) -> bool:
+    return part.endswith("morning") or part.replace(" ", "") == "am"
+
+
+def readings(hour: int, minute: int, part: str = "", exact: bool = False) -> list[str]:
+    """`minute` may be negative. `exact`: the hour is on the 24-hour clock."""
+    if hour > 24 or minute > 59:
+        return [f"{hour}:{minute:02}"]
+    if hour > 12 or hour == 0 or (exact and not part):
+        hours = [hour]
+    elif not part:
+        hours = [hour % 12, hour % 12 + 12]
+    elif is_morning(part) or (part.endswith("night") and hour % 12 < 4):
+        hours = [hour % 12]
+    else:
+        hours = [hour % 12 + 12]
+    return ["{:02}:{:02}".format(*divmod((hour * 60 + minute) % DAY, 60)) for hour in hours]
+
+
+def _is_offset(match: re.Match[str]) -> bool:
+    if match["unit"] or match["offset"] in OFFSETS or match["way"] == "past":
+        return True
+    return match["offset"] in ("5", "10", "20", "25") and not match.string.endswith("from ", 0, match.start())
+
+
+def _read(match: re.Match[str], part: str) -> list[str]:
+    if match["named"]:
+        return readings(NAMED[match["named"]], 0, exact=True)
+    if match["half"]:
+        return readings(int(match["half"]), 30, part)
+    if match["way"]:
+        minutes = OFFSETS.get(match["offset"]) or int(match["offset"])
+        minutes *= 1 if match["way"] in ("past", "after") else -1
+        if match["base"] in NAMED:
+            return readings(NAMED[match["base"]], minutes, exact=True)
+        return readings(int(match["base"]), minutes, part)
+    hour = match["hour"] or match["compact"][:-2]
+    minute = match["minute"] or (match["spoken"] or match["compact"] or "0")[-2:]
+    exact = hour.startswith("0") or match[0].startswith("o") or match["clock"] == " hours"
+    return readings(int(hour), int(minute), part, exact)

@@ -1,0 +1,104 @@
+"""Text to acts, from the task file alone."""
+
+from collections.abc import Iterable
+
+from askwell.language import answers, naming, topics
+from askwell.language.backchannel import echoed_words
+from askwell.language.context import Context
+from askwell.language.english import is_foreign
+from askwell.language.freetext import free_text
+from askwell.language.guessing import unlisted
+from askwell.language.keypad import read_keys
+from askwell.language.lexicon import Field, Lexicon
+from askwell.language.nbest import merge, weigh
+from askwell.language.phrases import Sense
+from askwell.language.picking import pick
+from askwell.language.placing import place, segment
+from askwell.language.scene import Question, Scene
+from askwell.language.utterance import Utterance
+from askwell.task.acts import Act, Reading
+from askwell.task.model import Task
+
+MAX_CHARACTERS = 1000  # a longer turn is not understood
+
+
+class Parser:
+    """Understands a task's callers. It keeps nothing between turns, so threads can share one."""
+
+    def __init__(self, task: Task) -> None:
+        self._lexicon = Lexicon(task)
+
+    def __call__(self, text: str, context: Context) -> list[Reading]:
+        """The readings of one text, best first; none if nothing is understood."""
+        return self.nbest([(text, None)], context)
+
+    def nbest(self, hypotheses: Iterable[tuple[str, float | None]], context: Context) -> list[Reading]:
+        """The readings of a recogniser's hypotheses. Those that mean the same pool their confidence."""
+        question = Question(self._lexicon, context)
+        heard = [(self._read(text, question), confidence) for text, confidence in weigh(hypotheses)]
+        # Words that are on no list are a mishearing if any hypothesis has a value that is.
+        understood = any(act["act"] == "inform" for (acts, _), _ in heard for act in acts)
+        return merge(
+            Reading([_public(act) for act in acts or (guess if rank == 0 and not understood else [])], confidence)
+            for rank, ((acts, guess), confidence) in enumerate(heard)
+        )
+
+    def keypad(self, digits: str, context: Context) -> list[Reading]:
+        acts = read_keys(digits, Question(self._lexicon, context)) if len(digits) <= MAX_CHARACTERS else []
+        return [Reading(acts)] if acts else []
+
+    def read(self, text: str, context: Context) -> list[Act]:
+        """The acts of one text. An `inform` may have a `span`: where its value lies, in characters."""
+        acts, guess = self._read(text, Question(self._lexicon, context))
+        return acts or guess
+
+    def _read(self, text: str, question: Question) -> tuple[list[Act], list[Act]]:
+        """The acts, and failing those the answer that is on no list."""
+        if len(text) > MAX_CHARACTERS:
+            return [], []
+        utterance = Utterance(text)
+        if echoed := echoed_words(utterance.words, question.context.prompt):
+            utterance = Utterance(text, skip=echoed)
+        if not utterance.words or is_foreign(utterance.words, self._lexicon.known):
+            return [], []
+        scene = Scene(self._lexicon, question, utterance)
+        acts = _understand(scene)
+        if not acts and scene.said(Sense.WAIT) and not scene.unexplained():
+            return [{"act": "aside"}], []
+        return acts, [] if acts or scene.said(Sense.UNSURE, Sense.WAIT) else unlisted(scene)
+
+
+def _understand(scene: Scene) -> list[Act]:
+    """Each step takes the words that it explains, so the order matters."""
+    picks = pick(scene)
+    stretches = segment(scene)
+    texts = free_text(scene, stretches)
+    answers.drop_misplaced(scene, bool(stretches or texts))
+    goal = topics.named_goal(scene)
+    if goal and not goal[1] and goal[0] != scene.question.goal:
+        scene.wanted = goal[0]
+    requests = topics.details(scene, stretches)
+    # Asking about a row is not yet choosing it.
+    acts = [act for act in picks if not (requests and act["act"] == "choose")]
+    acts += place(scene, stretches) + texts
+    for step in (naming.no_preference, naming.which_slot, naming.wrong_slots, naming.switches):
+        acts += step(scene, _given(scene, acts))
+    acts += requests
+    if scene.wanted:
+        acts.insert(0, {"act": "want", "goal": scene.wanted})
+    acts += answers.commands(scene, acts)
+    acts = answers.yes_or_no(scene, acts) + acts
+    if goal and scene.question.kind == "propose" and goal[0] == scene.question.goal:
+        if not scene.said(Sense.UNSURE, Sense.WAIT) and all(act["act"] == "inform" for act in acts):
+            acts.insert(0, {"act": "deny" if goal[1] else "affirm"})
+    return [act for index, act in enumerate(acts) if act not in acts[:index]]
+
+
+def _given(scene: Scene, acts: list[Act]) -> set[Field]:
+    """The slots that the turn has said something of."""
+    keys = ((act.get("goal"), slot) for act in acts for slot in act.get("slots", [act.get("slot")]))
+    return {scene.lexicon.fields[key] for key in keys if key in scene.lexicon.fields}
+
+
+def _public(act: Act) -> Act:
+    return {name: value for name, value in act.items() if name != "span"}

@@ -1,0 +1,147 @@
+"""Text as a list of plain words: folded, without hesitations, and with number words as numerals."""
+
+import re
+from functools import lru_cache
+from itertools import groupby
+from typing import NamedTuple
+
+from text_to_num import find_numbers
+
+from askwell.task.values import fold
+
+LETTERS = r"(?:[^\W\d_]|[\u0300-\u036f])+"
+TOKEN = re.compile(
+    rf"""(?P<word>
+            [ap]\.m\b\.? | o\ clock\b | \b(?:uh|mm|mhm)[-\ ](?:huh|hm+)\b | \buh-uh\b
+          | \b(?:mr|mrs|ms|dr|st|[^\W\d_])\.(?=\ ?[^\W\d_])
+          | \d{{1,3}}(?:,\d{{3}})+(?:\.\d+)?(?!\d)
+          | \d+(?:[.:/-]\d+)*(?:(?:st|nd|rd|th)\b)?
+          | {LETTERS}(?:['\u2019]{LETTERS})*
+          | [$£€&] | (?<!\S)-(?=\d)
+        ) | [,;.!?\n\u2014\u2026] | \ -\ """,
+    re.VERBOSE | re.IGNORECASE,
+)
+HESITATION = re.compile(r"u+[hm]+|e+r+m*|e+h+m*|a+h+|h+m+|mm+")
+NUMBER_WORD = re.compile(
+    r"zero|one|two|three|five|nine|ten|eleven|twelve|(thir|four|fif|six|seven|eigh|nine)(teen|teenth|ty|tieth|th)"
+    r"|four|six|seven|eight|twent(y|ieth)|forty|first|second|third|ninth|tenth|eleventh|twelfth"
+    r"|hundred|thousand|million|point|and"
+)
+ENDINGS = {"n't": "not", "'m": "am", "'re": "are", "'ll": "will", "'d": "would", "'ve": "have"}
+SPELLINGS = {
+    **{f"{verb}nt": f"{verb} not" for verb in ("do", "does", "did", "is", "was", "are", "would", "could")},
+    **{f"{word}s": f"{word} is" for word in ("that", "it", "what", "there", "where", "how", "who", "here")},
+    **dict.fromkeys(("cant", "cannot"), "can not"),
+    **dict.fromkeys(("uhhuh", "mmhm", "mmhmm", "mhm", "mhmm", "mhmhm"), "mhm"),
+    **dict.fromkeys(("okay", "okey", "alright"), "ok"),
+    **dict.fromkeys(("pls", "plz"), "please"),
+    "wont": "will not",
+    "im": "i am",
+    "i'd": "i would",
+    "ive": "i have",
+    "name's": "name is",
+    "number's": "number is",
+    "wanna": "want to",
+    "gonna": "going to",
+    "till": "until",
+    "til": "until",
+    "uhuh": "nope",
+    "&": "and",
+    "-": "minus",
+    "$": "dollars",
+    "£": "pounds",
+    "€": "euros",
+}
+
+
+class Token(NamedTuple):
+    word: str
+    start: int  # in the text
+    end: int
+    clause: int  # the punctuation marks before it
+
+    def text(self) -> str:
+        """With the next two, what text2num asks of a token."""
+        return self.word
+
+    def nt_separated(self, previous: "Token") -> bool:
+        return self.clause != previous.clause and previous.word != "thousand"
+
+    def not_a_number_part(self) -> bool:
+        return False
+
+
+class Utterance:
+    def __init__(self, text: str, skip: int = 0) -> None:
+        """`skip` is the number of opening words to leave out."""
+        self.text = text
+        self.tokens = _with_numerals(_tokens(text))[skip:]
+        self.words = [token.word for token in self.tokens]
+        self.line = " ".join(self.words)
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def word(self, index: int) -> str:
+        """The word there, or "" beyond either end."""
+        return self.words[index] if 0 <= index < len(self.words) else ""
+
+    def joined(self, index: int) -> bool:
+        """Whether there is a word at `index` that follows another with no punctuation between."""
+        return 0 < index < len(self.words) and self.tokens[index].clause == self.tokens[index - 1].clause
+
+    def span(self, start: int, end: int) -> list[int]:
+        """Where these words lie in the text."""
+        return [self.tokens[start].start, self.tokens[end - 1].end]
+
+    def written(self, start: int, end: int) -> str:
+        return self.text[slice(*self.span(start, end))]
+
+    def place(self, match: re.Match[str]) -> tuple[int, int]:
+        """The words that a match in `line` covers."""
+        return self.line.count(" ", 0, match.start()), self.line.count(" ", 0, match.end()) + 1
+
+
+def words_of(text: str) -> list[str]:
+    """The words of a value or a name, as they would be in an utterance."""
+    return Utterance(text).words or fold(text).split()
+
+
+def _tokens(text: str) -> list[Token]:
+    tokens = []
+    clause = 0
+    for match in TOKEN.finditer(text):
+        if match["word"]:
+            tokens += [Token(word, match.start(), match.end(), clause) for word in _plain(match["word"])]
+        else:
+            clause += 1
+    return tokens
+
+
+@lru_cache(maxsize=20_000)
+def _plain(written: str) -> tuple[str, ...]:
+    word = fold(written).replace("\u2019", "'")
+    if word[:1].isdigit():
+        return (word.replace(",", ""),)
+    bare = re.sub(r"['. ]|\b-", "", word)
+    if spelling := SPELLINGS.get(word) or SPELLINGS.get(bare):
+        return tuple(spelling.split())
+    for ending, whole in ENDINGS.items():
+        if word.endswith(ending):
+            return word.removesuffix(ending), whole
+    return () if not bare or HESITATION.fullmatch(bare) else (bare,)
+
+
+def _with_numerals(tokens: list[Token]) -> list[Token]:
+    result: list[Token] = []
+    for numeric, group in groupby(tokens, lambda token: bool(NUMBER_WORD.fullmatch(token.word))):
+        run = list(group)
+        done = 0
+        for number in find_numbers(run, "en", 0) if numeric else ():
+            result += run[done : number.start]
+            first, done = run[number.start], number.end
+            if first.word in ("hundred", "thousand", "million") and result and result[-1].word == "a":
+                first = result.pop()
+            result.append(first._replace(word=number.text, end=run[done - 1].end))
+        result += run[done:]
+    return result
