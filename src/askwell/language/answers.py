@@ -3,6 +3,7 @@
 from askwell.language.phrases import Phrase, Sense
 from askwell.language.scene import CHANGING, Scene
 from askwell.task.acts import Act
+from askwell.task.model import ANY
 
 COMMANDS = {
     Sense.MORE: "more",
@@ -13,7 +14,7 @@ COMMANDS = {
     Sense.HUMAN: "human",
     Sense.BYE: "bye",
 }
-RESERVATIONS = frozenset({"but", "except", "although", "though", "however", "unless", "if", "instead"}) | CHANGING
+RESERVATIONS = frozenset({"but", "except", "although", "though", "however", "unless", "if", "instead", "apart", "say"}) | CHANGING
 AROUND_ALONE = frozenset(
     "i a an the to can could would you me need want like get some is it that just and so then let us am have".split()  # noqa: SIM905
 )
@@ -30,8 +31,8 @@ def drop_misplaced(scene: Scene, has_values: bool) -> None:
             return not rest and not has_values and not any(p.sense in (Sense.YES, Sense.ANY) for p in scene.phrases)
         clause = tokens[phrase.start].clause
         beside = [index for index in range(len(tokens)) if tokens[index].clause == clause and index not in stock]
-        own = [p for p in scene.phrases if tokens[p.start].clause == clause and p.sense is not Sense.FILLER]
-        return not beside and all(p is phrase or p.sense is not Sense.NO or phrase.sense is Sense.NO for p in own)
+        own = [p for p in scene.phrases if tokens[p.start].clause == clause and p.start > phrase.start]
+        return not beside and all(p.sense in (Sense.FILLER, phrase.sense) for p in own)
 
     misplaced = [phrase for phrase in scene.phrases if phrase.alone and not stands(phrase)]
     for phrase in misplaced:
@@ -53,7 +54,9 @@ def commands(scene: Scene, acts: list[Act]) -> list[Act]:
     spare |= {"more"} if any(act["act"] == "deny" and "value" not in act for act in acts) else set()
     spare |= {"more"} if question.kind not in ("offer", "") and (acts or question.kind == "menu") else set()
     names = [name for name in names if name not in spare]
-    finished = scene.said(Sense.FINISHED) or (question.kind == "menu" and polarity(scene) is False)
+    finished = scene.said(Sense.FINISHED) or (
+        question.kind == "menu" and (polarity(scene) is False or "that is it" in scene.utterance.line)
+    )
     if finished and question.kind in ("menu", "") and not acts:
         names.append("bye")
     return [{"act": name} for name in dict.fromkeys(names)]
@@ -61,7 +64,7 @@ def commands(scene: Scene, acts: list[Act]) -> list[Act]:
 
 def _is_refused(scene: Scene, phrase: Phrase) -> bool:
     negator = scene.negator(phrase.start)
-    return negator is not None and not any(p.start <= negator < p.end for p in scene.phrases)
+    return negator is not None and not any(p.start <= negator < p.end and not p.alone for p in scene.phrases)
 
 
 def polarity(scene: Scene) -> bool | None:
@@ -120,6 +123,8 @@ def yes_or_no(scene: Scene, acts: list[Act]) -> list[Act]:
         phrase = scene.said(Sense.YES, Sense.OKAY, Sense.NO, Sense.WRONG)[0]
         if not (phrase.sense is Sense.WRONG and question.echoed):
             return [field.act("inform", value=field.truths[said_yes], span=scene.utterance.span(*phrase[:2]))]
+    if field and field.slot.type == "text" and field.slot.any and said_yes is False and not acts:
+        return [field.act("inform", value=ANY)]
     if said_yes is None and question.kind == "propose" and scene.said(Sense.FINISHED):
         said_yes = False
     if question.kind == "menu" or "choose" in kinds or any(act["act"] == "deny" and "slot" in act for act in acts):
@@ -156,7 +161,7 @@ def _consents(scene: Scene, acts: list[Act]) -> bool:
     words = [word for index, word in enumerate(scene.words) if index not in scene.taken]
     if kind in ("confirm", "offer", "") and (not RESERVATIONS.isdisjoint(words) or "not" in words):
         return False
-    if kind == "offer" and kinds & {"inform", "request"}:
+    if kind == "offer" and any(act["act"] in ("inform", "request") and act["goal"] == scene.question.goal for act in acts):
         return False
     if scene.said(Sense.YES):
         return kind not in ("request", "select", "which") or not acts

@@ -42,7 +42,7 @@ FOREIGN = _words("""
     ik niet graag een het wil alstublieft jag inte nie jest prosze chce dzien dobry merhaba istiyorum saya tidak
 """)
 
-NEGATORS = _words("not never without except excluding nor neither avoid hate dislike besides")
+NEGATORS = _words("not nothing never without except excluding nor neither avoid hate dislike besides")
 # What may stand between a negator and the value that it denies.
 NEGATION_REACH = _words("""
     a an the in on at to for from of with any want need like fancy go going eat have be too so very that really

@@ -131,9 +131,14 @@ class Lexicon:
                 verbs = next((verbs for verbs in english.GOAL_VERBS if word in verbs), None)
                 for form in verbs or {word} - FRAME:
                     self.topics.add([form], Topic(goal.name, None, (HINT if verbs else WORDING) / shared[word]))
-            for column in dict.fromkeys([*goal.details, *(slot.name for slot in goal.slots if slot.column)]):
-                for phrase, weight in _names(_name_words(column)):
+            columns = [(column, column) for column in goal.details]
+            columns += [(slot.name, name) for slot in goal.slots if slot.column for name in {slot.name, slot.label}]
+            for column, name in columns:
+                for phrase, weight in _names(_name_words(name)):
                     self.topics.add(phrase, Topic(goal.name, column, weight))
+            for column, cues in goal.detail_cues.items():
+                for cue in cues:
+                    self.topics.add(words_of(cue), Topic(goal.name, column, NAME))
 
 
 def _field(goal: Goal, slot: Slot) -> Field:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from askwell.language.dates import find_dates, on_calendar
-from askwell.language.english import FRAME, UNITS, singular
+from askwell.language.english import EVERYDAY, FRAME, UNITS, singular
 from askwell.language.lexicon import HINT, Field, Listed
 from askwell.language.numerals import find_digits, find_numbers, ordinal
 from askwell.language.scene import Scene
@@ -14,6 +14,7 @@ from askwell.language.times import find_times
 from askwell.task.model import Slot, Value
 
 POINTERS = frozenset({"the", "that", "this", "which", "another", "any", "other", "no", "either", "each", "good"})
+FEW = 8
 UNIT_KEYS = frozenset(map(singular, UNITS))
 
 
@@ -77,9 +78,15 @@ def _stands_out(scene: Scene, start: int, end: int, field: Field) -> bool:
     evidence = scene.evidence(field, start, end)
     if last and (field in scene.question.asked or evidence):
         return True
-    return any(mark.start == end and evidence for mark in scene.marks.get(field, ())) or (
-        field.goal == scene.question.goal and (len(field.slot.values) <= 8 or not others)
-    )
+    if any(mark.start == end and evidence for mark in scene.marks.get(field, ())):
+        return True
+    # Among a few adjectives ("small", "large") it is one more; among names it is a coincidence.
+    adjectives = len(field.slot.values) <= FEW and sum(map(_is_proper, field.slot.values)) * 2 < len(field.slot.values)
+    return not others or (adjectives and field.goal == scene.question.goal)
+
+
+def _is_proper(value: str) -> bool:
+    return value[:1].isupper() and value.lower() not in EVERYDAY
 
 
 def _in_range(slot: Slot, value: Value, today: date) -> bool:
@@ -183,6 +190,8 @@ def _numbers(scene: Scene, fields: list[Field]) -> Iterator[Mention]:
                     yield mention
     for field in fields:
         for mark in scene.marks.get(field, ()):
+            if mark.cue.kind == "name" and (position := ordinal(utterance.word(mark.start - 1))):
+                yield within_range(mark.start - 1, mark.end, field, [position], True, today)
             article = utterance.word(mark.start - 1)
             if mark.cue.kind == "name" and utterance.joined(mark.start) and mark.cue.weight > 4 and article == "no":
                 yield within_range(mark.start - 1, mark.end, field, [0], True, today)

@@ -9,8 +9,8 @@ CURRENCY = "dollars?|pounds?|euros?|bucks|quid"
 NUMBER = re.compile(
     rf"""(?<!\S)(?:
         (?P<minus>(?:minus|negative)\ )?(?P<whole>\d{{1,15}}(?:\.\d{{1,6}})?)
-        (?:\ (?P<scale>k|grand|100|1000|1000000)(?!\S))?
         (?:\ and\ a\ (?P<half>half))?
+        (?:\ (?P<scale>k|grand|100|1000|1000000)(?!\S))?
         (?:\ (?:{CURRENCY})(?:\ and)?\ (?P<cents>\d\d?)(?:\ (?:cents?|pence|p)|$))?
       | (?P<idiom>half\ a\ dozen|a\ dozen|a\ couple|a\ pair|(?:just|only)\ (?:for\ )?(?:me|myself)|by\ myself|alone
                  |me\ and\ my\ [a-z]+|my\ [a-z]+\ and\ (?:i|me|myself)|a\ single|both\ of\ us)

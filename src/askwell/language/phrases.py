@@ -48,7 +48,7 @@ PATTERNS = {
         confirmed, [i] confirm, i agree, agreed, go ahead, go for it, please do, sure thing, spot on,
         you (got|have got|have) it [right], you are right, you bet, ^why not, ^true, by all means,
         (that|this|it|everything) is [all|exactly|quite] (right|correct), that is (the 1|what i want),
-        (i|we) will take (it|that|this) [1], lets (do|go with) (it|that|this), ^(do|book|reserve) (it|that)""",
+        (i|we) will take (it|that|this) [1], lets (do|go with) (it|that|this), ^[just|please] (do|book|reserve) (it|that)""",
     Sense.OKAY: f"""
         ok, sure, right, all right, fine, good, great, perfect, excellent, wonderful, lovely, cool, awesome,
         fantastic, exactly, definitely, indeed, precisely, ^deal, proceed, (very|all) good, no problem,
@@ -73,7 +73,7 @@ PATTERNS = {
         (can|do) not (remember|say|tell|decide), ^maybe, ^perhaps, ^possibly, ^probably, [it] depends,
         is (that|this|it) (right|correct|ok)""",
     Sense.WAIT: """
-        (hold|hang) on, wait, [just|wait|give me] (a|1) (moment|sec), (just|wait|give me) (a|1) (minute|2nd),
+        (hold|hang) on [a 2nd|a minute], wait, [just|wait|give me] (a|1) (moment|sec), (just|wait|give me) (a|1) (minute|2nd),
         ^1 (2nd|minute), let me (think|see|check|look|ask), bear with me""",
     Sense.ANY: """
         (do|does) not [really|much] (mind|care|matter), not (matter|care), never mind (the|about),

@@ -2,6 +2,7 @@
 
 import re
 
+from askwell.language.dates import MONTHS
 from askwell.language.english import EVERYDAY, FRAME
 from askwell.language.index import Index, Neighbours
 from askwell.language.numerals import ordinal
@@ -41,7 +42,7 @@ def pick(scene: Scene) -> list[Act]:
     if question.kind == "offer":
         found = _by_time(scene) or found or _by_name(scene)
     elif question.kind == "select":
-        found = found or _by_half_of_day(scene)
+        found = found or _by_half_of_day(scene) or _by_month(scene)
     if not found:
         return []
     position, start, end = found
@@ -91,6 +92,16 @@ def _by_half_of_day(scene: Scene) -> tuple[int, int, int] | None:
     fitting = [place for place, time in enumerate(listed(scene.question), 1) if (time < "12") == is_morning(part)]
     start = scene.words.index(part.split()[0])
     return (fitting[0], start, start + 1) if len(fitting) == 1 else None
+
+
+def _by_month(scene: Scene) -> tuple[int, int, int] | None:
+    if scene.question.asked[0].slot.type != "date" or re.search(r"\d(?!\b)|[2-9]", scene.utterance.line):
+        return None
+    months = [MONTHS[int(day[5:7]) - 1] if day[5:7].isdecimal() else "" for day in listed(scene.question)]
+    for index, word in enumerate(scene.words):
+        if months.count(word) == 1:
+            return months.index(word) + 1, index, index + 1
+    return None
 
 
 def _by_time(scene: Scene) -> tuple[int, int, int] | None:

@@ -44,18 +44,16 @@ def _longest_first(scene: Scene, mentions: list[Mention], phrases: list[Phrase])
     # "No" and "right" answer a read-back even where they are values too.
     consent = (Sense.YES, Sense.OKAY, Sense.NO) if scene.question.kind == "confirm" else ()
     goals = [(start, end) for start, end, topics in scene.topics if end - start > 1 and not topics[0].column]
-    ranked: list[tuple[int, int, int, Stretch | Phrase]] = [
-        (start - end, 1, start, Stretch(start, end, found)) for (start, end), found in spans.items()
+    ranked: list[tuple[bool, int, int, int, Stretch | Phrase]] = [
+        (False, start - end, 1, start, Stretch(start, end, found)) for (start, end), found in spans.items()
     ]
     for phrase in phrases:
         # A goal such as "cancel a booking" is no command.
         if not any(start <= phrase.start and phrase.end <= end for start, end in goals):
             rank = 0 if phrase.sense in consent and phrase.start == 0 else 2
-            # "Do not mind" must not take the word that a weak phrase such as "the next" shares with a value.
-            length = min(-0.5, phrase.start - phrase.end + 9 * (phrase.alone and bool(spans) and rank > 0))
-            ranked.append((length, rank, phrase.start, phrase))  # type: ignore[arg-type]
+            ranked.append((phrase.alone, phrase.start - phrase.end, rank, phrase.start, phrase))
     stretches, scene.phrases = [], []
-    for *_, item in sorted(ranked, key=lambda entry: entry[:3]):
+    for *_, item in sorted(ranked, key=lambda entry: entry[:4]):
         if scene.is_free(item.start, item.end):
             scene.take(item.start, item.end)
             if isinstance(item, Stretch):

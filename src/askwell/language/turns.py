@@ -17,15 +17,17 @@ def read_turn(parser: AnyParser, turn: dict[str, Any], context: Context) -> list
 
     An author's parser gets keypad digits as text, unless it has a `keypad` method too.
     """
-    if "dtmf" in turn:
+    if turn.get("dtmf") is not None:
         return _readings(getattr(parser, "keypad", parser)(turn["dtmf"], context), None)
-    entries = turn.get("nbest", [turn])
-    if isinstance(parser, Parser) and all("text" in entry for entry in entries):
+    entries = [turn] if turn.get("nbest") is None else turn["nbest"]
+    if isinstance(parser, Parser) and all(entry.get("text") is not None for entry in entries):
         return parser.nbest([(entry["text"], entry.get("confidence")) for entry in entries], context)
     return merge(
         reading
         for entry, confidence in weigh((entry, entry.get("confidence")) for entry in entries)
-        for reading in _readings(entry["acts"] if "acts" in entry else parser(entry["text"], context), confidence)
+        for reading in _readings(
+            entry["acts"] if entry.get("text") is None else parser(entry["text"], context), confidence
+        )
     )
 
 

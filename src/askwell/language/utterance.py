@@ -128,7 +128,7 @@ def _plain(written: str) -> tuple[str, ...]:
         return tuple(spelling.split())
     for ending, whole in ENDINGS.items():
         if word.endswith(ending):
-            return word.removesuffix(ending), whole
+            return tuple(filter(None, (word.removesuffix(ending), whole)))
     return () if not bare or HESITATION.fullmatch(bare) else (bare,)
 
 

@@ -1,0 +1,57 @@
+"""Understanding turns outside a conversation, to see what the agent would make of them."""
+
+import json
+from collections.abc import Iterable, Iterator
+from datetime import datetime
+from functools import cache
+from typing import Any
+
+from askwell.errors import AskwellError
+from askwell.language.context import Context
+from askwell.language.turns import read_turn
+from askwell.language.understanding import Parser
+from askwell.runtime.hearing import tidied
+from askwell.task.acts import check_acts, check_turn
+from askwell.task.model import Task
+
+
+def parsed_lines(
+    task: Task, lines: Iterable[bytes], asked: str | None, now: datetime | None, plain_words: bool
+) -> Iterator[dict[str, Any]]:
+    """For each line that is not blank, the acts of its best reading, or an error."""
+    Context.asking(task, asked)
+    parser = Parser(task)
+
+    @cache
+    def recogniser() -> Any:
+        from askwell.speech.recognition import Recogniser
+
+        return Recogniser(task)
+
+    for line in filter(bytes.strip, lines):
+        try:
+            turn = _turn(line, plain_words)
+            context = Context.asking(task, turn.get("asked") or asked, now)
+            turn = tidied(turn)
+            if "audio" in turn:
+                from askwell.speech.scoring import readings
+
+                found = readings(parser, recogniser().hear(turn["audio"], context), context)
+            else:
+                found = read_turn(parser, turn, context)
+            acts = found[0].acts if found else []
+            check_acts(task, acts)
+            yield {"acts": acts}
+        except AskwellError as error:
+            yield {"error": str(error)}
+
+
+def _turn(line: bytes, plain_words: bool) -> dict[str, Any]:
+    text = line.decode("utf-8-sig", errors="replace").strip()
+    try:
+        turn = {"text": text} if plain_words and not text.startswith("{") else json.loads(text)
+    except (ValueError, RecursionError):
+        fix = 'Send one object on each line, such as {"text": "..."}.'
+        raise AskwellError("this line is not JSON.", fix) from None
+    check_turn(turn)
+    return turn
