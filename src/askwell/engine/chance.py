@@ -4,14 +4,14 @@ from typing import Any
 
 import numpy as np
 
-from askwell.engine.compiling import compiled
+from askwell.engine.compiling import compiled, inlined
 from askwell.engine.memory import Record, record
 
 STREAM = record(position=np.uint64)
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 
 
-@compiled
+@inlined
 def scramble(bits: np.uint64) -> int:
     """63 bits that look random."""
     bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
@@ -30,23 +30,23 @@ def reseed(stream: Record, seed: int, branch: int) -> None:
     stream.position = np.uint64(derive(seed, branch))
 
 
-@compiled
+@inlined
 def uniform(stream: Record) -> float:
     stream.position += _GOLDEN
     return (scramble(stream.position) >> 10) * 2.0**-53
 
 
-@compiled
+@inlined
 def chance(stream: Record, probability: float) -> bool:
     return uniform(stream) < probability
 
 
-@compiled
+@inlined
 def below(stream: Record, limit: int) -> int:
     return int(uniform(stream) * limit)
 
 
-@compiled
+@inlined
 def weighted(stream: Record, totals: Any, first: int, count: int) -> int:
     """Draw from 0 to count - 1, where `totals[first:first + count]` are running sums that end at 1."""
     draw = uniform(stream)

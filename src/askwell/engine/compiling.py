@@ -30,6 +30,12 @@ def compiled(function: Function) -> Function:
     return cast(Function, register_jitable(error_model="numpy", no_cfunc_wrapper=True)(function))
 
 
+def inlined(function: Function) -> Function:
+    """Like `compiled`, for a small function on a hot path: LLVM seldom inlines Numba's calls by itself."""
+    options = {"error_model": "numpy", "no_cfunc_wrapper": True, "forceinline": True}
+    return cast(Function, register_jitable(**options)(function))
+
+
 def entry(function: Function) -> Function:
     """Mark a compiled function that Python calls."""
     return cast(Function, dispatcher(function, nogil=True))

@@ -161,7 +161,7 @@ def _compile(side: Side, data: Bundle) -> Bundle:
     table, tests, effects = np.zeros(len(rules), lockstep.RULE), [hook(_always, bool, state)], []
     for row, rule in zip(table, rules, strict=True):
         learnt = side.action_control == "learn" and rule in side.actions  # the engine tests these itself
-        row["takes_data"] = rule.effect.__code__.co_argcount > 1
+        row["takes_data"], row["given"] = rule.effect.__code__.co_argcount > 1, rule.effect is not _nothing
         row["when"] = len(tests), len(tests) + (0 if learnt else len(rule.when))
         try:
             tests += [] if learnt else [hook(test, bool, state) for test in rule.when]

@@ -7,7 +7,7 @@ from typing import Any
 
 from askwell.engine.chance import STREAM, below, reseed
 from askwell.engine.chart import SPAN
-from askwell.engine.compiling import compiled
+from askwell.engine.compiling import compiled, inlined
 from askwell.engine.hooks import invoke
 from askwell.engine.memory import Bundle, Record, record, words
 from askwell.errors import AskwellError
@@ -29,7 +29,7 @@ STANDARD_VARIABLES = {
     "stream": STREAM,
 }
 STANDARD = record(**STANDARD_VARIABLES)
-RULE = record(when=SPAN, takes_data=bool)
+RULE = record(when=SPAN, takes_data=bool, given=bool)
 GROUP = record(first=int, end=int, control=int)
 LOGGED = record(speaker=int, act=int, about=int, value=int)
 NOW = record(turn=int, finished=bool, moves=int)
@@ -39,13 +39,13 @@ class World(Bundle):
     """Both sides of a dialogue. `InformationModel.new_world` makes one."""
 
 
-@compiled
+@inlined
 def say(state: Record, act: int, about: int = 0, value: int = 0) -> None:
     """Set the next move."""
     state.next_move.act, state.next_move.about, state.next_move.value = act, about, value
 
 
-@compiled
+@inlined
 def _effect(world: World, side: Bundle, rule: int) -> None:
     if side.rules[rule].takes_data:
         invoke(side.effects[rule], side.state, world.data)
@@ -53,13 +53,14 @@ def _effect(world: World, side: Bundle, rule: int) -> None:
         invoke(side.effects[rule], side.state)
 
 
-@compiled
+@inlined
 def _apply(world: World, side: Bundle, rule: int) -> None:
     _effect(world, side, rule)
-    _effect(world, side, DERIVE)
+    if side.rules[DERIVE].given:
+        _effect(world, side, DERIVE)
 
 
-@compiled
+@inlined
 def _applies(side: Bundle, rule: int) -> bool:
     test, end = side.rules[rule].when.first, side.rules[rule].when.end
     while test < end and invoke(side.tests[test], side.state):
@@ -67,7 +68,7 @@ def _applies(side: Bundle, rule: int) -> bool:
     return test == end
 
 
-@compiled
+@inlined
 def _run_rules(world: World, side: Bundle, group: Record) -> None:
     found = drawn = 0
     for rule in range(group.first, group.end):
@@ -84,7 +85,7 @@ def _run_rules(world: World, side: Bundle, group: Record) -> None:
         _apply(world, side, drawn)
 
 
-@compiled
+@inlined
 def _hear(world: World, side: Bundle, move: Record) -> float:
     """Understand a move, and hand over the cost that the side's rules have run up."""
     state = side.standard

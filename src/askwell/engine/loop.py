@@ -4,7 +4,7 @@ from typing import Any
 
 from askwell.engine.chance import derive, reseed
 from askwell.engine.chart import ACT, CALL, CHOICE, STOP
-from askwell.engine.compiling import compiled, entry
+from askwell.engine.compiling import compiled, entry, inlined
 from askwell.engine.hooks import invoke
 from askwell.engine.memory import Bundle, Record, record
 from askwell.engine.states import add, find
@@ -36,7 +36,7 @@ class OutOfRange(Exception):
     """The variable `seen[now.fault]` has a value outside the range that its subtask gave."""
 
 
-@compiled
+@inlined
 def observe(run: Run, node: Record) -> int:
     """Derive the view from the world, and return the key of the state at this node."""
     chart = run.chart
@@ -81,7 +81,7 @@ def _advised(run: Run, node: Record, allowed: int) -> int:
     return NONE
 
 
-@compiled
+@inlined
 def look(run: Run, number: int) -> tuple[int, int, int]:
     """The row, allowed options and advice of the present state, as it is seen from a node."""
     node = run.chart.nodes[number]
@@ -94,7 +94,7 @@ def look(run: Run, number: int) -> tuple[int, int, int]:
     return add(run.states, key, number, allowed, advice), allowed, advice
 
 
-@compiled
+@inlined
 def first_option(allowed: int) -> int:
     option = 0
     while not allowed >> option & 1:
@@ -102,7 +102,7 @@ def first_option(allowed: int) -> int:
     return option
 
 
-@compiled
+@inlined
 def charge(run: Run, cost: float, gamma: float) -> None:
     run.now.cost += cost
     for depth in range(run.now.depth):
@@ -112,7 +112,7 @@ def charge(run: Run, cost: float, gamma: float) -> None:
             step.discount *= gamma
 
 
-@compiled
+@inlined
 def _close(run: Run, frame: Record, successor: int) -> None:
     if frame.step != NONE:
         run.steps[frame.step].successor = successor
@@ -120,21 +120,21 @@ def _close(run: Run, frame: Record, successor: int) -> None:
     frame.step = successor
 
 
-@compiled
+@inlined
 def _push(run: Run, subtask: int) -> None:
     frame = run.frames[run.now.depth]
     frame.node, frame.step = run.chart.subtasks[subtask].start, NONE
     run.now.depth += 1
 
 
-@compiled
+@inlined
 def _unwind(run: Run, depth: int) -> None:
     while run.now.depth > depth:
         _close(run, run.frames[run.now.depth - 1], NONE)
         run.now.depth -= 1
 
 
-@compiled
+@inlined
 def _end_subtasks(run: Run) -> None:
     """The outermost subtask that has ended takes those that it called with it."""
     chart = run.chart
@@ -146,7 +146,7 @@ def _end_subtasks(run: Run) -> None:
             return
 
 
-@compiled
+@inlined
 def _choose(run: Run, number: int, row: int, allowed: int, advice: int) -> int:
     now = run.now
     step = run.steps[now.steps]

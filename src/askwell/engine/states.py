@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from askwell.engine.chance import scramble
-from askwell.engine.compiling import compiled, entry
+from askwell.engine.compiling import compiled, entry, inlined
 from askwell.engine.memory import Bundle, new, record
 from askwell.errors import AskwellError
 
@@ -35,7 +35,7 @@ def new_states(size: int, width: int, capacity: int | None = None) -> States:
     )
 
 
-@compiled
+@inlined
 def _place(states: States, key: int) -> int:
     """Where the key is in the index, or where it would go. The index holds rows counted from 1."""
     last = len(states.index) - 1
@@ -45,7 +45,7 @@ def _place(states: States, key: int) -> int:
     return place
 
 
-@compiled
+@inlined
 def find(states: States, key: int) -> int:
     """The key's row, or -1."""
     return int(states.index[_place(states, key)]) - 1

@@ -3,12 +3,12 @@
 from typing import Any
 
 from askwell.engine.chance import below
-from askwell.engine.compiling import compiled
+from askwell.engine.compiling import compiled, inlined
 from askwell.engine.loop import NONE, first_option
 from askwell.engine.memory import Record
 
 
-@compiled
+@inlined
 def cheapest(costs: Any, row: int, allowed: int) -> int:
     """The first of the allowed options with the lowest cost."""
     best = first_option(allowed)

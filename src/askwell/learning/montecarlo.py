@@ -5,7 +5,7 @@ An option that has never been tried has no estimate, so only exploration reaches
 
 import numpy as np
 
-from askwell.engine.compiling import compiled
+from askwell.engine.compiling import inlined
 from askwell.engine.loop import NONE, Run
 from askwell.engine.memory import Record, record
 from askwell.engine.running import Learner, Runner
@@ -21,7 +21,7 @@ _POLICY = record(
 )
 
 
-@compiled
+@inlined
 def _best(table: Table, step: Record) -> int:
     tried = table.policy[step.row].tried
     return cheapest(table.costs, step.row, tried) if tried else NONE

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from askwell.engine.chance import chance, uniform
-from askwell.engine.compiling import compiled
+from askwell.engine.compiling import compiled, inlined
 from askwell.engine.loop import NONE, Run, charge
 from askwell.engine.memory import Bundle, Record, new, record
 from askwell.engine.running import Runner
@@ -54,7 +54,7 @@ def new_table(runner: Runner, method: Method, **more: Any) -> Table:
     )
 
 
-@compiled
+@inlined
 def start_rows(table: Table, run: Run) -> None:
     while table.now.rows < run.states.use.count:
         advice = run.states.rows[table.now.rows].advice
@@ -63,12 +63,12 @@ def start_rows(table: Table, run: Run) -> None:
         table.now.rows += 1
 
 
-@compiled
+@inlined
 def learning(table: Table) -> bool:
     return not table.settings.testing and table.now.dialogues >= table.settings.frozen_dialogues
 
 
-@compiled
+@inlined
 def step_size(table: Table, run: Run, step: Record) -> float:
     """Alpha for an update of this step, which is counted."""
     settings, subtask = table.settings, run.chart.nodes[step.node].subtask
@@ -78,6 +78,8 @@ def step_size(table: Table, run: Run, step: Record) -> float:
     if settings.clock == _BY_CALL and step.successor == NONE:
         table.elapsed[subtask] = 0
     alpha = settings.scale / (settings.scale + tau)
+    if settings.power == 0.5:  # the usual powers are far quicker without pow
+        return math.sqrt(alpha)
     return alpha if settings.power == 1.0 else alpha**settings.power
 
 
@@ -98,7 +100,7 @@ def unlearnt(run: Run, step: Record) -> int:
     return step.advice if step.advice != NONE else any_option(run.now.stream, step.allowed)
 
 
-@compiled
+@inlined
 def pick(table: Table, run: Run, step: Record, best: int, costs: Any, row: int) -> int:
     """The option to take, given the best one and the costs of all in `costs[row]`."""
     settings, stream = table.settings, run.now.stream
@@ -116,7 +118,7 @@ def pick(table: Table, run: Run, step: Record, best: int, costs: Any, row: int) 
     return any_option(stream, others if settings.explore_others and others else step.allowed)
 
 
-@compiled
+@inlined
 def waits(table: Table, run: Run, number: int) -> bool:
     """Hold back the step that ends the dialogue, since a last cost may still follow."""
     step = run.steps[number]
@@ -126,7 +128,7 @@ def waits(table: Table, run: Run, number: int) -> bool:
     return True
 
 
-@compiled
+@inlined
 def release(table: Table, run: Run) -> int:
     """The step that was held back, with that cost added, or NONE."""
     number, table.now.last = table.now.last, NONE
@@ -135,7 +137,7 @@ def release(table: Table, run: Run) -> int:
     return number
 
 
-@compiled
+@inlined
 def count_dialogue(table: Table) -> None:
     settings = table.settings
     if not settings.testing:

@@ -4,7 +4,7 @@ In Q-learning, SARSA and HAMQ the next state is the next choice in any subtask. 
 is the next choice in the same subtask, so each subtask learns what is best for itself.
 """
 
-from askwell.engine.compiling import compiled
+from askwell.engine.compiling import inlined
 from askwell.engine.loop import NONE, Run
 from askwell.engine.memory import new, record
 from askwell.engine.running import Learner, Runner
@@ -25,7 +25,7 @@ def choose(table: Table, run: Run, number: int) -> int:
     return option
 
 
-@compiled
+@inlined
 def _learn(table: Table, run: Run, number: int) -> None:
     step = run.steps[number]
     if step.row != NONE and tabular.learning(table):
