@@ -28,7 +28,7 @@ export class Conversation extends EventTarget {
     this.input = element("input", {
       type: "text",
       "aria-label": "Your message",
-      placeholder: speech ? "Type, or hold space to talk" : "Type your answer",
+      placeholder: speech && matchMedia("(pointer: fine)").matches ? "Type, or hold space to talk" : "Type your answer",
       autocomplete: "off",
       enterkeyhint: "send",
       maxlength: 1000,

@@ -11,7 +11,7 @@ const agent = await request("agent").catch((error) => {
 });
 document.title = `${agent.name} · askwell`;
 find("task").textContent = agent.name;
-find("about").textContent = `askwell · ${agent.strategy} strategy`;
+find("about").textContent = `${agent.strategy} strategy`;
 
 const conversation = new Conversation(find("conversation"), { speech: agent.speech, selectable: true });
 conversation.addEventListener("select", ({ detail }) => showMind(find("mind"), detail.why));
