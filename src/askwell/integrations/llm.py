@@ -16,6 +16,7 @@ from askwell.language.context import Context
 from askwell.language.understanding import Parser
 from askwell.runtime.agent import Agent
 from askwell.runtime.conversation import Conversation
+from askwell.runtime.hearing import tidied
 from askwell.runtime.reply import Reply
 from askwell.task.acts import Act, Reading, check_acts
 from askwell.task.loading import load_task
@@ -47,9 +48,11 @@ class ModelParser:
     When the model fails or its answer is malformed, the built-in parser reads that turn instead.
     """
 
-    def __init__(self, task: str | Path | Task, model: Model) -> None:
+    def __init__(self, task: str | Path | Task, model: Model, strict: bool = False) -> None:
+        """`strict` makes every field of the schema required, as some providers demand."""
         self._task = task if isinstance(task, Task) else load_task(task)
-        self._model, self._schema, self._built_in = model, acts_schema(self._task), Parser(self._task)
+        self._model, self._schema, self._built_in = model, acts_schema(self._task, strict), Parser(self._task)
+        self.keypad = self._built_in.keypad
 
     def __call__(self, text: str, context: Context) -> list[Act] | list[Reading]:
         if not text.strip():
@@ -95,9 +98,9 @@ class Tool:
     name = "report_caller_turn"
     description = "Reports what the caller has just said, and returns what to say to them next."
 
-    def __init__(self, agent: Agent, call: Conversation) -> None:
+    def __init__(self, agent: Agent, call: Conversation, strict: bool = False) -> None:
         self.call, self._task = call, agent.task
-        self.parameters = acts_schema(agent.task)
+        self.parameters = acts_schema(agent.task, strict)
         self._answered: dict[Hashable, dict[str, Any]] = {}
 
     @property
@@ -132,7 +135,7 @@ def _acts_in(task: Task, answer: Any) -> list[Act]:
             raise AskwellError("this is not JSON.", 'Give {"acts": [...]}.') from None
     acts = answer.get("acts") if isinstance(answer, Mapping) else answer
     check_acts(task, acts)
-    return acts  # type: ignore[return-value]
+    return tidied({"acts": acts})["acts"]
 
 
 def _faithful(words: str, reply: Reply) -> bool:

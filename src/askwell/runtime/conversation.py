@@ -10,12 +10,13 @@ from typing import TYPE_CHECKING, Any
 from askwell.errors import AskwellError
 from askwell.language.context import Context
 from askwell.language.turns import read_turn
+from askwell.language.understanding import Parser
 from askwell.language.wording_prompts import Scene
 from askwell.runtime import clock, hearing, scenes
 from askwell.runtime.commits import DEFERRED, Commit, Verdict
 from askwell.runtime.record import Record, dumps
 from askwell.runtime.reply import Reply, copied
-from askwell.task.acts import Act, Reading, check_turn
+from askwell.task.acts import Act, Reading, check_acts, check_turn
 
 if TYPE_CHECKING:
     from askwell.runtime.agent import Agent
@@ -100,6 +101,9 @@ class Conversation:
             before, context, privacy = self._record, self.context, self._agent.privacy
             weighed, confidences = hearing.discount_flat_confidence(turn, before.confidences)
             readings = read_turn(self._agent.parser, weighed, context)
+            if "acts" in turn or "nbest" in turn or not isinstance(self._agent.parser, Parser):
+                for reading in readings:
+                    check_acts(self._agent.task, reading.acts)
             usable, partial = hearing.hold_digits(readings, context.question, before.digits)
             if len(before.turns) >= LONGEST_CALL:
                 usable = [Reading([{"act": "human"}])]
