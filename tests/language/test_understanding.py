@@ -135,7 +135,10 @@ def notation(readings, focus):
 
 
 def cases(table):
-    rows = [[cell.strip() for cell in line.split(" : ")] for line in (table + " ").replace("\n", " \n").splitlines()]
+    rows = [
+        [cell.strip() for cell in line.split(" : ")]
+        for line in (table + " ").replace("\n", " \n").splitlines()
+    ]
     return pytest.mark.parametrize(("question", "words", "expected"), [row for row in rows if row != [""]])
 
 
@@ -370,7 +373,17 @@ def test_repair(hear, question, words, expected):
 
 
 @pytest.mark.parametrize(
-    "words", ["yes", "Yeah, that's right.", "ok", "sounds good", "go ahead", "correct", "no problem", "yes that's all"]
+    "words",
+    [
+        "yes",
+        "Yeah, that's right.",
+        "ok",
+        "sounds good",
+        "go ahead",
+        "correct",
+        "no problem",
+        "yes that's all",
+    ],
 )
 def test_consent(hear, words):
     assert hear("read-back", words) == "affirm"
@@ -380,9 +393,21 @@ def test_consent(hear, words):
     "words",
     [
         *("Yesterday", "I'm not sure", "", "Right, uh-huh", "mm-hmm", "thank you", "yes but", "yes, wait"),
-        *("okay let me ask my wife", "is that right?", "good morning", "not okay", "yes if it is free", "maybe"),
+        *(
+            "okay let me ask my wife",
+            "is that right?",
+            "good morning",
+            "not okay",
+            "yes if it is free",
+            "maybe",
+        ),
         *("I can't confirm that", "don't go ahead", "yes, no", "I didn't say yes", "yes, cancel it", "sure?"),
-        *("I don't think that's right", "yes, a different day", "that's fine apart from the time", "do I say yes"),
+        *(
+            "I don't think that's right",
+            "yes, a different day",
+            "that's fine apart from the time",
+            "do I say yes",
+        ),
     ],
 )
 def test_what_is_no_consent(hear, words):
@@ -456,7 +481,11 @@ def test_every_kind_of_question(hear, question, words, expected):
     assert hear(question, words) == expected
 
 
-EVERY_QUESTION = [*QUESTIONS, "restaurant", *(f"booking.{slot}" for slot in "day time people highchair phone name note".split())]
+EVERY_QUESTION = [
+    *QUESTIONS,
+    "restaurant",
+    *(f"booking.{slot}" for slot in "day time people highchair phone name note".split()),
+]
 COMMANDS = {
     "Cancel": "cancel",
     "start again": "restart",
@@ -486,7 +515,13 @@ def test_a_commands_word_in_passing_is_no_command(hear, question, words, expecte
 
 @pytest.mark.parametrize("question", EVERY_QUESTION)
 def test_what_is_not_understood_yields_nothing(hear, question):
-    foreign = ["No entiendo, quiero comida italiana", "je voudrais une table", "我想订一张桌子", "Привет", "bonjour"]
+    foreign = [
+        "No entiendo, quiero comida italiana",
+        "je voudrais une table",
+        "我想订一张桌子",
+        "Привет",
+        "bonjour",
+    ]
     for words in ["", "  ", "👍🍕", "...", "um", "Thank you.", "thai " * MAX_CHARACTERS, *foreign]:
         assert hear(question, words) == "", words
 
@@ -538,7 +573,10 @@ def test_keypad(hear, question, words, expected):
 def test_hypotheses_that_mean_the_same_pool_their_confidence(parser):
     heard = [("chinese", 0.4), ("thai", 0.3), ("thai food", 0.2), ("blah", 0.05)]
     readings = parser.nbest(heard, context("restaurant.food"))
-    assert [(reading.acts[0]["value"], reading.confidence) for reading in readings] == [("thai", 0.5), ("chinese", 0.4)]
+    assert [(reading.acts[0]["value"], reading.confidence) for reading in readings] == [
+        ("thai", 0.5),
+        ("chinese", 0.4),
+    ]
 
 
 @pytest.mark.parametrize("constant", [None, 0, 1])
@@ -549,7 +587,10 @@ def test_without_confidences_the_order_of_hypotheses_counts(parser, constant):
 
 def test_a_span_shows_where_the_value_was_said(parser):
     text = "Um, twenty-one people at half past seven"
-    assert [text[slice(*act["span"])] for act in parser.read(text, context("booking"))] == ["twenty-one", "half past seven"]
+    assert [text[slice(*act["span"])] for act in parser.read(text, context("booking"))] == [
+        "twenty-one",
+        "half past seven",
+    ]
 
 
 WORDS = """no yes not any the a to from at on one two second third 0 30 99 1930 2030 7:30 25:99 3/4 0/0/0 99999999999999999999
@@ -558,7 +599,12 @@ WORDS = """no yes not any the a to from at on one two second third 0 30 99 1930 
 
 
 @settings(max_examples=1500)
-@given(st.sampled_from(EVERY_QUESTION), st.lists(st.sampled_from(WORDS.split()), max_size=9).map(" ".join) | st.text())
+@given(
+    st.sampled_from(EVERY_QUESTION),
+    st.lists(st.sampled_from(WORDS.split()), max_size=9).map(" ".join) | st.text(),
+)
 def test_any_words_give_well_formed_acts(task, parser, question, words):
-    for reading in parser(words, context(question, prompt="Is that right?")) + parser.keypad(words, context(question)):
+    for reading in parser(words, context(question, prompt="Is that right?")) + parser.keypad(
+        words, context(question)
+    ):
         check_acts(task, reading.acts)

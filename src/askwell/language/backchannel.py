@@ -5,11 +5,15 @@ from functools import lru_cache
 
 from rapidfuzz.distance import Indel
 
-from askwell.language.utterance import Utterance
+from askwell.language.english.utterance import Utterance
 
-NOISES = frozenset({"mhm", "right", "ok", "yeah", "yes", "yep", "oh", "sure", "i", "see", "all", "got", "it", "aha"})
+NOISES = frozenset(
+    {"mhm", "right", "ok", "yeah", "yes", "yep", "oh", "sure", "i", "see", "all", "got", "it", "aha"}
+)
 # Words of a prompt that an answer does not borrow.
-AGENTS_WORDS = frozenset({"you", "your", "what", "which", "shall", "how", "when", "where", "say", "or", "is", "did"})
+AGENTS_WORDS = frozenset(
+    {"you", "your", "what", "which", "shall", "how", "when", "where", "say", "or", "is", "did"}
+)
 ANSWERS = frozenset({"yes", "yeah", "yep", "no", "nope", "not"})
 LIKENESS = 0.8
 
@@ -26,7 +30,9 @@ def echoed_words(words: list[str], prompt: str) -> int:
     whole = [word for sentence in sentences for word in sentence]
     if not words or not whole or (words[0] in ANSWERS and words[0] != whole[0]):
         return 0
-    if words == whole or (len(words) >= 3 and _is_agents(words) and f" {' '.join(words)} " in f" {' '.join(whole)} "):
+    if words == whole or (
+        len(words) >= 3 and _is_agents(words) and f" {' '.join(words)} " in f" {' '.join(whole)} "
+    ):
         return len(words)
     done = 0
     for sentence in sentences:

@@ -2,20 +2,20 @@
 
 from collections.abc import Iterable
 
-from askwell.language import answers, naming, topics
 from askwell.language.backchannel import echoed_words
 from askwell.language.context import Context
-from askwell.language.english import is_foreign
-from askwell.language.freetext import free_text
-from askwell.language.guessing import unlisted
-from askwell.language.keypad import read_keys
-from askwell.language.lexicon import Field, Lexicon
+from askwell.language.english.phrases import Sense
+from askwell.language.english.utterance import Utterance
+from askwell.language.english.words import is_foreign
 from askwell.language.nbest import merge, weigh
-from askwell.language.phrases import Sense
-from askwell.language.picking import pick
-from askwell.language.placing import place, segment
-from askwell.language.scene import Question, Scene
-from askwell.language.utterance import Utterance
+from askwell.language.parsing import answers, naming, topics
+from askwell.language.parsing.freetext import free_text
+from askwell.language.parsing.guessing import unlisted
+from askwell.language.parsing.keypad import read_keys
+from askwell.language.parsing.lexicon import Field, Lexicon
+from askwell.language.parsing.parse import Parse, Question
+from askwell.language.parsing.picking import pick
+from askwell.language.parsing.placing import place, segment
 from askwell.task.acts import Act, Reading
 from askwell.task.model import Task
 
@@ -39,7 +39,9 @@ class Parser:
         # Words that are on no list are a mishearing if any hypothesis has a value that is.
         understood = any(act["act"] == "inform" for (acts, _), _ in heard for act in acts)
         return merge(
-            Reading([_public(act) for act in acts or (guess if rank == 0 and not understood else [])], confidence)
+            Reading(
+                [_public(act) for act in acts or (guess if rank == 0 and not understood else [])], confidence
+            )
             for rank, ((acts, guess), confidence) in enumerate(heard)
         )
 
@@ -61,43 +63,43 @@ class Parser:
             utterance = Utterance(text, skip=echoed)
         if not utterance.words or is_foreign(utterance.words, self._lexicon.known):
             return [], []
-        scene = Scene(self._lexicon, question, utterance)
-        acts = _understand(scene)
-        if not acts and scene.said(Sense.WAIT) and not scene.unexplained():
+        parse = Parse(self._lexicon, question, utterance)
+        acts = _understand(parse)
+        if not acts and parse.said(Sense.WAIT) and not parse.unexplained():
             return [{"act": "aside"}], []
-        return acts, [] if acts or scene.said(Sense.UNSURE, Sense.WAIT) else unlisted(scene)
+        return acts, [] if acts or parse.said(Sense.UNSURE, Sense.WAIT) else unlisted(parse)
 
 
-def _understand(scene: Scene) -> list[Act]:
+def _understand(parse: Parse) -> list[Act]:
     """Each step takes the words that it explains, so the order matters."""
-    picks = pick(scene)
-    stretches = segment(scene)
-    texts = free_text(scene, stretches)
-    answers.drop_misplaced(scene, bool(stretches or texts))
-    goal = topics.named_goal(scene)
-    if goal and not goal[1] and goal[0] != scene.question.goal:
-        scene.wanted = goal[0]
-    requests = topics.details(scene, stretches)
+    picks = pick(parse)
+    stretches = segment(parse)
+    texts = free_text(parse, stretches)
+    answers.drop_misplaced(parse, bool(stretches or texts))
+    goal = topics.named_goal(parse)
+    if goal and not goal[1] and goal[0] != parse.question.goal:
+        parse.wanted = goal[0]
+    requests = topics.details(parse, stretches)
     # Asking about a row is not yet choosing it.
     acts = [act for act in picks if not (requests and act["act"] == "choose")]
-    acts += place(scene, stretches) + texts
+    acts += place(parse, stretches) + texts
     for step in (naming.no_preference, naming.which_slot, naming.wrong_slots, naming.switches):
-        acts += step(scene, _given(scene, acts))
+        acts += step(parse, _given(parse, acts))
     acts += requests
-    if scene.wanted:
-        acts.insert(0, {"act": "want", "goal": scene.wanted})
-    acts += answers.commands(scene, acts)
-    acts = answers.yes_or_no(scene, acts) + acts
-    if goal and scene.question.kind == "propose" and goal[0] == scene.question.goal:
-        if not scene.said(Sense.UNSURE, Sense.WAIT) and all(act["act"] == "inform" for act in acts):
+    if parse.wanted:
+        acts.insert(0, {"act": "want", "goal": parse.wanted})
+    acts += answers.commands(parse, acts)
+    acts = answers.yes_or_no(parse, acts) + acts
+    if goal and parse.question.kind == "propose" and goal[0] == parse.question.goal:
+        if not parse.said(Sense.UNSURE, Sense.WAIT) and all(act["act"] == "inform" for act in acts):
             acts.insert(0, {"act": "deny" if goal[1] else "affirm"})
     return [act for index, act in enumerate(acts) if act not in acts[:index]]
 
 
-def _given(scene: Scene, acts: list[Act]) -> set[Field]:
+def _given(parse: Parse, acts: list[Act]) -> set[Field]:
     """The slots that the turn has said something of."""
     keys = ((act.get("goal"), slot) for act in acts for slot in act.get("slots", [act.get("slot")]))
-    return {scene.lexicon.fields[key] for key in keys if key in scene.lexicon.fields}
+    return {parse.lexicon.fields[key] for key in keys if key in parse.lexicon.fields}
 
 
 def _public(act: Act) -> Act:

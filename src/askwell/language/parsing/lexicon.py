@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import Literal, NamedTuple
 
-from askwell.language import english
-from askwell.language.dates import WEEKDAYS
-from askwell.language.english import EVERYDAY, FRAME, singular
-from askwell.language.index import Index, Neighbours
-from askwell.language.utterance import words_of
+from askwell.language.english import words as english
+from askwell.language.english.dates import WEEKDAYS
+from askwell.language.english.utterance import words_of
+from askwell.language.english.words import EVERYDAY, FRAME, singular
+from askwell.language.parsing.index import Index, Neighbours
 from askwell.task.model import Goal, Slot, Task, Value
 
 # How strongly a word beside a value points to a slot.
@@ -78,7 +78,9 @@ class Lexicon:
     def __init__(self, task: Task) -> None:
         self.task = task
         self.goals = {goal.name: goal for goal in task.goals}
-        self.fields = {(goal.name, slot.name): _field(goal, slot) for goal in task.goals for slot in goal.slots}
+        self.fields = {
+            (goal.name, slot.name): _field(goal, slot) for goal in task.goals for slot in goal.slots
+        }
         self.by_type: dict[str, list[Field]] = defaultdict(list)
         self.values: Index[Listed] = Index()
         self.cues: Index[Cue] = Index()
@@ -93,7 +95,9 @@ class Lexicon:
             for kind, also in (("number", each.numbers), ("time", each.times), ("date", each.weekdays)):
                 if also:
                     self.by_type[kind].append(each)
-            lists[slot.values, tuple((value, tuple(more)) for value, more in slot.synonyms.items())].append(each)
+            lists[slot.values, tuple((value, tuple(more)) for value, more in slot.synonyms.items())].append(
+                each
+            )
             for words, weight, cue_kind in _cues(each, self.goals[each.goal]):
                 self.cues.add(words, Cue(each, weight, cue_kind))
                 self._known.update(words)
@@ -130,9 +134,13 @@ class Lexicon:
             for word in set(words):
                 verbs = next((verbs for verbs in english.GOAL_VERBS if word in verbs), None)
                 for form in verbs or {word} - FRAME:
-                    self.topics.add([form], Topic(goal.name, None, (HINT if verbs else WORDING) / shared[word]))
+                    self.topics.add(
+                        [form], Topic(goal.name, None, (HINT if verbs else WORDING) / shared[word])
+                    )
             columns = [(column, column) for column in goal.details]
-            columns += [(slot.name, name) for slot in goal.slots if slot.column for name in {slot.name, slot.label}]
+            columns += [
+                (slot.name, name) for slot in goal.slots if slot.column for name in {slot.name, slot.label}
+            ]
             for column, name in columns:
                 for phrase, weight in _names(_name_words(name)):
                     self.topics.add(phrase, Topic(goal.name, column, weight))
@@ -189,7 +197,9 @@ def _names(words: list[str]) -> Iterator[tuple[list[str], float]]:
             yield from ((phrase, WORDING) for phrase in _phrases(wordings))
 
 
-def _cues(field: Field, goal: Goal) -> Iterator[tuple[list[str], float, Literal["name", "lead", "preposition"]]]:
+def _cues(
+    field: Field, goal: Goal
+) -> Iterator[tuple[list[str], float, Literal["name", "lead", "preposition"]]]:
     slot = field.slot
     of_goal = {singular(word) for word in _name_words(goal.label)}
     for words, weight in (*_names(_name_words(slot.label)), *_names(_name_words(slot.name))):
@@ -206,8 +216,12 @@ def _cues(field: Field, goal: Goal) -> Iterator[tuple[list[str], float, Literal[
         for words in _phrases((english.BEGINNING if field.side == "beginning" else english.END)[1]):
             yield words, WORDING, "preposition" if words[-1] in english.PREPOSITIONS else "lead"
     if field.is_headcount:
-        yield from ((words, WORDING, "name") for words in _phrases(", ".join(sorted(english.HEADCOUNT)) + ", of us"))
-        yield from ((words, WORDING, "preposition") for words in _phrases("table for, party of, group of, we are"))
+        yield from (
+            (words, WORDING, "name") for words in _phrases(", ".join(sorted(english.HEADCOUNT)) + ", of us")
+        )
+        yield from (
+            (words, WORDING, "preposition") for words in _phrases("table for, party of, group of, we are")
+        )
         yield ["for"], HINT, "preposition"
     if slot.type == "time" or field.times:
         yield ["at"], WORDING, "preposition"

@@ -6,7 +6,7 @@ from enum import Enum, auto
 from functools import cache
 from typing import NamedTuple
 
-from askwell.language.utterance import Utterance
+from askwell.language.english.utterance import Utterance
 
 
 class Sense(Enum):
@@ -43,7 +43,7 @@ PERSON = "(person|human|human being|agent|operator|representative|advisor|manage
 
 # Patterns are separated by commas. (a|b) is a choice, [a|b] an optional one, and a leading ^ sets `alone`.
 PATTERNS = {
-    Sense.YES: f"""
+    Sense.YES: """
         yes, yeah, yep, yup, yea, yah, ya, aye, ^y, correct, affirmative, absolutely, certainly, of course,
         confirmed, [i] confirm, i agree, agreed, go ahead, go for it, please do, sure thing, spot on,
         you (got|have got|have) it [right], you are right, you bet, ^why not, ^true, by all means,

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from askwell.language.utterance import Utterance
+from askwell.language.english.utterance import Utterance
 
 HOUR = r"(?:[01]?\d|2[0-4])"
 PART = r"morning|afternoon|evening|night|tonight"
@@ -23,7 +23,7 @@ TIME = re.compile(
     (?!\S)""",
     re.VERBOSE,
 )
-DAY_PART = re.compile(rf"(?<!good )\b(?:morning|afternoon|evening|tonight|(?<!\d )night|p ?m|^a ?m$)\b")
+DAY_PART = re.compile(r"(?<!good )\b(?:morning|afternoon|evening|tonight|(?<!\d )night|p ?m|^a ?m$)\b")
 NAMED = {"noon": 12, "midday": 12, "midnight": 0}
 OFFSETS = {"quarter": 15, "half": 30}
 DAY = 24 * 60

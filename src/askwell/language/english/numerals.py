@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from askwell.language.utterance import Utterance
+from askwell.language.english.utterance import Utterance
 
 CURRENCY = "dollars?|pounds?|euros?|bucks|quid"
 NUMBER = re.compile(
@@ -67,7 +67,11 @@ def _groups(utterance: Utterance, start: int) -> tuple[list[tuple[str, str]], in
         if digits := _digits(word) or (between and HOMOPHONES.get(word)):
             digits = digits[0] * (times - 1) + digits
             apart = digits
-            if len(word) == 3 and word[1:] != "00" and "hundred" in utterance.written(index, index + 1).lower():
+            if (
+                len(word) == 3
+                and word[1:] != "00"
+                and "hundred" in utterance.written(index, index + 1).lower()
+            ):
                 apart = f"{word[0]}00{int(word[1:])}"
             groups.append((digits, apart))
             end, times = index + 1, 1

@@ -3,12 +3,12 @@
 import re
 from datetime import date
 
-from askwell.language.dates import from_figures, on_calendar
-from askwell.language.lexicon import Field
-from askwell.language.mentions import digits_mention, looks_back, within_range
-from askwell.language.picking import listed, picked
-from askwell.language.scene import Question
-from askwell.language.times import readings
+from askwell.language.english.dates import from_figures, on_calendar
+from askwell.language.english.times import readings
+from askwell.language.parsing.lexicon import Field
+from askwell.language.parsing.mentions import digits_mention, looks_back, within_range
+from askwell.language.parsing.parse import Question
+from askwell.language.parsing.picking import listed, picked
 from askwell.task.acts import Act
 from askwell.task.model import Value
 
@@ -36,8 +36,12 @@ def read_keys(keys: str, question: Question) -> list[Act]:
     if keys == "0":
         return [{"act": "human"}]
     # Keying the value again corrects it.
-    typed = [field for field in question.asked if field.slot.type == "digits" and field.slot.length == len(keys)]
-    typed = typed or [field for field in question.asked if len(question.asked) == 1 and field.slot.type != "choice"]
+    typed = [
+        field for field in question.asked if field.slot.type == "digits" and field.slot.length == len(keys)
+    ]
+    typed = typed or [
+        field for field in question.asked if len(question.asked) == 1 and field.slot.type != "choice"
+    ]
     return _value(keys, True, typed[0], question) if typed else []
 
 
@@ -45,7 +49,11 @@ def _value(keys: str, ended: bool, field: Field, question: Question) -> list[Act
     slot, today = field.slot, question.context.now.date()
     if slot.type == "digits" and re.fullmatch("[0-9]*", keys) and (keys or question.context.digits):
         mention = digits_mention(0, 0, field, [keys], question.context.digits)
-        return [field.act("inform", **{"partial" if mention.partial and not ended else "value": mention.values[0]})]
+        return [
+            field.act(
+                "inform", **{"partial" if mention.partial and not ended else "value": mention.values[0]}
+            )
+        ]
     values: list[Value] = []
     if field.counts and re.fullmatch(r"[0-9]+(\*[0-9]+)?", keys) and len(keys) <= MAX_NUMBER_KEYS:
         values = [float(keys.replace("*", ".")) if "*" in keys else int(keys)]

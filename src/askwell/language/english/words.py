@@ -57,8 +57,14 @@ UNITS = _words("""
 
 # A slot or column with one of the first words in its name also goes by the other wordings.
 WORDINGS = (
-    ("phone telephone tel mobile", "phone, telephone, phone number, contact number, contact, call them, number"),
-    ("address addr street", "address, where is it, where are they, located, location, where it is, get there"),
+    (
+        "phone telephone tel mobile",
+        "phone, telephone, phone number, contact number, contact, call them, number",
+    ),
+    (
+        "address addr street",
+        "address, where is it, where are they, located, location, where it is, get there",
+    ),
     ("postcode zip zipcode postal", "postcode, post code, postal code, zip, zip code"),
     ("email", "email, mail"),
     ("website url site", "website, web page, link"),
@@ -66,7 +72,10 @@ WORDINGS = (
         "price pricerange cost fare fee rent amount budget total",
         "price, price range, priced, cost, how much, fare, charge, budget, dollars, pounds, euros, bucks, quid",
     ),
-    ("area region district neighbourhood neighborhood", "area, part of town, side of town, location, anywhere"),
+    (
+        "area region district neighbourhood neighborhood",
+        "area, part of town, side of town, location, anywhere",
+    ),
     ("city town location", "city, town, location, anywhere"),
     ("food cuisine", "food, cuisine, kind of food, type of food"),
     ("type kind category genre", "type, kind, sort, category"),
@@ -87,7 +96,9 @@ HEADCOUNT = _words("""
 """)
 # The two ends of a journey or a stay: the words in a slot's name that show which it is, and the cues for it.
 BEGINNING = (
-    _words("from origin source depart departure departing leave leaving start pickup checkin outbound out sender"),
+    _words(
+        "from origin source depart departure departing leave leaving start pickup checkin outbound out sender"
+    ),
     "from, out of, leave, leaving, depart, departing, departure, start, starting, begin, beginning, origin, "
     "pick up, pickup, pick it up, picking up, check in, checking in, outbound, onward",
 )

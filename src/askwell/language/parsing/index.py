@@ -8,7 +8,7 @@ from typing import Generic, TypeVar
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from askwell.language.english import FRAME, singular
+from askwell.language.english.words import FRAME, singular
 
 T = TypeVar("T")
 

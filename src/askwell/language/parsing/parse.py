@@ -4,11 +4,11 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from askwell.language.context import Context
-from askwell.language.english import AUXILIARIES, FRAME, NEGATION_REACH, NEGATORS
-from askwell.language.index import key_of
-from askwell.language.lexicon import Cue, Field, Lexicon
-from askwell.language.phrases import Phrase, Sense
-from askwell.language.utterance import Utterance
+from askwell.language.english.phrases import Phrase, Sense
+from askwell.language.english.utterance import Utterance
+from askwell.language.english.words import AUXILIARIES, FRAME, NEGATION_REACH, NEGATORS
+from askwell.language.parsing.index import key_of
+from askwell.language.parsing.lexicon import Cue, Field, Lexicon
 from askwell.task.model import Value
 
 LEAD_REACH, NAME_REACH = 6, 3
@@ -49,7 +49,7 @@ class Mark(NamedTuple):
     cue: Cue
 
 
-class Scene:
+class Parse:
     def __init__(self, lexicon: Lexicon, question: Question, utterance: Utterance) -> None:
         self.lexicon, self.question, self.utterance = lexicon, question, utterance
         self.words = utterance.words
@@ -58,7 +58,9 @@ class Scene:
         self.topics = list(lexicon.topics.find(self.words, self.keys))
         self.marks: dict[Field, list[Mark]] = defaultdict(list)
         self.named = {index for start, end, _ in self.topics for index in range(start, end)}
-        self.after_number: dict[int, set[Field]] = defaultdict(set)  # the slots named by the word that follows
+        self.after_number: dict[int, set[Field]] = defaultdict(
+            set
+        )  # the slots named by the word that follows
         for start, end, cues in lexicon.cues.find(self.words, self.keys):
             self.named.update(range(start, end))
             for cue in cues:
@@ -110,7 +112,9 @@ class Scene:
         if gap > LEAD_REACH or not self._values.isdisjoint(range(mark.end - 1, start)):
             return 0.0
         if mark.cue.kind == "preposition":
-            changes_to = self.words[mark.start] == "to" and not CHANGING.isdisjoint(self.words[: mark.start][-4:])
+            changes_to = self.words[mark.start] == "to" and not CHANGING.isdisjoint(
+                self.words[: mark.start][-4:]
+            )
             beside = {"the", "about", "around"}.issuperset(self.words[mark.end : start])
             return mark.cue.weight if beside and not changes_to else 0.0
         if mark.start in self.after_number and mark.cue.field.counts:
@@ -121,7 +125,11 @@ class Scene:
 
     def _from_after(self, mark: Mark, end: int) -> float:
         gap = max(0, mark.start - end)
-        if mark.cue.kind != "name" or gap > NAME_REACH or (mark.start >= end and not self.utterance.joined(end)):
+        if (
+            mark.cue.kind != "name"
+            or gap > NAME_REACH
+            or (mark.start >= end and not self.utterance.joined(end))
+        ):
             return 0.0
         between = self.words[end : mark.start]
         adjective = gap == 1 and between[0] not in FRAME and between[0].isalpha() and mark.cue.field.counts
@@ -137,9 +145,15 @@ class Scene:
                 return None if word(index - 1) in ("why", "if") else index
             if (word(index - 1), word(index)) in DENYING_PAIRS:
                 return index - 1
-            if word(index) == "but" and {"any", "anything", "anywhere", "anytime", "anyone", "all", "everything"} & set(
-                self.words[max(0, index - 2) : index]
-            ):
+            if word(index) == "but" and {
+                "any",
+                "anything",
+                "anywhere",
+                "anytime",
+                "anyone",
+                "all",
+                "everything",
+            } & set(self.words[max(0, index - 2) : index]):
                 return index
             if word(index) not in NEGATION_REACH:
                 break
@@ -150,11 +164,38 @@ class Scene:
         for index in range(start - 1, max(start - 7, -1), -1):
             if not self.utterance.joined(index + 1):
                 break
-            opens = not self.utterance.joined(index) or self.words[index - 1] not in ("that", "it", "which", "what")
-            about = self.utterance.word(index + 1) in ("it", "they", "that", "this", "the", "these", "those", "he", "she")
+            opens = not self.utterance.joined(index) or self.words[index - 1] not in (
+                "that",
+                "it",
+                "which",
+                "what",
+            )
+            about = self.utterance.word(index + 1) in (
+                "it",
+                "they",
+                "that",
+                "this",
+                "the",
+                "these",
+                "those",
+                "he",
+                "she",
+            )
             if self.words[index] in AUXILIARIES - {"have"} and about and opens:
-                return not self.utterance.joined(index) or self.words[index - 1] in ("and", "also", "ok", "but", "so")
+                return not self.utterance.joined(index) or self.words[index - 1] in (
+                    "and",
+                    "also",
+                    "ok",
+                    "but",
+                    "so",
+                )
         return False
 
 
-DENYING_PAIRS = {("other", "than"), ("rather", "than"), ("instead", "of"), ("apart", "from"), ("away", "from")}
+DENYING_PAIRS = {
+    ("other", "than"),
+    ("rather", "than"),
+    ("instead", "of"),
+    ("apart", "from"),
+    ("away", "from"),
+}

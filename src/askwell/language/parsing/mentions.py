@@ -5,15 +5,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
 
-from askwell.language.dates import find_dates, on_calendar
-from askwell.language.english import EVERYDAY, FRAME, UNITS, singular
-from askwell.language.lexicon import HINT, Field, Listed
-from askwell.language.numerals import find_digits, find_numbers, ordinal
-from askwell.language.scene import Scene
-from askwell.language.times import find_times
+from askwell.language.english.dates import find_dates, on_calendar
+from askwell.language.english.numerals import find_digits, find_numbers, ordinal
+from askwell.language.english.times import find_times
+from askwell.language.english.words import EVERYDAY, FRAME, UNITS, singular
+from askwell.language.parsing.lexicon import HINT, Field, Listed
+from askwell.language.parsing.parse import Parse
 from askwell.task.model import Slot, Value
 
-POINTERS = frozenset({"the", "that", "this", "which", "another", "any", "other", "no", "either", "each", "good"})
+POINTERS = frozenset(
+    {"the", "that", "this", "which", "another", "any", "other", "no", "either", "each", "good"}
+)
 FEW = 8
 UNIT_KEYS = frozenset(map(singular, UNITS))
 
@@ -31,25 +33,29 @@ class Mention:
     evidence: float = 0.0
 
 
-def find_mentions(scene: Scene) -> list[Mention]:
-    found = [mention for start, end, listed in scene.listed for mention in of_listed(scene, start, end, listed)]
+def find_mentions(parse: Parse) -> list[Mention]:
+    found = [
+        mention for start, end, listed in parse.listed for mention in of_listed(parse, start, end, listed)
+    ]
     for kind, find in (("date", _dates), ("time", _times), ("number", _numbers), ("digits", _digits)):
-        if fields := scene.lexicon.by_type.get(kind):
-            found += find(scene, fields)
-    return credible(scene, found)
+        if fields := parse.lexicon.by_type.get(kind):
+            found += find(parse, fields)
+    return credible(parse, found)
 
 
-def credible(scene: Scene, mentions: list[Mention]) -> list[Mention]:
+def credible(parse: Parse, mentions: list[Mention]) -> list[Mention]:
     for mention in mentions:
-        mention.evidence = scene.evidence(mention.field, mention.start, mention.end)
+        mention.evidence = parse.evidence(mention.field, mention.start, mention.end)
     return [
         mention
         for mention in mentions
-        if not mention.doubtful or mention.field in scene.question.asked or mention.evidence >= HINT
+        if not mention.doubtful or mention.field in parse.question.asked or mention.evidence >= HINT
     ]
 
 
-def of_listed(scene: Scene, start: int, end: int, listed: list[Listed], near: bool = False) -> Iterator[Mention]:
+def of_listed(
+    parse: Parse, start: int, end: int, listed: list[Listed], near: bool = False
+) -> Iterator[Mention]:
     values: dict[Field, list[Value]] = defaultdict(list)
     common = all(each.common for each in listed)
     for each in listed:
@@ -59,30 +65,32 @@ def of_listed(scene: Scene, start: int, end: int, listed: list[Listed], near: bo
     for field, readings in values.items():
         if len(readings) > 1:
             # Values that differ only in a sign or an ending: "A+" and "A-", "Mill" and "Mills".
-            rest = scene.utterance.text[scene.utterance.tokens[start].start :].casefold()
+            rest = parse.utterance.text[parse.utterance.tokens[start].start :].casefold()
             written = [value for value in readings if rest.startswith(str(value).casefold())]
             readings = [max(written, key=lambda value: len(str(value)))] if written else readings
         if not common:
             yield Mention(start, end, field, readings, near=near)
-        elif _stands_out(scene, start, end, field):
+        elif _stands_out(parse, start, end, field):
             yield Mention(start, end, field, readings, fit=-1.0, near=near)
 
 
-def _stands_out(scene: Scene, start: int, end: int, field: Field) -> bool:
+def _stands_out(parse: Parse, start: int, end: int, field: Field) -> bool:
     """Whether ordinary words are meant as a value: "to Nice", but not "a nice day" or "to book a room"."""
-    words, after = scene.words[start:end], scene.utterance.word(end)
-    others = [word for index, word in enumerate(scene.words) if not start <= index < end and word != "please"]
+    words, after = parse.words[start:end], parse.utterance.word(end)
+    others = [word for index, word in enumerate(parse.words) if not start <= index < end and word != "please"]
     if FRAME.issuperset(words):
-        return not others and field in scene.question.asked
-    last = not scene.utterance.joined(end) or after in ("please", "to", "from", "on", "and", "at", "1", "not")
-    evidence = scene.evidence(field, start, end)
-    if last and (field in scene.question.asked or evidence):
+        return not others and field in parse.question.asked
+    last = not parse.utterance.joined(end) or after in ("please", "to", "from", "on", "and", "at", "1", "not")
+    evidence = parse.evidence(field, start, end)
+    if last and (field in parse.question.asked or evidence):
         return True
-    if any(mark.start == end and evidence for mark in scene.marks.get(field, ())):
+    if any(mark.start == end and evidence for mark in parse.marks.get(field, ())):
         return True
     # Among a few adjectives ("small", "large") it is one more; among names it is a coincidence.
-    adjectives = len(field.slot.values) <= FEW and sum(map(_is_proper, field.slot.values)) * 2 < len(field.slot.values)
-    return not others or (adjectives and field.goal == scene.question.goal)
+    adjectives = len(field.slot.values) <= FEW and sum(map(_is_proper, field.slot.values)) * 2 < len(
+        field.slot.values
+    )
+    return not others or (adjectives and field.goal == parse.question.goal)
 
 
 def _is_proper(value: str) -> bool:
@@ -115,8 +123,8 @@ def looks_back(field: Field, today: date) -> bool:
     )
 
 
-def _dates(scene: Scene, fields: list[Field]) -> Iterator[Mention]:
-    question, utterance = scene.question, scene.utterance
+def _dates(parse: Parse, fields: list[Field]) -> Iterator[Mention]:
+    question, utterance = parse.question, parse.utterance
     today = question.context.now.date()
     found = {}
     for field in fields:
@@ -128,7 +136,7 @@ def _dates(scene: Scene, fields: list[Field]) -> Iterator[Mention]:
         for start, end, readings, sure in found[past, month]:
             if not sure and utterance.joined(end) and utterance.word(end) not in FRAME | {"please"}:
                 continue
-            sure = sure or (utterance.word(start) == "the" and not _picks(scene, start))
+            sure = sure or (utterance.word(start) == "the" and not _picks(parse, start))
             if field.weekdays:
                 days = [date.fromisoformat(day).weekday() for day in readings if _is_iso(day)]
                 if values := [field.weekdays[day] for day in days if day in field.weekdays]:
@@ -141,11 +149,16 @@ def _dates(scene: Scene, fields: list[Field]) -> Iterator[Mention]:
             for start, end, number in find_numbers(utterance):
                 if isinstance(number, int) and 0 < number < 32:
                     days_found = on_calendar(number, None, None, today, past)
-                    yield within_range(start, end, field, [day.isoformat() for day in days_found], False, today)
+                    yield within_range(
+                        start, end, field, [day.isoformat() for day in days_found], False, today
+                    )
 
 
-def _picks(scene: Scene, start: int) -> bool:
-    return scene.question.kind in ("offer", "select", "menu", "which") and scene.utterance.word(start - 1) != "on"
+def _picks(parse: Parse, start: int) -> bool:
+    return (
+        parse.question.kind in ("offer", "select", "menu", "which")
+        and parse.utterance.word(start - 1) != "on"
+    )
 
 
 def _is_iso(text: str) -> bool:
@@ -155,13 +168,13 @@ def _is_iso(text: str) -> bool:
         return False
 
 
-def _times(scene: Scene, fields: list[Field]) -> Iterator[Mention]:
-    question = scene.question
-    for start, end, readings, sure in find_times(scene.utterance):
-        if not sure and (_counts_something(scene, end, None) or _is_pronoun(scene, start, end)):
+def _times(parse: Parse, fields: list[Field]) -> Iterator[Mention]:
+    question = parse.question
+    for start, end, readings, sure in find_times(parse.utterance):
+        if not sure and (_counts_something(parse, end, None) or _is_pronoun(parse, start, end)):
             continue
         # "seven thirty" is hardly anything but a time.
-        likely = sure or (end - start > 1 and scene.words[end - 1][-1] in "05")
+        likely = sure or (end - start > 1 and parse.words[end - 1][-1] in "05")
         for field in fields:
             values: list[Value] = list(readings)
             offered = question.act.get("values", ()) if field is question.requested else ()
@@ -169,72 +182,83 @@ def _times(scene: Scene, fields: list[Field]) -> Iterator[Mention]:
             mention = within_range(start, end, field, values, likely, question.context.now.date())
             if len(mention.values) == 2 and ":" in (spoken := str(question.spoken.get(field))):
                 hour = int(spoken.split(":")[0])
-                mention.values = [min(mention.values, key=lambda time: abs(int(str(time).split(":")[0]) - hour))]
+                mention.values = [
+                    min(mention.values, key=lambda time: abs(int(str(time).split(":")[0]) - hour))
+                ]
             mention.fit -= 0 if likely else 0.5
             yield mention
 
 
-def _numbers(scene: Scene, fields: list[Field]) -> Iterator[Mention]:
-    utterance, question = scene.utterance, scene.question
+def _numbers(parse: Parse, fields: list[Field]) -> Iterator[Mention]:
+    utterance, question = parse.utterance, parse.question
     today = question.context.now.date()
     for start, end, number in find_numbers(utterance):
-        if _is_pronoun(scene, start, end):
+        if _is_pronoun(parse, start, end):
             continue
         before_noun = utterance.joined(end) and utterance.word(end) not in FRAME | {"please"}
         for field in fields:
-            if not _counts_something(scene, end, field):
+            if not _counts_something(parse, end, field):
                 rivals = sum(other.goal == field.goal for other in fields) > 1 or field.goal != question.goal
-                sure = not (before_noun and (rivals or number == 1)) and scene.words[start][0].isdigit()
+                sure = not (before_noun and (rivals or number == 1)) and parse.words[start][0].isdigit()
                 mention = within_range(start, end, field, [number], sure, today)
-                if scene.words[start][0].isdigit() or _suits_idiom(scene, field, start):
+                if parse.words[start][0].isdigit() or _suits_idiom(parse, field, start):
                     yield mention
     for field in fields:
-        for mark in scene.marks.get(field, ()):
+        for mark in parse.marks.get(field, ()):
             if mark.cue.kind == "name" and (position := ordinal(utterance.word(mark.start - 1))):
                 yield within_range(mark.start - 1, mark.end, field, [position], True, today)
             article = utterance.word(mark.start - 1)
-            if mark.cue.kind == "name" and utterance.joined(mark.start) and mark.cue.weight > 4 and article == "no":
+            if (
+                mark.cue.kind == "name"
+                and utterance.joined(mark.start)
+                and mark.cue.weight > 4
+                and article == "no"
+            ):
                 yield within_range(mark.start - 1, mark.end, field, [0], True, today)
-        if field is question.requested and scene.words[0] in ("none", "nobody", "nil"):
+        if field is question.requested and parse.words[0] in ("none", "nobody", "nil"):
             yield within_range(0, 1, field, [0], True, today)
 
 
-def _suits_idiom(scene: Scene, field: Field, start: int) -> bool:
+def _suits_idiom(parse: Parse, field: Field, start: int) -> bool:
     """ "A couple" counts anything; "just me" counts only people."""
-    return scene.words[start] in ("a", "half") or field is scene.question.requested or field.is_headcount
+    return parse.words[start] in ("a", "half") or field is parse.question.requested or field.is_headcount
 
 
-def _counts_something(scene: Scene, end: int, field: Field | None) -> bool:
+def _counts_something(parse: Parse, end: int, field: Field | None) -> bool:
     """Whether the next word is a unit, or a slot's name, that is not this slot's."""
-    if not scene.utterance.joined(end):
+    if not parse.utterance.joined(end):
         return False
-    named = {other for other in scene.after_number.get(end, ()) if other.counts}
-    if named or scene.keys[end] not in UNIT_KEYS:
+    named = {other for other in parse.after_number.get(end, ()) if other.counts}
+    if named or parse.keys[end] not in UNIT_KEYS:
         return bool(named) and field not in named
-    return field is None or field is not scene.question.requested or field.is_headcount
+    return field is None or field is not parse.question.requested or field.is_headcount
 
 
-def _is_pronoun(scene: Scene, start: int, end: int) -> bool:
+def _is_pronoun(parse: Parse, start: int, end: int) -> bool:
     """As in "that one", "the second one" and "the small one"."""
-    if scene.words[start:end] != ["1"] or scene.utterance.written(start, end) == "1":
+    if parse.words[start:end] != ["1"] or parse.utterance.written(start, end) == "1":
         return False
-    before = scene.utterance.word(start - 1) if scene.utterance.joined(start) else ""
-    described = before and before not in FRAME and scene.utterance.word(start - 2) in POINTERS | {"a", "an"}
-    counted = end in scene.after_number
-    return scene.utterance.word(end) == "way" or (not counted and bool(before in POINTERS or ordinal(before) or described))
+    before = parse.utterance.word(start - 1) if parse.utterance.joined(start) else ""
+    described = before and before not in FRAME and parse.utterance.word(start - 2) in POINTERS | {"a", "an"}
+    counted = end in parse.after_number
+    return parse.utterance.word(end) == "way" or (
+        not counted and bool(before in POINTERS or ordinal(before) or described)
+    )
 
 
-def _digits(scene: Scene, fields: list[Field]) -> Iterator[Mention]:
-    runs = list(find_digits(scene.utterance))
+def _digits(parse: Parse, fields: list[Field]) -> Iterator[Mention]:
+    runs = list(find_digits(parse.utterance))
     for field in fields:
-        so_far = scene.question.context.digits if field is scene.question.requested else ""
+        so_far = parse.question.context.digits if field is parse.question.requested else ""
         for start, end, readings in runs:
-            if len(readings[0]) < 3 and (_counts_something(scene, end, None) or _is_pronoun(scene, start, end)):
+            if len(readings[0]) < 3 and (
+                _counts_something(parse, end, None) or _is_pronoun(parse, start, end)
+            ):
                 continue
             # "No, it's 555" starts the number again.
-            fresh = not {"no", "sorry", "again", "actually", "mean", "meant"}.isdisjoint(scene.words[:start])
+            fresh = not {"no", "sorry", "again", "actually", "mean", "meant"}.isdisjoint(parse.words[:start])
             mention = digits_mention(start, end, field, readings, "" if fresh else so_far)
-            if field is scene.question.requested or not mention.partial or len(readings[0]) > 2:
+            if field is parse.question.requested or not mention.partial or len(readings[0]) > 2:
                 yield mention
                 so_far = str(mention.values[0]) if mention.partial else ""
 

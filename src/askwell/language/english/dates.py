@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from datetime import date, timedelta
 from typing import NamedTuple
 
-from askwell.language.utterance import Utterance
+from askwell.language.english.utterance import Utterance
 
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
@@ -51,7 +51,9 @@ class Date(NamedTuple):
     sure: bool  # False where the words often mean something else: "the first", "sat"
 
 
-def find_dates(utterance: Utterance, today: date, past: bool = False, month: date | None = None) -> list[Date]:
+def find_dates(
+    utterance: Utterance, today: date, past: bool = False, month: date | None = None
+) -> list[Date]:
     """A bare "the third" is in the month of the date before it, or else of `month`, if that can be."""
     if not HINT.search(utterance.line):
         return []
@@ -64,7 +66,9 @@ def find_dates(utterance: Utterance, today: date, past: bool = False, month: dat
             continue
         fields = {name: text for name, text in match.groupdict().items() if text}
         days = _resolve(fields, today, since, past)
-        dates.append(Date(start, end, [day.isoformat() for day in days] or [match[0]], _is_sure(match, fields)))
+        dates.append(
+            Date(start, end, [day.isoformat() for day in days] or [match[0]], _is_sure(match, fields))
+        )
         if days and not past and utterance.word(end) in ("to", "until", "through", "and"):
             since = max(today, days[0])
     return dates

@@ -1,0 +1,1 @@
+"""The steps from an utterance to acts, which `understanding.Parser` puts in order."""
