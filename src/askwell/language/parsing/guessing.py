@@ -42,12 +42,14 @@ def _misspelt(parse: Parse, start: int, end: int) -> Iterator[Mention]:
     near = parse.lexicon.neighbours.within(key, 0 if letters < 4 else 1 if letters < 7 else 2)
     stem = DERIVED.sub("", key)
     near |= {other: 0.5 for other in (stem, stem.removesuffix("e")) if stem != key and other in entries}
-    # An exact value with a short word beside it is not a misspelling, nor is one number another.
+    # A short word more or less is not a misspelling, nor is one number another.
     numerals = re.findall(r"\d+", key)
     near = {
         other: distance
         for other, distance in near.items()
-        if (end - start == 1 or other not in key) and re.findall(r"\d+", other) == numerals
+        if (end - start == 1 or other not in key)
+        and re.findall(r"\d+", other) == numerals
+        and not any(set(parse.words[start:end]) < set(words) for words, _ in entries[other])
     }
     asked = set(parse.question.asked)
     expected = {other: near[other] for other in near if any(asked & set(e.fields) for _, e in entries[other])}
