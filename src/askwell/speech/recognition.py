@@ -16,7 +16,8 @@ from askwell.speech.models import processors, recogniser_folder
 from askwell.task.model import Task
 
 MAX_SPEECH_SECONDS = 30  # all that Whisper takes in at once
-_BEAM = 8
+_BEAM, _WIDE_BEAM = 8, 16
+_SHORT_SECONDS = 2  # a word or two has many sound-alikes, and a wide search of them is cheap
 _MAX_BIAS_TOKENS = 220
 _QUIETEST = 1e-3  # a peak below this is not raised to the level of speech
 _loading = threading.Lock()
@@ -106,11 +107,12 @@ class _Whisper:
         longest = min(12 + int(9 * seconds), 220)
         # CTranslate2 writes at most half of max_length, and no more than the prompt leaves of it.
         limit = max(2 * longest, len(start) + longest)
+        beam = _WIDE_BEAM if seconds < _SHORT_SECONDS else _BEAM
         [result] = self._model.model.generate(
             sound,
             [start],
-            beam_size=_BEAM,
-            num_hypotheses=_BEAM,
+            beam_size=beam,
+            num_hypotheses=beam,
             length_penalty=0,
             max_length=limit,
             return_scores=True,
@@ -121,8 +123,18 @@ class _Whisper:
             for ids, score in zip(result.sequences_ids, result.scores, strict=True)
             if len(ids) < longest - 1 and (text := tokens.decode(ids).strip())
         ]
-        total = sum(math.exp(score - found[0][1]) for _, score, _ in found)
-        return [Hearing(text, math.exp(score - found[0][1]) / total, fit) for text, score, fit in found]
+        return _pooled(found)
+
+
+def _pooled(found: list[tuple[str, float, float]]) -> list[Hearing]:
+    """Joins the texts, given best first with their log probabilities, that differ only in case or last stop."""
+    total = sum(math.exp(score - found[0][1]) for _, score, _ in found)
+    pooled: dict[str, Hearing] = {}
+    for text, score, fit in found:
+        key = text.lower().rstrip(".,!?")
+        first = pooled.get(key, Hearing(text, 0.0, fit))
+        pooled[key] = first._replace(confidence=first.confidence + math.exp(score - found[0][1]) / total)
+    return sorted(pooled.values(), key=lambda hearing: -hearing.confidence)
 
 
 _load = functools.cache(_Whisper)

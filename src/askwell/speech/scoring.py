@@ -1,12 +1,77 @@
-"""From the recogniser's hearings to readings whose confidence is a probability."""
+"""From the recogniser's hearings to readings whose confidences are probabilities.
 
+Hearings that mean the same pool their probability, so "5", "five" and "Five." do not look like doubt.
+A value's confidence is the sum over the readings that hold it.
+"""
+
+import math
 from collections.abc import Sequence
-from typing import Any
+from typing import NamedTuple
 
 from askwell.language.context import Context
+from askwell.language.turns import AnyParser, read_turn
 from askwell.speech.recognition import Hearing
-from askwell.task.acts import Reading
+from askwell.task.acts import Act, Reading
+
+_FAINTEST = 0.02
+_CEILING = 0.999  # a confidence of 1 would mean that nothing is known
 
 
-def readings(parser: Any, hearings: Sequence[Hearing], context: Context) -> list[Reading]:
-    return parser.nbest([(hearing.text, 0.95 * hearing.confidence) for hearing in hearings], context)
+class Calibration(NamedTuple):
+    """The defaults are what `python benchmarks/speech.py fit` finds for base.en."""
+
+    sharpness: float = 1.0  # the power to which a hearing's probability is raised
+    nonsense: float = 0.1  # the weight of a hearing that means nothing, beside one that answers the question
+    trust: float = 4.0  # the log odds that the truth is among the hearings, if they fit the sound perfectly
+    doubt: float = 3.0  # how fast those odds fall as the fit does
+
+
+FITTED = Calibration()
+
+
+def readings(
+    parser: AnyParser, hearings: Sequence[Hearing], context: Context, calibration: Calibration = FITTED
+) -> list[Reading]:
+    """Best first. What the confidences leave of 1 is the chance that none is right."""
+    powers = [hearing.confidence**calibration.sharpness for hearing in hearings]
+    nbest = [
+        {"text": hearing.text, "confidence": _CEILING * power / sum(powers)}
+        for hearing, power in zip(hearings, powers, strict=True)
+    ]
+    parsed = read_turn(parser, {"nbest": nbest}, context) if nbest else []
+    if not parsed:
+        return []
+    shares = [confidence or 0.0 for _, confidence in parsed]
+    weights = [
+        share * _plausibility(acts, hearings[0], context, calibration)
+        for (acts, _), share in zip(parsed, shares, strict=True)
+    ]
+    total = sum(weights) + calibration.nonsense * max(1 - sum(shares), 1 - _CEILING)
+    among = 1 / (1 + math.exp(-calibration.trust - calibration.doubt * hearings[0].fit))
+    scored = [
+        Reading(acts, round(_CEILING * among * weight / total, 4))
+        for (acts, _), weight in zip(parsed, weights, strict=True)
+        if among * weight / total >= _FAINTEST
+    ]
+    return sorted(scored, key=lambda reading: -(reading.confidence or 0.0))
+
+
+def best_acts(scored: Sequence[Reading]) -> list[Act]:
+    """The best reading's acts, each with the probability that it is right."""
+    return [
+        act | {"confidence": round(sum(confidence or 0.0 for acts, confidence in scored if act in acts), 4)}
+        for act in (scored[0].acts if scored else [])
+    ]
+
+
+def _plausibility(acts: list[Act], best: Hearing, context: Context, calibration: Calibration) -> float:
+    """Asked for a value, a caller most likely gives one."""
+    question = context.question
+    if question.get("act") != "request" or any(
+        act["act"] == "inform" and "partial" not in act for act in acts
+    ):
+        return 1.0
+    # Whisper is sure that a clipped "five" is "Bye.", and a caller who does mean it will hang up anyway.
+    if "slot" in question and acts == [{"act": "bye"}] and best.text.lower().strip(".!") == "bye":
+        return 0.0
+    return math.sqrt(calibration.nonsense)
