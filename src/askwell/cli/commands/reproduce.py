@@ -1,0 +1,37 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from askwell.cli.options import Json, Seed
+from askwell.cli.output import print_json, print_table, progress_bar
+
+
+def command(
+    names: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[NAME]...", help="heeman, flight, travel or step-size. Default: all."),
+    ] = None,
+    quick: Annotated[bool, typer.Option("--quick", help="Fewer seeds: about two minutes.")] = False,
+    seed: Seed = 0,
+    out: Annotated[Path, typer.Option(help="The folder for the learning curves.")] = Path("curves"),
+    page: Annotated[Path | None, typer.Option(help="A Markdown page to keep the tables in.")] = None,
+    json: Json = False,
+) -> None:
+    """Rerun the experiments of Heeman (2007) and Cuayáhuitl (2009), and compare the figures."""
+    from dataclasses import asdict
+
+    from askwell.papers import reproduction
+
+    for name in reproduction.select(names or []):
+        with progress_bar() as progress:
+            findings = reproduction.reproduce(name, seed, quick, progress)
+        if json:
+            for figure in findings.figures:
+                print_json(asdict(figure))
+        else:
+            title = f"{name} (curves in {out / name}.png)"
+            print_table(reproduction.HEADER, map(reproduction.cells, findings.figures), title)
+        reproduction.draw(findings.panels, out / f"{name}.png")
+        if page:
+            reproduction.update_page(page, name, findings.figures)
