@@ -39,8 +39,10 @@ def flow_nodes(flows: Mapping[str, Flow], name: str) -> list[Node]:
         named = {node.step.id: node for node in nodes.values() if node.step.id}
 
         def enter(target: str | Sequence[Step] | None) -> Node | None:
-            if isinstance(target, str) or not target:
-                return named.get(target or "END", after)
+            if not target:
+                return after
+            if isinstance(target, str):
+                return named.get(target) or after
             for step, following in zip(target, [*target[1:], None], strict=True):
                 node = nodes[id(step)]
                 if isinstance(step.next, list):

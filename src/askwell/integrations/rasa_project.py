@@ -159,7 +159,7 @@ class Project:
 
     def triggers(self, form: str) -> list[str]:
         """The intents that start a form: the last that says what is wanted, before a story's first form."""
-        intents = []
+        intents: list[str] = []
         for steps in self.stories:
             wanted = None
             for step in steps:

@@ -38,7 +38,8 @@ def import_sgd(schema: Path, service: str | None, out: Path, force: bool = False
     """`service` may be left out if the schema has only one."""
     chosen = _find_service(schema, service)
     slots = {slot.name: slot for slot in chosen.slots}
-    goals, notes = {}, []
+    goals: dict[str, Keys] = {}
+    notes: list[str] = []
     for intent in chosen.intents:
         names = [*intent.required_slots, *intent.optional_slots]
         if unknown := [name for name in names if name not in slots]:

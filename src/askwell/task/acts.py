@@ -1,5 +1,6 @@
 """Dialogue acts. They are plain JSON objects, so that they cross every interface unchanged."""
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -136,8 +137,14 @@ def _check_field(kind: str, field: str, content: Any) -> None:
             raise AskwellError(
                 f"{field} must be a string, a number or a boolean.", "Give one value to an act."
             )
+        if isinstance(content, float) and not math.isfinite(content):
+            raise AskwellError(f"{field} must be a finite number.", "Leave the act out.")
     elif not isinstance(content, str):
         raise AskwellError(f"{field} must be a string.", "Put it in quotes.")
+    if isinstance(content, str) and len(content) > LONGEST_TEXT:
+        raise AskwellError(
+            f"{field} is over the limit of {LONGEST_TEXT:,} characters.", "Send a shorter one."
+        )
 
 
 def _only_one(given: Mapping[str, Any], fields: Sequence[str], what: str) -> str:

@@ -1,14 +1,17 @@
 """Finds what is valid but cannot be meant: unreachable goals and slots, and contradictory rules."""
 
 from collections.abc import Iterator, Sequence
+from difflib import get_close_matches
 from itertools import combinations
 from typing import NamedTuple
 
 from askwell.errors import AskwellError
+from askwell.task.definitions import TaskDefinition, validate
 from askwell.task.documents import Document, Where, read_yaml
 from askwell.task.loading import build_task, find_task
 from askwell.task.logic import Solver, about, all_of, none_of
 from askwell.task.model import Comparison, Condition, Constant, Goal, Rule, SlotValue, Task, Variable
+from askwell.task.spelling import fold
 
 # Ways to treat a heard value, or to ask, of which one turn can use only one.
 _RIVALS = ({"accept", "echo", "confirm", "select"}, {"open", "request"})
@@ -26,7 +29,7 @@ def check_task(name_or_path: str) -> Findings:
     document = read_yaml(find_task(name_or_path))
     checker = _Checker(document, build_task(document))
     errors = [*checker.unreachable_goals(), *checker.unreachable_slots(), *checker.contradictions()]
-    warnings = [*checker.idle_rules(), *checker.unmatched_values()]
+    warnings = [*checker.idle_rules(), *checker.unmatched_values(), *checker.near_misses()]
     return Findings(checker.task, *(sorted(each, key=lambda e: e.line or 0) for each in (errors, warnings)))
 
 
@@ -162,6 +165,21 @@ class _Checker:
                     yield self.document.error(
                         (*where, "values"), cause, "Check the spelling against the table."
                     )
+
+    def near_misses(self) -> Iterator[AskwellError]:
+        """What loads because a table may lack it, but looks like a slip."""
+        given = validate(self.document, TaskDefinition)
+        for goal in self.task.goals:
+            for slot in goal.slots if goal.table else ():
+                where = ("goals", goal.name, "slots", slot.name)
+                near = goal.table and get_close_matches(slot.name, goal.table.columns, 1, 0.8)
+                if slot.column is None and near and near != [slot.name]:
+                    cause = f"{slot.name} has no column, so it does not narrow the search."
+                    yield self.document.error(where, cause, f"If it should, add column: {near[0]}.")
+                for value in given.goals[goal.name].slots[slot.name].synonyms:
+                    if fold(value) not in slot.spellings:
+                        cause = f"{value} has synonyms, but no row has it as its {slot.name}."
+                        yield self.document.error((*where, "synonyms", value), cause, "Check the spelling.")
 
 
 def _are_rivals(one: Rule, other: Rule) -> bool:

@@ -5,13 +5,14 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from datetime import datetime
+from functools import partial
 
 from askwell.task.model import ANY, Slot, Value
 from askwell.task.spelling import fold
 from askwell.task.values import InvalidValue, clock, read_date, read_minutes, read_number, spell
 
 _BLANKS = {"", "-", "--", "\u2014", "?", "n/a", "#n/a", "null", "nan", "not available", ANY}
-_TYPED_BLANKS = _BLANKS | {"na", "none", "unknown", "tbc", "tbd"}
+_TYPED_BLANKS = _BLANKS | {"na", "none", "unknown", "tbc", "tbd", "#div/0!", "#value!", "#ref!", "#num!"}
 _DAY = 24 * 60
 
 _SHORT_DATE = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?:,? \d\d?:\d\d.*)?")
@@ -42,23 +43,25 @@ def choices(texts: Iterable[str]) -> tuple[str, ...]:
         key = fold(text)
         if key not in _BLANKS and (key not in best or count > counts[best[key]]):
             best[key] = text
-    return tuple(best.values())
+    return tuple(text for key, text in best.items() if not (key.endswith(".") and key[:-1] in best))
 
 
 def read_column(slot: Slot, texts: Sequence[str], semicolons: bool = False) -> dict[str, Value | None]:
     """The value of each distinct text, or None where it matches only `any`."""
     if slot.type == "choice":
-        return {text: slot.spellings.get(text) or slot.spellings.get(fold(text)) for text in texts}
+        find = slot.spellings.get
+        return {text: find(text) or find(fold(text)) or find(fold(text).removesuffix(".")) for text in texts}
     if slot.type == "text":
         spelt = {fold(text): text for text in choices(texts)}
-        return {text: spelt.get(fold(text)) for text in texts}
+        return {text: spelt.get(fold(text)) or spelt.get(fold(text).removesuffix(".")) for text in texts}
     folded = {text: key for text in texts if (key := fold(text)) not in _TYPED_BLANKS}
     values: dict[str, Value | None] = dict.fromkeys(texts)
     if slot.type == "date":
-        readers = [lambda text: _date(text, day_first=True), lambda text: _date(text, day_first=False)]
+        readers: list[Reader] = [partial(_date, day_first=True), partial(_date, day_first=False)]
         return values | _settle(folded, readers, "date", "Write dates as 2030-01-31.")
     if slot.type == "number":
-        readers = [lambda text: _amount(text, "."), lambda text: _amount(text, ",")]
+        _check_one_unit(folded)
+        readers = [partial(_amount, mark="."), partial(_amount, mark=",")]
         fix = "Write numbers as 1234.5, with no mark between thousands."
         return values | _settle(folded, readers, "number", fix, trust_first=not semicolons)
     if slot.type == "time":
@@ -119,6 +122,18 @@ def _worded_date(text: str) -> str | None:
         one, other = (parse(text, default=datetime(2000 + n, n, n), ignoretz=True).date() for n in (1, 3))
         return one.isoformat() if one == other else None
     return None
+
+
+def _check_one_unit(folded: dict[str, str]) -> None:
+    first = None
+    for text, key in folded.items():
+        if read_number(key) is None and (unit := re.sub(r"[-+\u2212\d.,' ]", "", key).removesuffix("s")):
+            if _amount(key, ".") is None and _amount(key, ",") is None:
+                continue
+            first = first or (unit, text)
+            if unit != first[0]:
+                cause = f"{text[:60]!r} has another unit than {first[1][:60]!r}."
+                raise BadCell(text, cause, "Use one unit in the whole column.")
 
 
 def _amount(text: str, mark: str) -> int | float | None:

@@ -1,18 +1,18 @@
 """A table's cells, before anything is known of their meaning."""
 
 import math
+import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, time, timedelta
 from decimal import Decimal
 from itertools import zip_longest
 from pathlib import Path
 from typing import Any
-from unicodedata import normalize
 
 from askwell.errors import AskwellError
-from askwell.task.spelling import fold_name
+from askwell.task.spelling import fold_name, tidy
 from askwell.task.values import as_text, clock
 
 MOST_ROWS = 1_000_000
@@ -20,6 +20,8 @@ MOST_COLUMNS = 1000
 MOST_CELLS = 20_000_000
 DEEPEST = 32
 HEADER_WITHIN = 50  # rows that are not empty
+
+_TOTAL = re.compile(r"(grand )?totals?:?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,7 @@ def check_size(rows: int, columns: int, source: str | Path) -> None:
 def clean(cell: Any, depth: int = 0) -> Any:
     """A cell as a JSON value, without stray spaces."""
     if isinstance(cell, str):
-        return normalize("NFC", cell.strip()) or None
+        return tidy(cell) or None
     if cell is None or isinstance(cell, int):
         return cell
     if isinstance(cell, float | Decimal):
@@ -70,13 +72,12 @@ def clean(cell: Any, depth: int = 0) -> Any:
     return as_text(cell) or clean(cell.item() if hasattr(cell, "item") else str(cell))
 
 
-def _clean_column(cells: Iterable[Any]) -> list[Any]:
-    # Equal strings become one object, which saves most of a large table's memory and time.
-    seen: dict[str, Any] = {}
-    return [
-        (seen.get(cell) or seen.setdefault(cell, clean(cell))) if type(cell) is str else clean(cell)
-        for cell in cells
-    ]
+def map_cells(convert: Callable[[Any], Any], cells: Sequence[Any]) -> list[Any]:
+    """Converts each distinct text once, which saves most of a large table's time and memory."""
+    if not set(map(type, cells)) <= {str, type(None)}:  # True and 1 are one key, and a list is none
+        return list(map(convert, cells))
+    converted = {cell: convert(cell) for cell in set(cells)}
+    return list(map(converted.__getitem__, cells))
 
 
 def from_records(records: Sequence[Any], source: str | Path, lines: Sequence[int] | None = None) -> Grid:
@@ -92,7 +93,7 @@ def from_records(records: Sequence[Any], source: str | Path, lines: Sequence[int
     columns: dict[str, list[Any]] = {}
     names: dict[str, str] = {}
     for key in keys:
-        cells = _clean_column(record.get(key) for record in records)
+        cells = map_cells(clean, [record.get(key) for record in records])
         name = names.setdefault(fold_name(str(key)), as_text(key))
         pairs = list(zip(columns.get(name, ()), cells, strict=False))
         if pairs and all(old is None or new is None for old, new in pairs):
@@ -116,7 +117,7 @@ def from_lines(
     check_size(len(body), max(len(rows[at]) for at in filled), source)
     grid = Grid({}, source, [lines[at] for at in body])
     for place, (title, *raw) in enumerate(zip_longest(header, *(rows[at] for at in body))):
-        name, cells = as_text(title), _clean_column(raw)
+        name, cells = as_text(title), map_cells(clean, raw)
         used = next((row for row, cell in enumerate(cells) if cell is not None), None)
         if place >= len(header) and used is not None:
             fix = "Put quotes around a cell that holds the separator, or name the column."
@@ -147,14 +148,17 @@ def _find_header(rows: Sequence[Sequence[Any]], wanted: Collection[str]) -> int:
 
 
 def _above_notes(rows: Sequence[Sequence[Any]], filled: list[int]) -> list[int]:
-    """Leaves out lone cells that follow an empty row at the end, such as "Source: ..."."""
+    """Leaves out what ends a sheet: a total, a rule, or lone cells after an empty row, such as a source."""
     end = len(filled)
-    if _width(rows[filled[0]]) > 1:
-        for place in range(len(filled) - 1, 1, -1):
-            if _width(rows[filled[place]]) > 1:
-                break
-            if filled[place] - filled[place - 1] > 1:
-                end = place
+    for place in range(len(filled) - 1, 1, -1):
+        texts = [text for text in map(as_text, rows[filled[place]]) if text]
+        worded = [text for text in texts if any(map(str.isalpha, text))]
+        if not any(map(str.isalnum, "".join(texts))) or (len(worded) == 1 and _TOTAL.fullmatch(texts[0])):
+            end = place
+        elif len(texts) > 1 or _width(rows[filled[0]]) == 1:
+            break
+        elif filled[place] - filled[place - 1] > 1:
+            end = place
     return filled[:end]
 
 

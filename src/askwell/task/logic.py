@@ -156,7 +156,7 @@ def _telling_values(slot: Slot, marks: list[Any]) -> list[Value]:
         return [True, False]
     if slot.type == "choice":
         other = next((value for value in slot.values if value not in marks), None)
-        return [value for value in (*marks, other) if value in slot.spellings]
+        return [value for value in (*marks, other) if value and value in slot.spellings]
     if slot.type not in ORDERED:
         return [*(mark for mark in marks if slot.length in (None, len(str(mark)))), ""]
     low, high = (None if bound == "today" else bound for bound in (slot.min, slot.max))

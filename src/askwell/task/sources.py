@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import re
+import zipfile
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import replace
@@ -13,10 +14,11 @@ from typing import Any
 
 from askwell.errors import AskwellError, require, suggest
 from askwell.task.documents import read_text
-from askwell.task.grids import HEADER_WITHIN, MOST_ROWS, Grid, from_lines, from_records
+from askwell.task.grids import HEADER_WITHIN, MOST_ROWS, Grid, check_size, from_lines, from_records
 from askwell.task.spelling import fold
 
 LARGEST_FILE = 200_000_000  # bytes
+LARGEST_WORKBOOK = 500_000_000  # bytes, unpacked
 CONNECT_SECONDS = 5
 
 _SEPARATORS = ",;\t|"
@@ -25,7 +27,7 @@ _SEPARATORS = ",;\t|"
 def read_file(path: Path, name: str | None = None, wanted: Collection[str] = ()) -> Grid:
     """`name` picks a sheet or an SQLite table. `wanted` are likely names of columns."""
     kind = path.suffix.lower()
-    if kind in (".xlsx", ".xlsm", ".xls", ".ods"):
+    if kind in (".xlsx", ".xlsm", ".xls"):
         return _read_workbook(path, name, wanted)
     if kind in (".db", ".sqlite", ".sqlite3"):
         return read_database(f"sqlite:///{path.name}", name, path.parent)
@@ -104,13 +106,18 @@ def _read_workbook(path: Path, name: str | None, wanted: Collection[str]) -> Gri
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     _must_exist(path)
+    grids = []
     try:
+        _check_unpacked_size(path)
         with CalamineWorkbook.from_path(path) as book:
             visible = [each.name for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible]
-            names = [_pick(name, book.sheet_names, "sheet", path)] if name else visible
-            sheets = (book.get_sheet_by_name(each).to_python(skip_empty_area=False) for each in names)
-            grids = [from_lines(rows, range(1, len(rows) + 1), path, wanted) for rows in sheets if rows]
-    except CalamineError as error:
+            for each in [_pick(name, book.sheet_names, "sheet", path)] if name else visible:
+                sheet = book.get_sheet_by_name(each, load_merged_cells=True)
+                check_size(sheet.total_height - HEADER_WITHIN, sheet.total_width, path)
+                if rows := sheet.to_python(skip_empty_area=False):
+                    _fill_down(rows, sheet.merged_cell_ranges)
+                    grids.append(from_lines(rows, range(1, len(rows) + 1), path, wanted))
+    except (CalamineError, zipfile.BadZipFile) as error:
         raise AskwellError(
             f"this workbook cannot be read: {error}.", "Save it again as xlsx.", path
         ) from None
@@ -119,6 +126,22 @@ def _read_workbook(path: Path, name: str | None, wanted: Collection[str]) -> Gri
     # A cover sheet may come first. Of the sheets with the task's columns, the first is meant.
     folded = set(map(fold, wanted))
     return max(grids, key=lambda grid: (len(folded & set(map(fold, grid.columns))), len(grid.columns) > 1))
+
+
+def _fill_down(rows: list[list[Any]], merged: list[tuple[tuple[int, int], tuple[int, int]]]) -> None:
+    """A cell that is merged down a column holds for each of its rows. One across columns is a title."""
+    for (top, left), (bottom, right) in merged:
+        if left == right < len(rows[0]):
+            for row in rows[top + 1 : bottom + 1]:
+                row[left] = rows[top][left]
+
+
+def _check_unpacked_size(path: Path) -> None:
+    if zipfile.is_zipfile(path):
+        with zipfile.ZipFile(path) as archive:
+            if sum(part.file_size for part in archive.infolist()) > LARGEST_WORKBOOK:
+                cause = f"the workbook unpacks to more than the limit of {LARGEST_WORKBOOK // 10**6} MB."
+                raise AskwellError(cause, "Save the sheet alone, as CSV.", path)
 
 
 def read_database(address: str, name: str | None, folder: Path) -> Grid:

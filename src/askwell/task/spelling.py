@@ -6,10 +6,15 @@ import unicodedata
 # The accents of Latin, Greek and Cyrillic letters. In other scripts a combining mark makes another word.
 _ACCENTS = dict.fromkeys(range(0x300, 0x370))
 _PLAIN = _ACCENTS | str.maketrans("øłđħı\u2018\u2019\u2010\u2011\u2013", "oldhi''---")
+_UNSEEN = re.compile(
+    r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\u2060\ufeff\ud800-\udfff]"
+)
 
 
 def tidy(text: str) -> str:
-    """The text in one Unicode form, with single spaces."""
+    """The text in one Unicode form, with single spaces, and without what cannot be seen or stored."""
+    if not text.isprintable():
+        text = _UNSEEN.sub("", text)
     return unicodedata.normalize("NFC", " ".join(text.split()))
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from askwell.errors import AskwellError
 from askwell.task.columns import BadCell, choices, read_column
 from askwell.task.definitions import MOST_VALUES
-from askwell.task.grids import Grid
+from askwell.task.grids import Grid, map_cells
 from askwell.task.model import Cells, Row, Slot, Table, Value
 from askwell.task.spelling import fold, fold_name
 from askwell.task.values import as_text
@@ -52,8 +52,7 @@ def is_nested(cells: Iterable[Any]) -> bool:
 
 def texts_of(cells: Sequence[Any]) -> list[str]:
     """Each cell as text. A nested cell is a detail only, and counts as empty."""
-    spelt = {cell: as_text(cell) for cell in {cell for cell in cells if type(cell) is str}}
-    return [spelt[cell] if type(cell) is str else as_text(cell) for cell in cells]
+    return map_cells(as_text, cells)
 
 
 def with_choices(slot: Slot, grid: Grid) -> Slot:

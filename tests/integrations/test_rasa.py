@@ -1,0 +1,138 @@
+import json
+
+import pytest
+import yaml
+
+from askwell.errors import AskwellError
+from askwell.integrations.rasa import import_rasa
+from askwell.task.checking import check_task
+
+DOMAIN = """
+slots:
+  size: {type: categorical, values: [small, large, __other__]}
+  copies: {type: float}
+  code: {type: text}
+  wrapped: {type: bool}
+  paper: {type: text}
+  confirm_order: {type: bool}
+responses:
+  utter_ask_size: [{text: "Which size?", buttons: [{title: Poster, payload: "/SetSlots(size=large)"}]}]
+  utter_ask_copies: [{text: "A {size} print, then. How many?"}]
+  utter_ask_paper:
+  - text: Which paper?
+    buttons: [{title: Matt, payload: '/inform{{"paper": "matt"}}'}, {title: Gloss, payload: gloss}]
+actions: [action_print]
+"""
+DATA = """
+nlu:
+- intent: order_prints
+  examples: |
+    - I need some photos
+    - [two](copies) [tiny]{"entity": "size", "value": "small"} prints
+rules:
+- steps: [{intent: order_prints}, {action: print_form}]
+"""
+FLOWS = """
+flows:
+  order:
+    steps:
+    - collect: size
+      next:
+      - if: slots.size is "large"
+        then: [{collect: wrapped, next: count}]
+      - else: [{call: pick_paper, next: count}]
+    - id: count
+      collect: copies
+      rejections: [{if: slots.copies < 1 or slots.copies > 50}]
+    - action: action_check_stock
+      next:
+      - {if: not slots.in_stock, then: count}
+      - else: code
+    - id: code
+      collect: code
+      rejections: [{if: 'not (slots.code matches "^[0-9]{4}$")'}]
+    - collect: confirm_order
+  pick_paper:
+    if: False
+    steps: [{collect: paper}, {call: order}]
+"""
+
+
+@pytest.fixture
+def convert(tmp_path):
+    def run(domain, data=""):
+        (tmp_path / "data").mkdir(exist_ok=True)
+        (tmp_path / "domain.yml").write_text(domain)
+        (tmp_path / "data/all.yml").write_text(data)
+        imported = import_rasa(tmp_path, tmp_path / "out")
+        assert check_task(imported.task).errors == []
+        return yaml.safe_load(imported.task.read_text())["goals"], " ".join(imported.not_carried_over)
+
+    return run
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "{required_slots: [size, copies, paper, confirm_order]}",
+        "{required_slots: {size: [{type: from_text}], copies: , paper: [], confirm_order: []}}",
+        "{size: [{type: from_text}], copies: [], paper: [], confirm_order: []}",
+    ],
+)
+def test_a_form_of_any_format_becomes_a_goal(convert, form):
+    goals, lost = convert(f"{DOMAIN}forms: {{print_form: {form}}}", DATA)
+    assert goals["print_form"] == {
+        "label": "print",
+        "cues": ["order prints", "i need some photos"],
+        "slots": {
+            "size": {
+                "values": ["small", "large"],
+                "synonyms": {"small": ["tiny"], "large": ["Poster"]},
+                "ask": "Which size?",
+            },
+            "copies": {"type": "number", "ask": "How many?"},
+            "paper": {"values": ["matt", "gloss"], "ask": "Which paper?"},
+        },
+        "commit": True,
+    }
+    for name in ("action_print", "confirm_order", "print_form.copies", "wrapped"):
+        assert name in lost
+
+
+def test_a_flows_branches_become_conditions_and_its_rejections_limits(convert):
+    goals, lost = convert(DOMAIN, FLOWS.replace(", {call: order}", ""))
+    slots = goals["order"]["slots"]
+    assert list(goals) == ["order"]
+    assert {name: slot.get("when") for name, slot in slots.items()} == {
+        "size": None,
+        "wrapped": "size == 'large'",
+        "paper": "size != 'large'",
+        "copies": None,
+        "code": None,
+    }
+    assert (slots["copies"]["min"], slots["copies"]["max"], slots["code"]["length"]) == (1, 50, 4)
+    assert "not slots.in_stock" in lost
+
+
+def test_flows_that_call_each_other_are_written_out_once(convert):
+    assert "paper" in convert(DOMAIN, FLOWS)[0]["order"]["slots"]
+
+
+@pytest.mark.parametrize(
+    ("domain", "message"),
+    [(DOMAIN, "nothing in this assistant"), ("slots: [a]", "domain.yml:1"), ("a: b\nforms: {", "YAML")],
+    ids=["no forms", "wrong shape", "broken"],
+)
+def test_what_cannot_be_imported_is_explained_and_nothing_is_written(convert, tmp_path, domain, message):
+    with pytest.raises(AskwellError, match=message):
+        convert(domain)
+    assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize(
+    ("name", "goals"), [("financial", 3), ("insurance", 6), ("retail", 6), ("banking-flows", 7)]
+)
+def test_real_assistants_pass_check(cli, corpora, tmp_path, name, goals):
+    done = cli("import", "rasa", corpora / "rasa" / name, "--out", tmp_path, "--json")
+    task, errors, warnings = check_task(json.loads(done.stdout)["task"])
+    assert (len(task.goals), errors, warnings) == (goals, [], [])

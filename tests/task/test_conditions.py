@@ -1,0 +1,139 @@
+import pytest
+
+from askwell.task.checking import check_task
+from askwell.task.model import Comparison, Constant, Logic, SlotValue, Variable
+
+TASK = """\
+goals:
+  search:
+    slots: {area: {values: [Centre, north], any: true}, day: {type: date}}
+  booking:
+    slots:
+      people: {type: number, min: 1, max: 12, whole: true}
+      time: {type: time}
+      day: {type: date}
+      from: {type: yesno}
+      pin: {type: digits}
+rules:
+"""
+AREA, PEOPLE = SlotValue("search", "area"), SlotValue("booking", "people")
+
+
+def rules(*each):
+    return TASK + "".join(f"- {rule}\n" for rule in each)
+
+
+def when(text):
+    return rules(f"never: echo\n  when: >-\n    {text}")
+
+
+def equals(term, value):
+    return Comparison("==", term, Constant(value))
+
+
+@pytest.mark.parametrize(
+    ("text", "tree"),
+    [
+        ("area == 'centre'", equals(AREA, "Centre")),
+        ("2 < people", Comparison(">", PEOPLE, Constant(2))),
+        ("time == 9:30", equals(SlotValue("booking", "time"), "09:30")),
+        ("pin == 007", equals(SlotValue("booking", "pin"), "007")),
+        ("slot == pin", equals(Variable("slot"), "pin")),
+        ("not from", Logic("not", (equals(SlotValue("booking", "from"), True),))),
+        ("day > today", Comparison(">", SlotValue(None, "day"), Variable("today"))),
+        ("search.day != day", Comparison("!=", SlotValue("search", "day"), SlotValue(None, "day"))),
+        ("area in ['north', any]", Logic("or", (equals(AREA, "north"), equals(AREA, "any")))),
+        ("area not in ('north',)", Comparison("!=", AREA, Constant("north"))),
+        (
+            "people == 1 or people == 2 AND area == north",
+            Logic("or", (equals(PEOPLE, 1), Logic("and", (equals(PEOPLE, 2), equals(AREA, "north"))))),
+        ),
+    ],
+)
+def test_a_condition_is_parsed_and_its_constants_are_spelt_as_values(load, text, tree):
+    assert load(when(text)).rules[0].when == tree
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("peple > 2", "Did you mean people?"),
+        ("slot == 'pni'", "Did you mean pin?"),
+        ("area == 'center'", "Did you mean Centre?"),
+        ("area > 'north'", "no order"),
+        ("people == 'many'", "takes a number"),
+        ("people == time", "one type"),
+        ("people = 2", "write =="),
+        ("people >", "too soon"),
+        ("people", "needs a comparison"),
+        ("people + 1 > 2", "cannot have +"),
+        ("__import__('os').getcwd()", "cannot have ("),
+        ("(" * 500 + "from" + ")" * 500, "nested"),
+    ],
+    ids=lambda part: part[:20],
+)
+def test_a_wrong_condition_is_refused_at_its_line(refusal, text, message):
+    error = refusal(when(text))
+    assert error.line == 13
+    assert message in str(error)
+
+
+@pytest.mark.parametrize("condition", ["", "slot == 'pin'", "belief > 0.9", "goal != 'search'"])
+@pytest.mark.parametrize("need", ["{type: digits, confirm: always}", "{type: digits}\n    commit: true"])
+def test_a_rule_may_not_forbid_a_required_read_back(refusal, need, condition):
+    rule = f'{{never: confirm, when: "{condition}"}}' if condition else "never: confirm"
+    assert "forbids a read-back" in refusal(rules(rule).replace("{type: digits}", need)).cause
+
+
+@pytest.mark.parametrize("condition", ["slot == 'area'", "goal == 'search'", "not goal == 'booking'"])
+def test_a_rule_may_forbid_other_read_backs(load, condition):
+    text = rules(f'{{never: confirm, when: "{condition}"}}').replace("rules:", "    commit: true\nrules:")
+    assert len(load(text).rules) == 1
+
+
+@pytest.mark.parametrize(
+    ("given", "fault"),
+    [
+        (["never: echo", "always: echo"], "contradicts"),
+        (["{never: echo, when: attempts > 1}", "{always: echo, when: attempts >= 3}"], "contradicts"),
+        (["{always: accept, when: slot == pin}", "{always: confirm, when: slot == pin}"], "contradicts"),
+        (["{always: handoff, when: goal == search}"], "booking is unreachable"),
+        (["{always: handoff, when: attempts >= 0}"], "search can never be finished"),
+        (["never: open", "{never: request, when: slot == pin}"], "no way to ask for pin"),
+        (["{never: echo, when: slot == pin}", "always: echo"], None),
+        (["{never: echo, when: belief < 0.5}", "{always: echo, when: belief >= 0.5}"], None),
+        (["{always: handoff, when: attempts >= 3}", "always: confirm"], None),
+        (["{always: handoff, when: people > 8}"], None),
+        (["never: request"], None),
+    ],
+)
+def test_check_finds_rules_that_contradict_or_block(write, given, fault):
+    causes = " ".join(error.cause for error in check_task(write(rules(*given))).errors)
+    assert fault in causes if fault else not causes
+
+
+@pytest.mark.parametrize(
+    ("time", "pin", "unreachable"),
+    [
+        ("people > 12", "people > 11", ["time"]),
+        ("people > 2 and people < 3", "area == any", ["time"]),
+        ("people > 12", "time > 9:00", ["time", "pin"]),
+        ("people > 8", "time > 9:00 and people < 4", ["pin"]),
+        ("pin == 1", "time > 9:00", ["time", "pin"]),
+        ("area == north and area == centre", "not from", ["time"]),
+    ],
+)
+def test_check_finds_slots_that_can_never_be_asked(write, time, pin, unreachable):
+    text = TASK.replace("type: time", f"type: time, when: {time}").replace(
+        "type: digits", f"type: digits, when: {pin}"
+    )
+    assert [error.cause.split()[2] for error in check_task(write(text)).errors] == unreachable
+
+
+def test_check_warns_of_what_looks_like_a_slip(write):
+    slots = "{food: [thai, greak], prise: {type: number}, area: {synonyms: {west: [left]}}}"
+    text = f"goals: {{g: {{table: t.csv, slots: {slots}}}}}\nrules: [{{never: echo, when: belief > 2}}]"
+    findings = check_task(write(text, t_csv="food,price,area\nthai,1,north\ngreek,2,north"))
+    assert not findings.errors
+    for words in ("greak", "1 of the rows", "column: price", "west has synonyms", "never applies"):
+        assert any(words in str(warning) for warning in findings.warnings)

@@ -1,0 +1,216 @@
+import csv
+import io
+import json
+import sqlite3
+from contextlib import closing
+from datetime import date, time
+
+import pytest
+import xlsxwriter
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from askwell.task.loading import load_task
+
+TASK = "goals:\n  g:\n    table: %s\n    slots: [food]\n    offer: '{name}'\n    details: [phone]\n"
+CLEAN = "name,food,phone\nMöhre,thai,007\nHeron,thai,010\nLadle,greek,\n"
+ROWS = [
+    {"name": "Möhre", "food": "thai", "phone": "007"},
+    {"name": "Heron", "food": "thai", "phone": "010"},
+    {"name": "Ladle", "food": "greek", "phone": None},
+]
+
+
+def read(goal, slot):
+    cells = goal.table.cells[slot]
+    return [cells.values[code] if code >= 0 else None for code in cells.codes]
+
+
+def assert_as_clean(task):
+    [goal] = task.goals
+    assert list(goal.table.rows) == ROWS
+    assert goal.slots[0].values == ("thai", "greek")
+    assert read(goal, "food") == ["thai", "thai", "greek"]
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        CLEAN,
+        *(CLEAN.replace(",", separator) for separator in (";", "\t", "|", " , ")),
+        *(CLEAN.replace("\n", end) for end in ("\r\n", "\r", "\n\n", "\n,,\n", ",,\n")),
+        *(title + CLEAN for title in ("\ufeff", "Food\n\n", "Our places,,\n", "Exported,today\n", "sep=,\n")),
+        *(CLEAN + foot for foot in ("\nSource: us\n", "Total,,3\n", "---\n", "name,food,phone\n")),
+        "Places, all of them\n" + CLEAN.replace(",", ";"),
+        CLEAN.replace("name,food,phone", " Name,FOOD ,Phone"),
+        *(
+            CLEAN.replace("Heron,thai", f"Heron,{food}")
+            for food in ("THAI", " thai\xa0", "thai.", "th\u200bai")
+        ),
+        CLEAN.replace("ö", "o\u0308"),
+    ],
+)
+def test_a_csv_file_as_people_save_it_reads_as_the_clean_one(load, saved):
+    assert_as_clean(load(TASK % "t.csv", t_csv=saved))
+
+
+def test_json_and_json_lines(load):
+    lines = "\n\n".join(map(json.dumps, [*ROWS[:2], {}, {"Name": "Ladle", "food": "greek"}]))
+    assert_as_clean(load(TASK % "t.json", t_json=json.dumps(ROWS)))
+    assert_as_clean(load(TASK % "t.json", t_json=json.dumps({"count": 3, "places": ROWS}, indent=1)))
+    assert_as_clean(load(TASK % "t.jsonl", t_jsonl=lines))
+
+
+def test_a_workbook_with_a_cover_sheet_a_title_and_merged_cells(load, tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "t.xlsx") as book:
+        book.add_worksheet("Cover").write(0, 0, "Our places")
+        book.add_worksheet("Empty")
+        sheet = book.add_worksheet("Places")
+        sheet.write(0, 1, "All of them")
+        for place, row in enumerate(csv.reader(io.StringIO(CLEAN))):
+            sheet.write_row(place + 2, 1, row)
+        sheet.merge_range(3, 2, 4, 2, "thai")
+    assert_as_clean(load(TASK % "t.xlsx"))
+    assert_as_clean(load(TASK % "{file: t.xlsx, name: places}"))
+
+
+def test_a_workbooks_dates_times_and_numbers(load, tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "t.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write_row(0, 0, ["day", "at", "size"])
+        sheet.write_datetime(1, 0, date(2030, 2, 1), book.add_format({"num_format": "dd/mm/yyyy"}))
+        sheet.write_datetime(1, 1, time(9, 30), book.add_format({"num_format": "h:mm AM/PM"}))
+        sheet.write(1, 2, 4)
+    [goal] = load("goals: {g: {table: t.xlsx, slots: {day: {type: date}, at: {type: time}, size: }}}").goals
+    assert goal.table.rows[0] == {"day": "2030-02-01", "at": "09:30", "size": 4}
+    assert goal.slots[2].values == ("4",)
+
+
+def test_a_database_is_only_read(load, refusal, tmp_path):
+    with closing(sqlite3.connect(tmp_path / "my #1.db")) as database, database:
+        database.execute('create table "our places" (name, food, phone)')
+        database.executemany('insert into "our places" values (:name, :food, :phone)', ROWS)
+    before = (tmp_path / "my #1.db").read_bytes()
+    assert_as_clean(load(TASK % "{url: 'sqlite:///my #1.db', name: our places}"))
+    assert_as_clean(load(TASK % "'my #1.db'"))
+    assert "our places" in refusal(TASK % "{file: 'my #1.db', name: 'x; drop table y'}").fix
+    assert (tmp_path / "my #1.db").read_bytes() == before
+
+
+def test_a_missing_database_is_not_created(refusal, tmp_path):
+    assert "no such file" in refusal(TASK % "{url: 'sqlite:///gone.db', name: t}").cause
+    assert not (tmp_path / "gone.db").exists()
+
+
+def test_an_error_does_not_show_a_databases_password(refusal):
+    assert "hunter2" not in str(
+        refusal(TASK % "{url: 'nosuchdriver://me:hunter2@/db?password=hunter2', name: t}")
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "place", "cause"),
+    [
+        ("t.csv", CLEAN + "Salt, Pepper,greek,1\n", "t.csv:5:", "more cells"),
+        ("t.csv", CLEAN + '"Salt,greek,1\nA,b,c\n', "t.csv:5:", "cannot be read"),
+        ("t.csv", CLEAN.replace("phone", "food"), "t.csv:1:", "two columns"),
+        ("t.csv", CLEAN.encode("cp1252"), "t.csv:2:", "UTF-8"),
+        ("t.csv", "name,food,phone\n", "task.yaml:3:", "no rows"),
+        ("t.csv", "", "task.yaml:3:", "empty"),
+        ("t.json", '[\n{"a": 1},\n]', "t.json:3:", "JSON"),
+        ("t.json", "[" * 100_000, "t.json:1:", "nested"),
+        ("t.jsonl", '{"a": 1}\n{"a": 2}\n[3]', "t.jsonl:3:", "not an object"),
+        ("t.xlsx", "not a workbook", "task.yaml:3:", "workbook"),
+        ("t.db", "not a database at all", "task.yaml:3:", "database"),
+    ],
+    ids=lambda part: repr(part)[-20:],
+)
+def test_a_broken_table_is_reported_with_its_place(refusal, name, content, place, cause):
+    error = refusal(TASK % name, **{name.replace(".", "_"): content})
+    assert place in str(error)
+    assert cause in error.cause
+
+
+def one_column(slot, cells):
+    text = "n;x\n" + "".join(f"{place};{cell}\n" for place, cell in enumerate(cells))
+    return f"goals: {{g: {{table: t.csv, slots: {{x: {{{slot}}}}}}}}}", text
+
+
+@pytest.mark.parametrize(
+    ("slot", "cells", "values"),
+    [
+        ("", ["Thai", "thai", "thai", "", "N/A", "any"], ["thai", "thai", "thai", None, None, None]),
+        ("", ["None", "NA"], ["None", "NA"]),
+        ("values: [Thai]", ["thai", "greek"], ["Thai", None]),
+        ("synonyms: {centre: [center], gone: [lost]}", ["center", "centre"], ["centre", "centre"]),
+        ("type: date", ["01/02/2030", "25/02/2030"], ["2030-02-01", "2030-02-25"]),
+        ("type: date", ["01/02/30", "2/25/30"], ["2030-01-02", "2030-02-25"]),
+        ("type: date", ["1.2.2030", "1 Feb 2030", "Feb 1st, 2030", "2030-02-01 09:00"], ["2030-02-01"] * 4),
+        ("type: time", ["9:05", "9.05 pm", "12am", "09:05:00"], ["09:05", "21:05", "00:00", "09:05"]),
+        ("type: time", ["24:08"], ["00:08"]),
+        ("type: time, match: at_least", ["24:08"], ["23:59"]),
+        ("type: time, match: at_most", ["24:08", "23:00"], [None, "23:00"]),
+        ("type: number", ["£1,234.50", "23.60 pounds", "-4", "n/a"], [1234.5, 23.6, -4, None]),
+        ("type: number", ["1.234", "12,5 €", "1 000"], [1234, 12.5, 1000]),
+        ("type: yesno", ["Yes", "FALSE", "1", "?"], [True, False, True, None]),
+        ("type: digits", ["007", "01632 960001"], ["007", "01632960001"]),
+    ],
+)
+def test_cells_are_read_as_the_slots_values(load, slot, cells, values):
+    task, table = one_column(slot, cells)
+    assert read(load(task, t_csv=table).goals[0], "x") == values
+
+
+@pytest.mark.parametrize(
+    ("kind", "cells", "cause"),
+    [
+        ("date", ["01/01/2030", "01/02/2030"], "2030-02-01 or 2030-01-02"),
+        ("date", ["25/01/2030", "01/25/2030"], "01/25/2030"),
+        ("date", ["2030-01-01", "March 2030"], "March 2030"),
+        ("number", ["5", "1.234"], "1.234 or 1234"),
+        ("number", ["5", "10-20"], "10-20"),
+        ("number", ["5", "3k"], "3k"),
+        ("number", ["5 kg", "500 g"], "500 g"),
+        ("time", ["9:00", "soon"], "soon"),
+    ],
+)
+def test_a_cell_that_is_unreadable_or_ambiguous_is_never_guessed(refusal, kind, cells, cause):
+    task, table = one_column(f"type: {kind}", cells)
+    error = refusal(task, t_csv=table)
+    assert (error.file.name, error.line) == ("t.csv", 3)
+    assert cause in error.cause
+
+
+def test_nested_cells_are_details_only(load):
+    rows = json.dumps([{"price": {"single": "50"}}])
+    [goal] = load("goals: {g: {table: t.json, slots: {price: {type: number}}}}", t_json=rows).goals
+    assert goal.slots[0].column is None
+    assert goal.table.rows[0] == {"price": {"single": "50"}}
+
+
+CELLS = st.text("ab,;\"'{}<>=|é", min_size=1, max_size=6)
+
+
+@settings(suppress_health_check=list(HealthCheck))
+@given(cells=st.lists(st.tuples(CELLS, CELLS), min_size=1, max_size=5), separator=st.sampled_from(",;\t"))
+def test_any_text_in_a_cell_stays_as_it_is(load, cells, separator):
+    saved = io.StringIO()
+    rows = [(name, "thai", phone) for name, phone in cells]
+    csv.writer(saved, delimiter=separator).writerows([("name", "food", "phone"), *rows])
+    table = load(TASK % "t.csv", t_csv=saved.getvalue()).goals[0].table
+    assert [(row["name"], row["phone"]) for row in table.rows] == cells
+
+
+def test_the_real_tables_load_with_no_code(corpora, tmp_path, monkeypatch, request):
+    monkeypatch.syspath_prepend(request.config.rootpath / "benchmarks")
+    from real_tasks import real_tasks
+
+    goals = {name: load_task(path).goals[0] for name, path in real_tasks(tmp_path).items()}
+    assert {name: len(goal.table.rows) for name, goal in goals.items()} == {
+        "camrest": 110,
+        "hotels": 33,
+        "trains": 2828,
+    }
+    assert [len(slot.values) for slot in goals["camrest"].slots] == [23, 5, 3]
+    assert set(goals["hotels"].table.cells["parking"].values) == {True, False}
+    assert list(goals["trains"].table.rows) == json.loads((corpora / "multiwoz/train_db.json").read_text())
