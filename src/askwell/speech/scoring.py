@@ -20,10 +20,10 @@ _CEILING = 0.999  # a confidence of 1 would mean that nothing is known
 class Calibration(NamedTuple):
     """The defaults are what `python benchmarks/speech.py fit` finds for base.en."""
 
-    sharpness: float = 1.0  # the power to which a hearing's probability is raised
-    nonsense: float = 0.1  # the weight of a hearing that means nothing, beside one that answers the question
-    trust: float = 4.0  # the log odds that the truth is among the hearings, if they fit the sound perfectly
-    doubt: float = 3.0  # how fast those odds fall as the fit does
+    sharpness: float = 1.15  # the power to which a hearing's probability is raised
+    nonsense: float = 0.01  # the weight of a hearing that means nothing, beside one that answers the question
+    trust: float = 4.41  # the log odds that the truth is among the hearings, if they fit the sound perfectly
+    doubt: float = 1.51  # how fast those odds fall as the fit does
 
 
 FITTED = Calibration()
@@ -46,7 +46,11 @@ def readings(
         share * _plausibility(acts, hearings[0], context, calibration)
         for (acts, _), share in zip(parsed, shares, strict=True)
     ]
-    total = sum(weights) + calibration.nonsense * max(1 - sum(shares), 1 - _CEILING)
+    # Consent is never dug out from among likelier hearings that mean nothing.
+    nonsense = (
+        calibration.nonsense if context.question.get("act", "request") in ("request", "select") else 1.0
+    )
+    total = sum(weights) + nonsense * max(1 - sum(shares), 1 - _CEILING)
     among = 1 / (1 + math.exp(-calibration.trust - calibration.doubt * hearings[0].fit))
     scored = [
         Reading(acts, round(_CEILING * among * weight / total, 4))
