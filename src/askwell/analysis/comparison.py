@@ -1,0 +1,26 @@
+"""Compares strategies on the same fresh simulated callers."""
+
+from collections.abc import Sequence
+
+from askwell.slotfilling.noise import Noise
+from askwell.slotfilling.shelf import NAMES, find_strategy
+from askwell.slotfilling.simulation import Evaluation, evaluate
+from askwell.slotfilling.training import Progress
+from askwell.task.model import Task
+
+
+def compare(
+    task: Task,
+    noise: Noise,
+    strategies: Sequence[str] = NAMES,
+    calls: int = 20_000,
+    seed: int = 0,
+    progress: Progress | None = None,
+) -> dict[str, Evaluation]:
+    """Strategies are names or files. `oracle` meets the same errors as the rest, with a perfect confidence."""
+    results = {}
+    for name in strategies:
+        strategy = find_strategy(task, noise, name, seed, progress)
+        line = noise.with_perfect_confidence() if name == "oracle" else noise
+        results[name] = evaluate(task, strategy, line, calls, seed)
+    return results

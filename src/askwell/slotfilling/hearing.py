@@ -1,0 +1,146 @@
+"""Puts the readings of a live turn into the kernel's `heard` acts."""
+
+from collections.abc import Iterator, Sequence
+from datetime import date
+from typing import Any
+
+from askwell.slotfilling.encoding import Encoded
+from askwell.slotfilling.kernel import heard, said
+from askwell.slotfilling.kernel import world as w
+from askwell.task.acts import Act, Reading
+from askwell.task.model import ANY, Goal
+from askwell.task.values import InvalidValue, coerce, means_any
+
+Item = tuple[int, int, int, float]  # kind, goal, slot and value
+
+PLAIN = ("affirm", "deny", "more", "repeat", "help", "restart", "cancel", "human", "bye", "aside")
+_PLAIN_KINDS = {name: getattr(heard, name.upper()) for name in PLAIN}
+_YES, _NO = (heard.AFFIRM, w.NONE, w.NONE, 0.0), (heard.DENY, w.NONE, w.NONE, 0.0)
+
+
+def tellable(goal: Goal) -> list[str]:
+    """What a caller may ask of a row: its details, and the slots that it was found by."""
+    return [*goal.details, *(slot.name for slot in goal.slots if slot.column)] if goal.table else []
+
+
+def _informative(confidence: float | None) -> bool:
+    return confidence is not None and 0 < confidence < 1
+
+
+class Hearing:
+    """One turn, read in the light of the call's last question."""
+
+    def __init__(self, encoded: Encoded, call: w.Call, texts: list[str], today: date) -> None:
+        self.task, self.codes, self.call, self.texts, self.today = (
+            encoded.task,
+            encoded.codes,
+            call,
+            texts,
+            today,
+        )
+        asked = call.question["acts"][0].item() if call.question["count"] else (w.NONE, w.NONE, w.NONE)
+        self.question, self.topic, self.asked_slot = asked[:3]
+
+    def put(self, readings: Sequence[Reading]) -> None:
+        """A value's confidence is summed over the readings that hold it. Other acts are the best reading's."""
+        scored = any(_informative(reading.confidence) for reading in readings)
+        readings = sorted(readings, key=lambda each: -(each.confidence or 0)) if scored else readings[:1]
+        found: dict[Item, list[Any]] = {}
+        for rank, reading in enumerate(readings):
+            for item, act in self._items(reading.acts).items():
+                confidence = (reading.confidence or 0.0) if scored else 1.0
+                own = _informative(act.get("confidence"))
+                entry = found.setdefault(item, [w.UNSCORED, rank == 0, True])
+                if scored or own:
+                    entry[0] = min(max(entry[0], 0) + confidence * (act["confidence"] if own else 1), 0.999)
+                entry[2] &= bool(act.get("near"))
+        if _YES in found and _NO in found and found[_YES][0] < 2 * found[_NO][0]:
+            found[_YES][1] = False
+        kept = [(*item, *entry) for item, entry in found.items() if entry[1] or item[0] == heard.INFORM]
+        self.write(kept[: w.MAX_ACTS])
+
+    def write(self, acts: list[Any]) -> None:
+        self.call.heard["count"] = len(acts)
+        self.call.heard["acts"][: len(acts)] = acts
+
+    def _items(self, acts: Sequence[Act]) -> dict[Item, Act]:
+        wanted = [self.codes.goal_numbers[act["goal"]] for act in acts if act["act"] == "want"]
+        items: dict[Item, Act] = {}
+        for act in acts:
+            for item in self._read(act, wanted):
+                if item[0] == heard.INFORM:  # of two values for one slot, the last wins
+                    items = {each: by for each, by in items.items() if each[:3] != item[:3]}
+                items[item] = act
+        return items
+
+    def _read(self, act: Act, wanted: list[int]) -> Iterator[Item]:
+        kind, name = act["act"], act.get("slot")
+        if kind == "inform":
+            yield from self._inform(act, wanted)
+        elif kind == "deny" and name is not None:
+            slot = self.slot(act.get("goal"), name, wanted)
+            value = w.UNSAID if act.get("value") is None else self.value(slot, act["value"])
+            if value is not None:
+                yield heard.OBJECT, self.codes.goal_of[slot], slot, value
+        elif kind in ("affirm", "deny") and self._asks_yes_or_no():
+            yield heard.INFORM, self.topic, self.asked_slot, float(kind == "affirm")
+        elif kind == "want":
+            yield heard.WANT, self.codes.goal_numbers[act["goal"]], w.NONE, 0.0
+        elif kind == "choose":
+            yield heard.CHOOSE, w.NONE, w.NONE, float(act["value"])
+        elif kind == "request":
+            yield self._request(act.get("goal"), str(name))
+        else:
+            yield _PLAIN_KINDS[kind], w.NONE, w.NONE, 0.0
+
+    def _asks_yes_or_no(self) -> bool:
+        return (
+            self.question in (said.REQUEST, said.SELECT) and self.codes.slots[self.asked_slot].type == "yesno"
+        )
+
+    def _inform(self, act: Act, wanted: list[int]) -> Iterator[Item]:
+        if act.get("partial") is not None:
+            return
+        slots = [self.slot(act.get("goal"), name, wanted) for name in act.get("slots") or [act["slot"]]]
+        meanings = [
+            (slot, self.value(slot, raw)) for slot in slots for raw in act.get("values") or [act["value"]]
+        ]
+        valid = list(dict.fromkeys((slot, value) for slot, value in meanings if value is not None))
+        if not valid:
+            yield heard.INVALID, self.codes.goal_of[slots[0]], slots[0], 0.0
+        several_slots = len({slot for slot, _ in valid}) > 1
+        kind = heard.WHICH_SLOT if several_slots else heard.WHICH_VALUE if len(valid) > 1 else heard.INFORM
+        for slot, value in valid:
+            yield kind, self.codes.goal_of[slot], slot, value
+
+    def _request(self, named: str | None, detail: str) -> Item:
+        goals = self.call.goals
+        for number in sorted(range(len(goals)), key=lambda goal: -goals["since"][goal]):
+            goal = self.task.goals[number]
+            if named in (None, goal.name) and detail in tellable(goal) and goals["offers"][number]:
+                return heard.REQUEST, number, w.NONE, float(tellable(goal).index(detail))
+        return heard.REQUEST, w.NONE, w.NONE, 0.0
+
+    def slot(self, goal: str | None, name: str, wanted: Sequence[int] = ()) -> int:
+        """With no goal named: the goal just asked for, the one under way, or the next with such a slot."""
+        numbers = self.codes.slot_numbers
+        if goal is not None:
+            return numbers[self.codes.goal_numbers[goal]][name]
+        for number in (*wanted, self.topic):
+            if number != w.NONE and name in numbers[number]:
+                return numbers[number][name]
+        owners = [number for number, slots in enumerate(numbers) if name in slots]
+        return numbers[min(owners, key=lambda number: self.call.goals["status"][number] >= w.FINISHED)][name]
+
+    def value(self, number: int, raw: object) -> float | None:
+        """None if the slot does not allow the value."""
+        slot = self.codes.slots[number]
+        held = self.call.slots["value"][number] == w.ANY or (self.question, self.asked_slot) == (
+            said.RELAX,
+            number,
+        )
+        try:
+            value = ANY if slot.relax and held and means_any(slot, raw) else coerce(slot, raw, self.today)
+        except InvalidValue:
+            return None
+        return self.codes.encode(slot, value, self.texts)

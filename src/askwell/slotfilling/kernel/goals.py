@@ -1,0 +1,93 @@
+"""Opens, empties and drops goals, and keeps what depends on their values up to date."""
+
+from askwell.engine.compiling import compiled
+from askwell.slotfilling.kernel.beliefs import assume
+from askwell.slotfilling.kernel.conditions import holds
+from askwell.slotfilling.kernel.world import ACTIVE, DROPPED, FINISHED, NONE, WAITING, Call
+
+
+@compiled
+def empty_slot(call: Call, slot: int) -> None:
+    """Forget all but a value that was known beforehand."""
+    state = call.slots[slot]
+    has_preset, preset = state.has_preset, state.preset
+    call.slots[slot] = call.blank.slot
+    if has_preset:
+        state.has_preset, state.preset = True, preset
+        assume(state, preset, 1.0)
+
+
+@compiled
+def empty_goal(call: Call, goal: int) -> None:
+    call.goals[goal] = call.blank.goal
+    call.goals[goal].touched = True
+    span = call.task.goals[goal].slots
+    for slot in range(span.first, span.end):
+        empty_slot(call, slot)
+
+
+@compiled
+def activate(call: Call, goal: int) -> None:
+    """Bring a goal into focus. One that had ended starts again, empty."""
+    if call.goals[goal].status >= FINISHED:
+        empty_goal(call, goal)
+    call.now.switches += 1
+    state = call.goals[goal]
+    state.status, state.touched, state.since = ACTIVE, True, call.now.switches
+    call.now.focus, call.now.misses = goal, 0
+
+
+@compiled
+def leave(call: Call, goal: int, status: int) -> None:
+    call.goals[goal].status, call.goals[goal].touched = status, True
+    call.now.focus, call.now.misses = NONE, 0
+
+
+@compiled
+def drop(call: Call, goal: int) -> None:
+    empty_goal(call, goal)
+    leave(call, goal, DROPPED)
+
+
+@compiled
+def next_goal(call: Call) -> int:
+    """The goal that was interrupted last or, in a sequence, the first that has not begun."""
+    found = NONE
+    for goal in range(len(call.goals)):
+        state = call.goals[goal]
+        if state.status == ACTIVE and (found == NONE or state.since > call.goals[found].since):
+            found = goal
+    if found == NONE and not call.task.settings.menu:
+        for goal in range(len(call.goals)):
+            if call.goals[goal].status == WAITING:
+                return goal
+    return found
+
+
+@compiled
+def value_changed(call: Call, goal: int) -> None:
+    """Withdraw the offer and the refusals that rested on the goal's old values."""
+    state, span = call.goals[goal], call.task.goals[goal].slots
+    state.counted, state.offers, state.after, state.chosen, state.nomatches = False, 0, 0, 0, 0
+    for slot in range(span.first, span.end):
+        call.slots[slot].firm = False
+
+
+@compiled
+def apply_conditions(call: Call, goal: int) -> None:
+    """A slot whose `when` has stopped holding loses its value. One given before it holds keeps it."""
+    span, changed = call.task.goals[goal].slots, call.task.goals[goal].conditional
+    # One slot's condition may read another's value, so go round again, but not for ever.
+    for _ in range(span.end - span.first):
+        if not changed:
+            return
+        changed = False
+        for slot in range(span.first, span.end):
+            state = call.slots[slot]
+            inactive = not holds(call, call.task.slots[slot].when, NONE, False)
+            if inactive != state.inactive:
+                if inactive and state.voiced:
+                    empty_slot(call, slot)
+                if state.known:
+                    value_changed(call, goal)
+                state.inactive, changed = inactive, True

@@ -1,0 +1,220 @@
+"""The understanding rules for values: what a turn says about each slot, given the reply before it."""
+
+from askwell.engine.compiling import compiled
+from askwell.engine.memory import Record, record
+from askwell.slotfilling.kernel import beliefs, heard, said
+from askwell.slotfilling.kernel.goals import value_changed
+from askwell.slotfilling.kernel.odds import evidence
+from askwell.slotfilling.kernel.world import ANY, NONE, UNSAID, Call, size
+
+TURN = record(  # what the last turn came to
+    kinds=int,  # a bit for each kind of act in its best reading
+    yes=bool,
+    no=bool,
+    informed=bool,
+    objected=bool,  # to a value that the agent held
+    contested=int,  # the set of slots, of the question's goal, that were objected to
+    unheard=bool,  # the reply before it was cut off
+)
+_CREDIBLE = 0.25  # a yes or no with less evidence than this is taken for noise
+_UNSURE = 1 << heard.INVALID | 1 << heard.WHICH_SLOT | 1 << heard.WHICH_VALUE
+
+
+@compiled
+def has(call: Call, kind: int) -> bool:
+    return bool(call.turn.kinds >> kind & 1)
+
+
+@compiled
+def asked(call: Call) -> int:
+    return call.question.acts[0].kind if call.question.count else NONE
+
+
+@compiled
+def survey(call: Call) -> None:
+    turn = call.turn
+    turn.kinds, turn.informed, turn.objected, turn.contested = 0, False, False, 0
+    for i in range(call.heard.count):
+        act = call.heard.acts[i]
+        answer = act.kind == heard.AFFIRM or act.kind == heard.DENY
+        if act.best and not (answer and evidence(call, act.confidence) < _CREDIBLE):
+            turn.kinds |= 1 << act.kind
+    turn.no = has(call, heard.DENY)
+    turn.yes = has(call, heard.AFFIRM) and not (turn.no or turn.unheard or turn.kinds & _UNSURE)
+
+
+@compiled
+def _bearing(call: Call, slot: int) -> tuple[int, float]:
+    """How the last reply bore on the slot, and the value that it named."""
+    bearing = beliefs.UNASKED
+    for i in range(call.question.count):
+        act = call.question.acts[i]
+        if act.slot == slot:
+            return (beliefs.SHOWN, act.value) if act.kind == said.CONFIRM else (beliefs.ASKED, UNSAID)
+        if act.slot == NONE and act.kind != said.OFFER and act.goal == call.task.slots[slot].goal:
+            bearing = beliefs.INVITED
+    for i in range(call.statements.count):
+        act = call.statements.acts[i]
+        if act.kind == said.ECHO and act.slot == slot:
+            return beliefs.SHOWN, act.value
+    return bearing, UNSAID
+
+
+@compiled
+def _mentioned(call: Call, slot: int, before: int) -> bool:
+    for i in range(before):
+        if call.heard.acts[i].kind == heard.INFORM and call.heard.acts[i].slot == slot:
+            return True
+    return False
+
+
+@compiled
+def _contest(call: Call, slot: int) -> None:
+    goal = call.task.slots[slot].goal
+    call.turn.objected = True
+    call.goals[goal].disputed = 0
+    if call.question.count and goal == call.question.acts[0].goal:
+        call.turn.contested |= 1 << (slot - call.task.goals[goal].slots.first)
+
+
+@compiled
+def _note_change(call: Call, slot: int, before: float) -> None:
+    state, spec = call.slots[slot], call.task.slots[slot]
+    call.goals[spec.goal].touched = True
+    if (state.value if state.known else UNSAID) != before and spec.column != NONE:
+        value_changed(call, spec.goal)
+
+
+@compiled
+def _guess(state: Record) -> float:
+    return state.value if state.known else UNSAID
+
+
+@compiled
+def strike(call: Call, slot: int, value: float) -> None:
+    """Rule a value out or, given UNSAID, every value that was heard for the slot."""
+    before = _guess(call.slots[slot])
+    beliefs.reject(call.slots[slot], value)
+    if before != UNSAID and (value == before or value == UNSAID):
+        _contest(call, slot)
+    _note_change(call, slot, before)
+
+
+@compiled
+def _take_values(call: Call) -> None:
+    question = call.question
+    for i in range(call.heard.count):
+        act = call.heard.acts[i]
+        if act.kind == heard.OBJECT and act.best:
+            call.turn.informed = True
+            strike(call, act.slot, act.value)
+    if call.turn.no and not call.turn.objected:
+        lone = question.count == 1 and asked(call) == said.CONFIRM
+        for i in range(question.count if lone or asked(call) == said.SELECT else 0):
+            # "No, the date is Friday" is about the date, not about the value that was read back.
+            if _mentioned(call, question.acts[i].slot, call.heard.count) or not _corrects(call):
+                call.turn.informed = True
+                strike(call, question.acts[i].slot, question.acts[i].value)
+    for i in range(call.heard.count):
+        act = call.heard.acts[i]
+        if act.kind != heard.INFORM:
+            continue
+        state = call.slots[act.slot]
+        before = _guess(state)
+        if act.best and before != UNSAID and before != act.value:
+            _contest(call, act.slot)
+        if not _mentioned(call, act.slot, i):
+            bearing, shown = _bearing(call, act.slot)
+            beliefs.hear(call, act.slot, bearing, shown)
+            _note_change(call, act.slot, before)
+            call.turn.informed |= _guess(state) != before
+        call.turn.informed |= act.best
+
+
+@compiled
+def _corrects(call: Call) -> bool:
+    for i in range(call.heard.count):
+        act = call.heard.acts[i]
+        if act.kind == heard.INFORM and act.best and _guess(call.slots[act.slot]) not in (UNSAID, act.value):
+            return True
+    return False
+
+
+@compiled
+def let_pass(call: Call, slot: int, value: float, if_wrong: float) -> None:
+    """The caller heard the value, and said nothing against it."""
+    state = call.slots[slot]
+    before = _guess(state)
+    if not _mentioned(call, slot, call.heard.count):
+        beliefs.support(call, state, value, if_wrong)
+        _note_change(call, slot, before)
+
+
+@compiled
+def _take_read_back(call: Call) -> None:
+    question, turn, odds = call.question, call.turn, call.assumed
+    goal = call.goals[question.acts[0].goal]
+    first, slots = call.task.goals[question.acts[0].goal].slots.first, 0
+    for i in range(question.count):
+        slots |= 1 << (question.acts[i].slot - first)
+    if turn.objected:
+        # A correction is no consent, though it does say that the other values drew no protest.
+        for i in range(question.count if call.options.beliefs else 0):
+            if not turn.contested >> (question.acts[i].slot - first) & 1:
+                let_pass(call, question.acts[i].slot, question.acts[i].value, odds.tracking.unchallenged)
+    elif turn.yes:
+        if_wrong = odds.habits.careless + odds.line.flipped / evidence(call, _confidence(call, heard.AFFIRM))
+        for i in range(question.count):
+            act = question.acts[i]
+            beliefs.support(call, call.slots[act.slot], act.value, min(max(if_wrong, 1e-3), 1.0))
+            state = call.slots[act.slot]
+            state.confirmed = state.known and state.value == act.value
+            state.doubt &= not state.confirmed
+        goal.disputed &= ~slots
+        if size(goal.disputed) == 1:
+            call.slots[first + size(goal.disputed - 1)].doubt, goal.disputed = True, 0
+        turn.informed = True
+    elif turn.no and question.count > 1:
+        goal.disputed, turn.informed, turn.objected = slots, True, True
+
+
+@compiled
+def _confidence(call: Call, kind: int) -> float:
+    for i in range(call.heard.count):
+        if call.heard.acts[i].kind == kind:
+            return call.heard.acts[i].confidence
+    return 0.0
+
+
+@compiled
+def _take_relaxation(call: Call, slot: int) -> None:
+    state = call.slots[slot]
+    if call.turn.yes and not call.turn.objected and not _mentioned(call, slot, call.heard.count):
+        before = _guess(state)
+        beliefs.assume(state, ANY, 1 - call.assumed.line.flipped / 2)
+        state.corrected = False
+        _note_change(call, slot, before)
+    elif call.turn.no or _mentioned(call, slot, call.heard.count):
+        state.firm = not call.turn.objected
+    else:
+        return
+    call.turn.informed = True
+
+
+@compiled
+def update_beliefs(call: Call) -> None:
+    """Take in all that a surveyed turn says, or lets pass, about values."""
+    turn = call.turn
+    _take_values(call)
+    if asked(call) == said.CONFIRM:
+        _take_read_back(call)
+    elif asked(call) == said.RELAX:
+        _take_relaxation(call, call.question.acts[0].slot)
+    answered = turn.informed or has(call, heard.CHOOSE) or (turn.yes and asked(call) == said.OFFER)
+    for i in range(call.statements.count):
+        act = call.statements.acts[i]
+        if act.kind == said.ECHO:
+            if turn.unheard:
+                call.slots[act.slot].voiced = False
+            elif answered:
+                let_pass(call, act.slot, act.value, call.assumed.tracking.unchallenged)

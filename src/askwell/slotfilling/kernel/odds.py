@@ -1,0 +1,47 @@
+"""A noise model as arrays: how popular each value is, and what a confidence means."""
+
+from askwell.engine.compiling import compiled
+from askwell.engine.memory import Bundle
+from askwell.slotfilling.kernel.world import ANY, NONE, UNSCORED, Call
+
+
+class Odds(Bundle):
+    """A call has two: the `actual` one that is simulated, and the one that the agent `assumed`."""
+
+
+@compiled
+def place(call: Call, slot: int, value: float) -> int:
+    """Where the value is in `task.values`, or NONE."""
+    span = call.task.slots[slot].values
+    low, high = span.first, span.end - 1
+    while low < high:
+        middle = (low + high) >> 1
+        if call.task.values[middle] < value:
+            low = middle + 1
+        else:
+            high = middle
+    return low if call.task.values[low] == value else NONE
+
+
+@compiled
+def prior(call: Call, slot: int, value: float) -> float:
+    """The probability that a caller wants this value, before they have spoken."""
+    spec, odds = call.task.slots[slot], call.assumed
+    indifferent = max(odds.habits.indifferent, 0.01) if spec.may_be_any else 0.0
+    if value == ANY:
+        return max(indifferent, 0.01)
+    found = place(call, slot, value)
+    return (1 - indifferent) * (
+        odds.shares[found] if found != NONE else 1 / (spec.values.end - spec.values.first)
+    )
+
+
+@compiled
+def evidence(call: Call, confidence: float) -> float:
+    """How many times likelier this confidence is for something heard rightly than wrongly."""
+    if confidence == UNSCORED:
+        return 1.0
+    odds, band = call.assumed, 0
+    while band < len(odds.edges) - 1 and confidence >= odds.edges[band]:
+        band += 1
+    return odds.ratios[band]

@@ -1,0 +1,143 @@
+"""Which moves are open: what makes sense, less what the author forbids, narrowed to what they demand."""
+
+from askwell.engine.compiling import compiled
+from askwell.slotfilling.kernel import facts as rule
+from askwell.slotfilling.kernel import moves
+from askwell.slotfilling.kernel.world import NONE, Call, size
+
+MOST_MISSES = 6
+MOST_ATTEMPTS = 10
+_MOST_NOMATCHES = 4
+_FEW_ROWS = 3
+_CLOSE_RIVAL = 0.2  # of the best guess's probability
+
+_REQUESTS = 1 << moves.REQUEST | 1 << moves.NARROW
+_OFFERS = 1 << moves.OFFER_ONE | 1 << moves.OFFER_TWO | 1 << moves.OFFER_THREE
+_CONFIRMS = 1 << moves.CONFIRM_ALL | 1 << moves.CONFIRM_DOUBTFUL | 1 << moves.CONFIRM_ONE
+_RELAXES = 1 << moves.RELAX_USEFUL | 1 << moves.RELAX_FIRST
+_REPAIRS = _CONFIRMS | 1 << moves.SELECT | 1 << moves.ASK_AGAIN
+
+
+@compiled
+def weakest(call: Call) -> int:
+    """The weakest slot, as a set."""
+    slot = call.facts.weakest
+    return 0 if slot == NONE else 1 << (slot - call.task.goals[call.now.focus].slots.first)
+
+
+@compiled
+def to_confirm(call: Call, question: int) -> int:
+    facts = call.facts
+    if question == moves.CONFIRM_ALL:
+        return facts.unconfirmed | facts.doubtful
+    if question == moves.CONFIRM_DOUBTFUL:
+        return facts.doubtful
+    confirmable = facts.unconfirmed | facts.doubtful | ~facts.never[rule.CONFIRM] & ~facts.always[rule.ACCEPT]
+    return weakest(call) & confirmable | (0 if call.goals[call.now.focus].disputed else facts.due)
+
+
+@compiled
+def stuck(call: Call) -> bool:
+    """The limits that no rule or strategy can lift."""
+    now = call.now
+    return now.misses >= MOST_MISSES or now.stalled >= call.task.settings.most_turns
+
+
+@compiled
+def ruled_out(call: Call) -> bool:
+    facts = call.facts
+    needed = facts.unknown | facts.owed | facts.due | call.goals[call.now.focus].disputed
+    return bool(facts.always[rule.HANDOFF] & ~facts.never[rule.HANDOFF] or facts.spent & needed)
+
+
+@compiled
+def _repairs(call: Call) -> int:
+    facts, found = call.facts, 0
+    one, some = to_confirm(call, moves.CONFIRM_ONE), to_confirm(call, moves.CONFIRM_DOUBTFUL)
+    every = to_confirm(call, moves.CONFIRM_ALL)
+    found |= 1 << moves.CONFIRM_ONE if one else 0
+    found |= 1 << moves.CONFIRM_DOUBTFUL if some and some != one else 0
+    found |= 1 << moves.CONFIRM_ALL if every and every != some and every != one else 0
+    if facts.weakest != NONE:
+        state = call.slots[facts.weakest]
+        if state.rival_belief > _CLOSE_RIVAL * state.belief and not weakest(call) & facts.never[rule.SELECT]:
+            found |= 1 << moves.SELECT
+        if state.belief < rule.SURE and not weakest(call) & facts.never[rule.REQUEST]:
+            found |= 1 << moves.ASK_AGAIN
+    return found
+
+
+@compiled
+def _advances(call: Call) -> int:
+    """The questions that take the goal further, rather than checking what it has."""
+    facts, now, found = call.facts, call.now, 0
+    spec, goal = call.task.goals[now.focus], call.goals[now.focus]
+    if spec.has_table and not goal.matches:
+        if not facts.relaxable:
+            return 1 << moves.NOMATCH
+        return _RELAXES if size(facts.relaxable) > 1 else 1 << moves.RELAX_USEFUL
+    unknown = facts.vital if goal.chosen else facts.unknown
+    if unknown:
+        found |= 1 << moves.REQUEST if facts.next != NONE else 0
+        found |= 1 << moves.NARROW if facts.narrowing != facts.next else 0
+        suits = size(unknown) > 1 and now.misses < 2 or facts.next == NONE or facts.always[rule.OPEN]
+        found |= 1 << moves.OPEN if suits and not facts.never[rule.OPEN] else 0
+    if spec.has_table and not goal.chosen:
+        early = facts.known and not facts.vital and (goal.matches <= _FEW_ROWS or not facts.particular)
+        if (early or not unknown) and not facts.never[rule.OFFER]:
+            found |= _OFFERS & ((1 << moves.OFFER_ONE + min(goal.matches, _FEW_ROWS)) - 1)
+    elif not unknown and not facts.owed:
+        found |= 1 << moves.FINISH
+    return found
+
+
+@compiled
+def _demanded(call: Call, allowed: int) -> int:
+    facts, always = call.facts, call.facts.always
+    for demand in (
+        _CONFIRMS if facts.due else 0,
+        1 << moves.SELECT if weakest(call) & always[rule.SELECT] else 0,
+        1 << moves.ASK_AGAIN if weakest(call) & always[rule.REQUEST] else 0,
+        _RELAXES if facts.relaxable & always[rule.RELAX] else 0,
+        1 << moves.OPEN if always[rule.OPEN] else 0,
+        _REQUESTS if facts.unknown & always[rule.REQUEST] else 0,
+        _OFFERS if always[rule.OFFER] else 0,
+    ):
+        if allowed & demand:
+            return allowed & demand
+    return allowed
+
+
+@compiled
+def allowed_questions(call: Call) -> int:
+    facts, now, goal = call.facts, call.now, call.goals[call.now.focus]
+    if now.again and not stuck(call):
+        return 1 << moves.REPEAT
+    if stuck(call) or ruled_out(call) or facts.attempts >= MOST_ATTEMPTS or goal.nomatches >= _MOST_NOMATCHES:
+        return 1 << moves.HANDOFF
+    if goal.disputed:
+        allowed = _repairs(call) & ~(1 << moves.CONFIRM_ALL | 1 << moves.CONFIRM_DOUBTFUL) | 1 << moves.WHICH
+    else:
+        allowed = _demanded(call, _repairs(call) | _advances(call))
+    failing = now.misses >= 2 or facts.attempts >= 3
+    if not allowed or (failing and not facts.never[rule.HANDOFF]):
+        allowed |= 1 << moves.HANDOFF
+    return allowed
+
+
+@compiled
+def to_echo(call: Call, echo: int) -> int:
+    facts = call.facts
+    more = facts.echoable if echo == moves.ECHO_ALL else facts.shaky if echo == moves.ECHO_DOUBTFUL else 0
+    return facts.must_echo | more
+
+
+@compiled
+def allowed_moves(call: Call, questions: int) -> int:
+    """Each question with each echo that would make a difference."""
+    echoing, allowed = questions & ((1 << moves.ECHOING) - 1), questions
+    if to_echo(call, moves.ECHO_DOUBTFUL) != to_echo(call, moves.ECHO_NONE):
+        allowed |= echoing << moves.QUESTIONS
+    if to_echo(call, moves.ECHO_ALL) != to_echo(call, moves.ECHO_DOUBTFUL):
+        allowed |= echoing << moves.QUESTIONS + moves.ECHOING
+    return allowed

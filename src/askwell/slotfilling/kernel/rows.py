@@ -1,0 +1,106 @@
+"""Finds the rows of a goal's table that fit the best guesses.
+
+Each column is indexed by value. A search walks the narrowest stretch of any index, and checks the rest.
+"""
+
+from askwell.engine.compiling import compiled
+from askwell.engine.memory import Record, record
+from askwell.slotfilling.kernel.world import ANY, AT_LEAST, AT_MOST, EQUAL, NONE, UNSAID, Call
+
+FILTER = record(column=int, value=float, low=float, high=float, ordered=bool)
+STRETCH = record(ready=bool, value=float, first=int, end=int)  # of `task.order`, for a slot's latest value
+SEARCH = record(filters=(FILTER, 64), count=int, first=int, end=int, indexed=bool, ordered=bool)
+
+
+@compiled
+def bounds(match: int, value: float) -> tuple[float, float]:
+    """The cells that fit a value. An empty cell is UNSAID, which is below them all."""
+    return UNSAID / 2 if match == AT_MOST else value, ANY if match == AT_LEAST else value
+
+
+@compiled
+def _count_below(call: Call, column: int, rows: int, limit: float, inclusive: bool) -> int:
+    low, high = 0, rows
+    while low < high:
+        middle = (low + high) >> 1
+        cell = call.task.cells[column + call.task.order[column + middle]]
+        if cell < limit or (inclusive and cell == limit):
+            low = middle + 1
+        else:
+            high = middle
+    return low
+
+
+@compiled
+def filters(call: Call, slot: int) -> bool:
+    state = call.slots[slot]
+    return state.known and not state.inactive and state.value != ANY and call.task.slots[slot].column != NONE
+
+
+@compiled
+def _prepare(call: Call, goal: int, without: int) -> Record:
+    spec, search = call.task.goals[goal], call.search
+    search.count, search.first, search.end, search.indexed, search.ordered = 0, 0, spec.rows, False, False
+    for slot in range(spec.slots.first, spec.slots.end):
+        if slot == without or not filters(call, slot):
+            continue
+        test, stretch, match = search.filters[search.count], call.stretches[slot], call.task.slots[slot].match
+        search.count += 1
+        test.column, test.value = call.task.slots[slot].column, call.slots[slot].value
+        test.low, test.high = bounds(match, test.value)
+        test.ordered = match != EQUAL
+        search.ordered |= test.ordered
+        if not stretch.ready or stretch.value != test.value:
+            stretch.ready, stretch.value = True, test.value
+            stretch.first = test.column + _count_below(call, test.column, spec.rows, test.low, False)
+            stretch.end = test.column + _count_below(call, test.column, spec.rows, test.high, True)
+        if stretch.end - stretch.first < search.end - search.first:
+            search.first, search.end, search.indexed = stretch.first, stretch.end, True
+    return search
+
+
+@compiled
+def _distance(call: Call, row: int) -> float:
+    """How far the row is from the values asked for, or NONE if it does not fit them."""
+    distance = 0.0
+    for i in range(call.search.count):
+        test = call.search.filters[i]
+        cell = call.task.cells[test.column + row]
+        if cell < test.low or cell > test.high:
+            return float(NONE)
+        distance += abs(cell - test.value)
+    return distance
+
+
+@compiled
+def count_rows(call: Call, goal: int, enough: int, without: int) -> int:
+    """How many rows fit, up to `enough`, if the slot `without` is left out."""
+    search, count = _prepare(call, goal, without), 0
+    for i in range(search.first, search.end):
+        count += _distance(call, call.task.order[i] if search.indexed else i) != NONE
+        if count == enough:
+            break
+    return count
+
+
+@compiled
+def find_rows(call: Call, goal: int, wanted: int) -> None:
+    """Put on offer the nearest rows beyond those that the caller has passed over."""
+    state, search = call.goals[goal], _prepare(call, goal, NONE)
+    passed = (_distance(call, state.after - 1), state.after - 1) if state.after else (-1.0, NONE)
+    state.offers = 0
+    for i in range(search.first, search.end):
+        row = call.task.order[i] if search.indexed else i
+        rank = (_distance(call, row), row)
+        if rank[0] == NONE or rank <= passed:
+            continue
+        place = state.offers
+        while place and rank < (_distance(call, state.offered[place - 1]), state.offered[place - 1]):
+            if place < wanted:
+                state.offered[place] = state.offered[place - 1]
+            place -= 1
+        if place < wanted:
+            state.offered[place] = row
+            state.offers = min(state.offers + 1, wanted)
+        if state.offers == wanted and not search.ordered:
+            break

@@ -1,0 +1,63 @@
+"""The things that the agent can say, each with its effect on the agent's own state."""
+
+from askwell.engine.compiling import compiled
+from askwell.slotfilling.kernel import said
+from askwell.slotfilling.kernel.rows import find_rows
+from askwell.slotfilling.kernel.world import NO_MORE, NONE, UNSAID, Call, put
+
+
+@compiled
+def state(call: Call, kind: int, goal: int) -> None:
+    put(call.statements, kind, goal, NONE, UNSAID)
+
+
+@compiled
+def apologise(call: Call, reason: int) -> None:
+    put(call.statements, said.SORRY, NONE, NONE, float(reason))
+
+
+@compiled
+def ask(call: Call, kind: int, goal: int) -> None:
+    """A question about no slot in particular: OPEN, PROPOSE or MENU."""
+    call.question.count = 0
+    put(call.question, kind, goal, NONE, UNSAID)
+
+
+@compiled
+def ask_about(call: Call, kind: int, goal: int, slots: int) -> None:
+    """REQUEST, CONFIRM, SELECT, WHICH or RELAX, for a set of the goal's slots."""
+    call.question.count = 0
+    span = call.task.goals[goal].slots
+    for slot in range(span.first, span.end):
+        if slots >> (slot - span.first) & 1:
+            belief = call.slots[slot]
+            belief.attempts += 1
+            names_value = kind == said.CONFIRM or kind == said.SELECT
+            belief.voiced |= names_value
+            put(call.question, kind, goal, slot, belief.value if names_value else UNSAID)
+            if kind == said.SELECT:
+                put(call.question, kind, goal, slot, belief.rival)
+
+
+@compiled
+def echo(call: Call, goal: int, slots: int) -> None:
+    span = call.task.goals[goal].slots
+    for slot in range(span.first, span.end):
+        if slots >> (slot - span.first) & 1:
+            call.slots[slot].voiced = True
+            put(call.statements, said.ECHO, goal, slot, call.slots[slot].value)
+
+
+@compiled
+def offer(call: Call, goal: int, rows: int) -> None:
+    """Offer up to so many rows. After the last of them, the list starts again."""
+    progress = call.goals[goal]
+    for _ in range(2):
+        find_rows(call, goal, rows)
+        if progress.offers:
+            break
+        apologise(call, NO_MORE)
+        progress.after = 0
+    call.question.count = 0
+    for i in range(progress.offers):
+        put(call.question, said.OFFER, goal, NONE, float(progress.offered[i]))

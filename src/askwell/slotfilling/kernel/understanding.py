@@ -1,0 +1,239 @@
+"""The understanding rules for a whole turn: commands, goals, offers and verdicts, around the values."""
+
+from askwell.engine.compiling import compiled
+from askwell.slotfilling.kernel import goals, heard, listening, said, speaking
+from askwell.slotfilling.kernel import world as w
+from askwell.slotfilling.kernel.listening import asked, has
+from askwell.slotfilling.kernel.rows import filters
+from askwell.slotfilling.kernel.world import NONE, UNSAID, Call, put
+
+_REPEATS = 1 << heard.REPEAT | 1 << heard.HELP | 1 << heard.ASIDE
+
+
+@compiled
+def _settle_commit(call: Call) -> None:
+    verdict = call.heard.acts[0]
+    if verdict.kind == heard.REJECTED:
+        goals.activate(call, verdict.goal)
+        span = call.task.goals[verdict.goal].slots
+        for slot in range(span.first, span.end):
+            call.slots[slot].confirmed = False
+            if slot == verdict.slot:
+                call.slots[slot].has_preset = False
+                listening.strike(call, slot, UNSAID)
+        call.goals[verdict.goal].chosen = 0
+    elif verdict.kind == heard.FAILED:
+        speaking.state(call, said.FAILED, verdict.goal)
+        call.goals[verdict.goal].status = w.ACTIVE
+        call.now.outcome, call.now.reason = w.HANDED_OVER, w.COMMIT_FAILED
+    else:
+        speaking.state(call, said.DONE if verdict.kind == heard.COMMITTED else said.PENDING, verdict.goal)
+        call.goals[verdict.goal].status = w.FINISHED
+        call.now.finished += 1
+
+
+@compiled
+def _anything_open(call: Call) -> bool:
+    for goal in range(len(call.goals)):
+        state = call.goals[goal]
+        due = not call.task.settings.menu and (state.wanted or not call.task.goals[goal].optional)
+        if state.status == w.ACTIVE or (state.status == w.WAITING and due):
+            return True
+    return False
+
+
+@compiled
+def _obey(call: Call) -> bool:
+    """Act on a command that sets the rest of the turn aside, if there is one."""
+    now, goal = call.now, call.question.acts[0].goal
+    if has(call, heard.HUMAN):
+        now.outcome, now.reason = w.HANDED_OVER, w.ASKED_FOR
+    elif has(call, heard.BYE) and not (asked(call) == said.MENU and has(call, heard.WANT)):
+        now.outcome = w.HUNG_UP if _anything_open(call) else w.COMPLETED
+    elif has(call, heard.RESTART):
+        for each in range(len(call.goals)):
+            if not (call.goals[each].status == w.FINISHED and call.task.goals[each].commit):
+                goals.empty_goal(call, each)
+        now.focus, now.misses = NONE, 0
+    elif has(call, heard.CANCEL) and goal != NONE:
+        goals.drop(call, goal)
+        now.cancelled += asked(call) != said.PROPOSE
+        if asked(call) != said.PROPOSE and not call.task.settings.menu and goals.next_goal(call) == NONE:
+            now.outcome = w.CANCELLED
+    else:
+        return False
+    return True
+
+
+@compiled
+def _earlier_goal_open(call: Call, goal: int) -> bool:
+    """In a sequence a goal waits for those before it, unless they are optional and have not begun."""
+    for earlier in range(0 if call.task.settings.menu else goal):
+        status = call.goals[earlier].status
+        if status == w.ACTIVE or (status == w.WAITING and not call.task.goals[earlier].optional):
+            return True
+    return False
+
+
+@compiled
+def _reopen(call: Call, goal: int) -> None:
+    """Go back to a finished search. What was confirmed since may have rested on it."""
+    call.goals[goal].status = w.ACTIVE
+    call.now.finished -= 1
+    goals.activate(call, goal)
+    for slot in range(len(call.slots)):
+        other = call.task.slots[slot].goal
+        if other != goal and call.goals[other].status <= w.ACTIVE:
+            call.slots[slot].confirmed = False
+
+
+@compiled
+def _follow_goals(call: Call) -> bool:
+    """Turn to the goal that the caller names, accepts or gives values for. True if they did."""
+    followed, question = False, call.question.acts[0]
+    for i in range(call.heard.count):
+        act = call.heard.acts[i]
+        if act.kind == heard.WANT and act.best and act.goal != call.now.focus:
+            followed = True
+            if call.goals[act.goal].status == w.WAITING and _earlier_goal_open(call, act.goal):
+                call.goals[act.goal].wanted = call.goals[act.goal].touched = True
+            else:
+                goals.activate(call, act.goal)
+    for i in range(call.heard.count):
+        act = call.heard.acts[i]
+        if not (act.kind == heard.INFORM or act.kind == heard.OBJECT or act.kind == heard.WHICH_VALUE):
+            continue
+        status, belief = call.goals[act.goal].status, call.slots[act.slot]
+        invited = question.kind == said.MENU or (question.goal == act.goal and not call.turn.no)
+        if call.now.focus == NONE and invited and act.best:
+            goals.activate(call, act.goal)
+        elif status >= w.FINISHED:
+            differs = (belief.known and belief.value == act.value) == (act.kind == heard.OBJECT)
+            changes = act.best and (differs or act.value == UNSAID)
+            if changes and status == w.FINISHED and not call.task.goals[act.goal].commit:
+                _reopen(call, act.goal)
+            else:
+                act.kind = NONE
+    if call.now.focus == NONE and question.kind == said.PROPOSE and (call.turn.yes or call.turn.no):
+        followed = True
+        if call.turn.yes:
+            goals.activate(call, question.goal)
+        else:
+            goals.drop(call, question.goal)
+    elif call.now.focus == NONE and question.kind == said.MENU and (call.turn.no or has(call, heard.CANCEL)):
+        followed, call.now.outcome = True, w.COMPLETED
+    if followed and call.now.focus != question.goal:
+        call.turn.yes = call.turn.no = False
+    return followed
+
+
+@compiled
+def _answer_offer(call: Call, goal: int) -> bool:
+    state, turn = call.goals[goal], call.turn
+    if not state.offers or turn.objected or call.now.focus != goal:
+        return False
+    choice = 1 if turn.yes and state.offers == 1 else 0
+    for i in range(call.heard.count):
+        if call.heard.acts[i].kind == heard.CHOOSE and call.heard.acts[i].best and not turn.no:
+            choice = int(call.heard.acts[i].value)
+    if has(call, heard.MORE) or (turn.no and not choice):
+        state.after, state.offers = state.offered[state.offers - 1] + 1, 0
+    elif 1 <= choice <= state.offers:
+        state.chosen = state.offered[choice - 1] + 1
+        span = call.task.goals[goal].slots
+        for slot in range(span.first, span.end if call.options.beliefs else span.first):
+            if filters(call, slot):
+                listening.let_pass(call, slot, call.slots[slot].value, call.assumed.tracking.unchallenged)
+    else:
+        return False
+    return True
+
+
+@compiled
+def _tell(call: Call, goal: int, column: float) -> bool:
+    """Give a detail of the chosen row, or of each row on offer. The act's slot is the row."""
+    if goal != NONE:
+        state = call.goals[goal]
+        for i in range(1 if state.chosen else state.offers):
+            put(
+                call.statements,
+                said.TELL,
+                goal,
+                state.chosen - 1 if state.chosen else state.offered[i],
+                column,
+            )
+        if state.chosen or state.offers:
+            return True
+    speaking.apologise(call, w.NO_DETAIL)
+    return False
+
+
+@compiled
+def _respond(call: Call) -> bool:
+    """Say what the turn calls for, whatever comes next. True if it asked for something."""
+    responded = False
+    for i in range(call.heard.count):
+        act = call.heard.acts[i]
+        if act.kind == heard.REQUEST and act.best:
+            responded |= _tell(call, act.goal, act.value)
+        elif act.kind == heard.INVALID and act.best:
+            put(call.statements, said.INVALID, act.goal, act.slot, UNSAID)
+    return responded
+
+
+@compiled
+def _clarify(call: Call) -> bool:
+    """Make the next question the one that a value with two meanings calls for."""
+    first = NONE
+    for i in range(call.heard.count):
+        act = call.heard.acts[i]
+        if not act.best or not (act.kind == heard.WHICH_SLOT or act.kind == heard.WHICH_VALUE):
+            continue
+        if first == NONE:
+            first, call.question.count = i, 0
+        lead = call.heard.acts[first]
+        if act.kind == lead.kind == heard.WHICH_SLOT and act.goal == lead.goal:
+            put(call.question, said.WHICH, act.goal, act.slot, act.value)
+        elif act.kind == lead.kind and act.slot == lead.slot:
+            put(call.question, said.SELECT, act.goal, act.slot, act.value)
+    return first != NONE
+
+
+def understand(call: Call) -> float:
+    now, turn = call.now, call.turn
+    listening.survey(call)
+    now.again = False
+    if turn.kinds >> heard.COMMITTED:
+        call.statements.count = 0
+        _settle_commit(call)
+        return 0.0
+    now.turns += 1
+    now.stalled += turn.kinds != 1 << heard.ASIDE
+    if _obey(call):
+        call.statements.count = 0
+        return 0.0
+
+    goal = call.question.acts[0].goal
+    useful = _follow_goals(call)
+    listening.update_beliefs(call)
+    useful |= turn.informed
+    if asked(call) == said.OFFER:
+        useful |= _answer_offer(call, goal)
+    elif has(call, heard.MORE) and now.focus != NONE and call.goals[now.focus].chosen:
+        state = call.goals[now.focus]
+        useful, state.after, state.chosen, state.offers = True, state.chosen, 0, 0
+    elif asked(call) == said.WHICH and turn.yes and call.goals[goal].disputed:
+        useful, call.goals[goal].disputed = True, 0  # nothing was wrong after all
+    useful |= has(call, heard.WANT) and asked(call) == said.OPEN
+
+    call.statements.count = 0
+    responded = _respond(call) or bool(turn.kinds & _REPEATS)
+    now.again = _clarify(call) or (responded and not useful)
+    if useful:
+        now.misses = 0
+    elif not now.again:
+        now.misses += 1
+        if not call.statements.count:
+            speaking.apologise(call, w.NOT_UNDERSTOOD)
+    now.troubles += turn.objected or not (useful or now.again)
+    return 0.0

@@ -1,0 +1,166 @@
+"""The information state of a call: the agent's, the simulated caller's, and the acts between them.
+
+A value is a float: a number is itself, a date its day number, a time its minutes, a yes 1, and a word its
+place in a vocabulary. Slots are numbered through the whole task. A set of slots is a whole number with a
+bit for each slot of one goal. A record of zeros is a slot, goal or call that has not begun.
+"""
+
+from askwell.engine.chance import STREAM
+from askwell.engine.chart import SPAN
+from askwell.engine.compiling import compiled
+from askwell.engine.memory import Bundle, Record, record
+
+ANY, UNSAID = 1e18, -1e18
+UNSCORED = -1.0  # in place of a confidence that carries no information
+NONE = -1
+CANDIDATES = 4
+MAX_ACTS = 256
+
+WAITING, ACTIVE, COMMITTING, FINISHED, DROPPED = range(5)  # a goal's status
+UNDER_WAY, COMPLETED, CANCELLED, HUNG_UP, HANDED_OVER = range(5)  # a call's outcome
+ASKED_FOR, TOO_MANY_ATTEMPTS, BY_RULE, COMMIT_FAILED, BY_CHOICE = range(5)  # why it is handed over
+NOT_UNDERSTOOD, NO_MORE, NO_DETAIL = range(3)  # what the agent is sorry for
+EQUAL, AT_LEAST, AT_MOST = range(3)
+
+
+class Call(Bundle):
+    """All that the rules read and change. `encoding.new_call` lists its fields."""
+
+
+# The task
+
+SLOT_SPEC = record(
+    goal=int,
+    values=SPAN,  # in `task.values`, sorted: those that a simulated caller may have in mind
+    may_be_any=bool,
+    relax=bool,
+    always_confirm=bool,
+    when=SPAN,  # in `task.program`
+    column=int,  # where its cells start in `task.cells`, or NONE if it does not filter
+    match=int,
+    spread=float,  # how evenly it divides the table's rows: their entropy
+)
+GOAL_SPEC = record(
+    slots=SPAN,
+    rules=SPAN,
+    has_table=bool,
+    rows=int,
+    first_row=int,  # in the noise's `row_totals`
+    details=int,
+    enough_matches=int,  # counting stops here, as no rule or strategy tells larger numbers apart
+    optional=bool,
+    commit=bool,
+    conditional=bool,  # some slot has a `when`
+)
+SETTINGS = record(menu=bool, turn=float, value=float, wrong=float, handoff=float, most_turns=int)
+
+# The agent's state
+
+CANDIDATE = record(value=float, weight=float, denied=bool)
+SLOT = record(
+    candidates=(CANDIDATE, CANDIDATES),
+    count=int,
+    other=float,  # the probability that the caller has given a value that is not a candidate
+    said=float,  # the probability that they have given any value
+    known=bool,
+    value=float,  # the best guess, if `known`
+    belief=float,
+    rival=float,  # the second best
+    rival_belief=float,
+    attempts=int,
+    voiced=bool,  # the agent has said this value back
+    confirmed=bool,
+    corrected=bool,  # it replaced another value
+    doubt=bool,  # it is only a guess, so it must be confirmed
+    firm=bool,  # the caller will not relax it
+    inactive=bool,  # its `when` does not hold
+    has_preset=bool,
+    preset=float,
+)
+GOAL = record(
+    status=int,
+    touched=bool,
+    wanted=bool,  # named by the caller before its turn has come
+    since=int,  # the latest goal to become active is the one in focus
+    opens=int,
+    disputed=int,  # the set of slots in a read-back that got a bare "no"
+    counted=bool,
+    matches=int,
+    offered=(int, 3),
+    offers=int,  # how many of `offered` are on offer
+    after=int,  # the row, counting from 1, that the caller asked to see beyond
+    chosen=int,  # counting from 1
+    nomatches=int,
+)
+NOW = record(
+    focus=int,
+    today=float,
+    outcome=int,
+    reason=int,
+    again=bool,  # the question is to be repeated
+    misses=int,  # turns in a row with nothing of use
+    stalled=int,  # turns since a goal was finished
+    turns=int,
+    troubles=int,  # turns with a miss or a correction
+    switches=int,
+    finished=int,
+    cancelled=int,
+)
+
+# Acts. The agent's reply is its `statements` and its `question`; the caller's turn is `meant`, then `heard`.
+
+ACT = record(
+    kind=int,
+    goal=int,
+    slot=int,
+    value=float,
+    confidence=float,
+    best=bool,  # it is in the best reading of the turn
+    near=bool,
+)
+ACTS = record(count=int, acts=(ACT, MAX_ACTS))
+
+# The simulated caller's state
+
+WISH = record(
+    value=float,
+    spoken=bool,
+    given=bool,  # and, as far as they know, heard
+    relaxed=bool,
+    firm=bool,
+    pressing=bool,  # they have changed their mind, and have not heard the new value back
+    misheard=bool,
+    misheard_as=float,
+    stream=STREAM,  # one for each slot, so that strategies meet the same luck whatever order they ask in
+)
+AIM = record(
+    wanted=bool,
+    drawn=bool,
+    ended=bool,
+    turns=int,
+    change_at=int,
+    asked_detail=bool,
+    stream=STREAM,
+)
+CALLER = record(
+    seed=int, hung_up=bool, stream=STREAM, line=float, talk=float, inattention=float, patience=float
+)
+SCORE = record(cost=float, turns=int, commits=int, wrong_commits=int, wrong=int, unfinished=int, handoff=bool)
+
+
+@compiled
+def put(acts: Record, kind: int, goal: int, slot: int, value: float) -> Record:
+    """Add an act, and return it. A full list loses its last act."""
+    acts.count = min(acts.count + 1, MAX_ACTS)
+    act = acts.acts[acts.count - 1]
+    act.kind, act.goal, act.slot, act.value = kind, goal, slot, value
+    act.confidence, act.best, act.near = UNSCORED, True, False
+    return act
+
+
+@compiled
+def size(slots: int) -> int:
+    count = 0
+    while slots:
+        count, slots = count + 1, slots & (slots - 1)
+    return count
