@@ -137,3 +137,8 @@ def test_check_warns_of_what_looks_like_a_slip(write):
     assert not findings.errors
     for words in ("greak", "1 of the rows", "column: price", "west has synonyms", "never applies"):
         assert any(words in str(warning) for warning in findings.warnings)
+
+
+def test_check_finds_a_goal_with_no_row_to_offer(write):
+    path = write("goals: {g: {table: t.csv, slots: {food: [korean]}}}", t_csv="food\nthai")
+    assert "unreachable" in check_task(path).errors[0].cause

@@ -5,6 +5,8 @@ from difflib import get_close_matches
 from itertools import combinations
 from typing import NamedTuple
 
+import numpy as np
+
 from askwell.errors import AskwellError
 from askwell.task.definitions import TaskDefinition, validate
 from askwell.task.documents import Document, Where, read_yaml
@@ -38,8 +40,7 @@ class _Checker:
         self.document, self.task, self.solver = document, task, Solver(task)
         # The goals in which each rule can apply.
         self.reach = [
-            [goal.name for goal in task.goals if self.solver.possible(rule.when, goal.name)]
-            for rule in task.rules
+            list(self.solver.possible_in(rule.when, list(self.solver.names))) for rule in task.rules
         ]
 
     def places(self, force: str, action: str, goal: Goal | None = None) -> list[int]:
@@ -64,6 +65,11 @@ class _Checker:
         for goal in self.task.goals:
             where = ("goals", goal.name)
             fix = "Remove a rule, or narrow it with when."
+            if not _has_a_row_to_offer(goal):
+                cause = (
+                    f"the goal {goal.name} is unreachable: no row has a value for each slot that needs one."
+                )
+                yield self.document.error(where, cause, "Check the slots' values against the table.")
             if reason := self.dead_end(goal):
                 yield self.document.error(
                     where, f"the goal {goal.name} can never be finished: {reason}.", fix
@@ -116,12 +122,12 @@ class _Checker:
 
     def overlap(self, one: int, other: int) -> bool:
         both = all_of(self.task.rules[one].when, self.task.rules[other].when)
-        return any(self.solver.possible(both, goal) for goal in self.reach[one] if goal in self.reach[other])
+        return any(self.solver.possible_in(both, list(set(self.reach[one]) & set(self.reach[other]))))
 
     def covered(self, place: int, others: Sequence[int]) -> bool:
         """Whether one of the others applies wherever this rule does."""
         alone = all_of(self.task.rules[place].when, self.outside(others))
-        return not any(self.solver.possible(alone, goal) for goal in self.reach[place])
+        return not any(self.solver.possible_in(alone, self.reach[place]))
 
     def contradictions(self) -> Iterator[AskwellError]:
         rules = self.task.rules
@@ -180,6 +186,13 @@ class _Checker:
                     if fold(value) not in slot.spellings:
                         cause = f"{value} has synonyms, but no row has it as its {slot.name}."
                         yield self.document.error((*where, "synonyms", value), cause, "Check the spelling.")
+
+
+def _has_a_row_to_offer(goal: Goal) -> bool:
+    if goal.table is None:
+        return True
+    needed = [slot.name for slot in goal.slots if slot.column and not (slot.any or slot.relax or slot.when)]
+    return bool(np.all([goal.table.cells[name].codes >= 0 for name in needed], axis=0).any())
 
 
 def _are_rivals(one: Rule, other: Rule) -> bool:

@@ -212,7 +212,7 @@ class TaskDefinition(Definition):
     )
     goals: dict[str, GoalDefinition] = Field(min_length=1, max_length=MOST_GOALS)
     rules: list[RuleDefinition] = Field([], max_length=MOST_RULES)
-    costs: CostsDefinition = Field({}, validate_default=True)  # type: ignore[assignment]
+    costs: CostsDefinition = Field({}, validate_default=True)
     noise: Text = Field("telephone", description="telephone, clean, harsh, thesis, or a file from calibrate.")
     prompts: dict[str, Text] = Field({}, description="Rewordings for the whole task.")
 

@@ -2,7 +2,7 @@
 
 import math
 import operator
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date, timedelta
@@ -26,6 +26,7 @@ from askwell.task.values import clock, read_minutes
 ALWAYS = Logic("and", ())
 MOST_STEPS = 2000  # past it, a condition is taken to be possible
 DEEPEST = 100
+MOST_JOINED = 4  # slots whose own conditions are followed
 
 Term = Variable | SlotValue
 _COMPARE = {
@@ -90,13 +91,28 @@ class Solver:
                 return search(condition, known | {term: None})
             if isinstance(term, SlotValue) and search(condition, known | {term: None}):
                 return True
-            if term in self.whens:  # it has a value only while its own `when` holds
+            # A slot has a value only while its own `when` holds.
+            if term in self.whens and len(known) <= MOST_JOINED:
                 condition = all_of(condition, self.whens[term])
             return any(
                 search(condition, known | {term: value}) for value in self._tries(term, slot, condition)
             )
 
         return search(_qualified(condition or ALWAYS, goal), {Variable("goal"): goal})
+
+    def possible_in(self, condition: Condition | None, goals: Sequence[str]) -> Iterator[str]:
+        """The goals in which it can hold. Goals that it cannot tell apart are tried once."""
+        parts = list(comparisons(condition or ALWAYS))
+        general = all(isinstance(each.left, Variable) and each.left.name != "goal" for each in parts)
+        named = {getattr(each.right, "value", None) for each in parts if each.left == Variable("slot")}
+        answers: dict[object, bool] = {}
+        for goal in goals:
+            slots = set(self.names[goal])
+            kind = (frozenset(slots & named), slots <= named) if general else goal
+            if kind not in answers:
+                answers[kind] = self.possible(condition, goal)
+            if answers[kind]:
+                yield goal
 
     def _slot(self, term: Term, goal: str) -> Slot | None:
         if isinstance(term, SlotValue):
