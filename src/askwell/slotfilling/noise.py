@@ -55,6 +55,7 @@ class Habits(_Part):
     answers: Share = 0.85  # gives the slot that was asked for
     volunteers: Share = 0.1  # and then another, and another
     elaborates: Share = 0.55  # the same, after an open question
+    runs_dry: Share = 0.3  # has nothing new for an open question, having given something already
     indifferent: Share = 0.2  # does not mind, where the slot allows that
     overlooks: Share = 0.3  # lets a wrong echo or offer pass
     careless: Share = 0.03  # lets a wrong value pass in a read-back

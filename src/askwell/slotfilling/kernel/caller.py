@@ -183,21 +183,29 @@ def _answer_openly(call: Call, goal: int) -> None:
         if call.statements.acts[i].kind == said.NOMATCH:
             _answer_nomatch(call, goal)
             return
-    if call.statements.count and call.statements.acts[0].kind == said.SORRY:
-        _take_back(call, goal)
-    _volunteer(call, goal, 1, call.actual.habits.elaborates)
+    aim, habits = call.aims[goal], call.actual.habits
+    if not (aim.told and chance(aim.stream, habits.runs_dry)):
+        _volunteer(call, goal, 1, habits.elaborates)
     if not call.meant.count:
-        # They cannot know what the agent lacks, so they repeat something, or say that they do not mind.
-        span = call.task.goals[goal].slots
-        _inform(call, span.first + below(call.aims[goal].stream, span.end - span.first))
+        _repeat_something(call, goal)
 
 
 @compiled
-def _take_back(call: Call, goal: int) -> None:
-    """After an apology, the values that the agent does not have count as not given."""
+def _repeat_something(call: Call, goal: int) -> None:
+    """They cannot know what the agent lacks, so they give any one value, even that they do not mind."""
     span = call.task.goals[goal].slots
-    for slot in range(span.first, span.end):
-        call.wishes[slot].given &= call.slots[slot].known
+    _inform(call, span.first + below(call.aims[goal].stream, span.end - span.first))
+
+
+@compiled
+def _recall(call: Call) -> None:
+    """The caller takes their last values as heard, unless the agent apologises."""
+    lost = call.statements.count > 0 and call.statements.acts[0].kind == said.SORRY
+    for i in range(call.meant.count):
+        act = call.meant.acts[i]
+        if act.kind == heard.INFORM:
+            call.wishes[act.slot].given = not lost
+            call.aims[act.goal].told |= not lost
 
 
 @compiled
@@ -232,6 +240,7 @@ def _answer(call: Call, question: Record, goal: int) -> None:
 @compiled
 def speak(call: Call) -> None:
     """Fill `call.meant`."""
+    _recall(call)
     call.meant.count = 0
     question = call.question.acts[0]
     goal = question.goal

@@ -20,7 +20,7 @@ def begin(call: Call, seed: int) -> None:
     score = call.score
     score.turns = score.commits = score.wrong_commits = score.wrong = score.unfinished = 0
     score.cost = 0.0
-    call.statements.count = call.question.count = 0
+    call.statements.count = call.question.count = call.meant.count = 0
     draw_caller(call, seed)
 
 

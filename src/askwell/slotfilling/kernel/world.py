@@ -139,6 +139,7 @@ AIM = record(
     ended=bool,
     turns=int,
     change_at=int,
+    told=bool,  # they have given a value, as far as they know
     asked_detail=bool,
     stream=STREAM,
 )
