@@ -21,8 +21,8 @@ from askwell.runtime.privacy import Privacy
 from askwell.runtime.reply import Reply, Values
 from askwell.slotfilling.dialogue import Manager, Step
 from askwell.slotfilling.noise import Noise, load_noise
+from askwell.slotfilling.shelf import find_strategy
 from askwell.slotfilling.strategy import Strategy
-from askwell.slotfilling.training import find_strategy
 from askwell.task.acts import Act
 from askwell.task.loading import load_task, with_rows
 from askwell.task.model import Row, Task
