@@ -484,7 +484,7 @@ def test_every_kind_of_question(hear, question, words, expected):
 EVERY_QUESTION = [
     *QUESTIONS,
     "restaurant",
-    *(f"booking.{slot}" for slot in "day time people highchair phone name note".split()),
+    *(f"booking.{slot}" for slot in ["day", "time", "people", "highchair", "phone", "name", "note"]),
 ]
 COMMANDS = {
     "Cancel": "cancel",

@@ -8,14 +8,16 @@ from askwell.language.english.phrases import Sense
 from askwell.language.english.utterance import Utterance
 from askwell.language.english.words import is_foreign
 from askwell.language.nbest import merge, weigh
-from askwell.language.parsing import answers, naming, topics
+from askwell.language.parsing import commands, consent, naming, topics
 from askwell.language.parsing.freetext import free_text
 from askwell.language.parsing.guessing import unlisted
 from askwell.language.parsing.keypad import read_keys
 from askwell.language.parsing.lexicon import Field, Lexicon
 from askwell.language.parsing.parse import Parse, Question
 from askwell.language.parsing.picking import pick
-from askwell.language.parsing.placing import place, segment
+from askwell.language.parsing.placing import place
+from askwell.language.parsing.repairs import repaired
+from askwell.language.parsing.segmenting import segment
 from askwell.task.acts import Act, Reading
 from askwell.task.model import Task
 
@@ -75,24 +77,26 @@ def _understand(parse: Parse) -> list[Act]:
     picks = pick(parse)
     stretches = segment(parse)
     texts = free_text(parse, stretches)
-    answers.drop_misplaced(parse, bool(stretches or texts))
+    commands.drop_misplaced(parse, bool(stretches or texts))
     goal = topics.named_goal(parse)
-    if goal and not goal[1] and goal[0] != parse.question.goal:
-        parse.wanted = goal[0]
+    if goal and not goal.refused and goal.name != parse.question.goal:
+        parse.wanted, parse.wanted_from = goal.name, goal.start
     requests = topics.details(parse, stretches)
     # Asking about a row is not yet choosing it.
-    acts = [act for act in picks if not (requests and act["act"] == "choose")]
-    acts += place(parse, stretches) + texts
+    undecided = requests or parse.said(Sense.UNSURE, Sense.MORE) or parse.words[0] in ("is", "does", "tell")
+    acts = [act for act in picks if not (undecided and act["act"] == "choose")]
+    acts += place(parse, repaired(parse, stretches)) + texts
     for step in (naming.no_preference, naming.which_slot, naming.wrong_slots, naming.switches):
         acts += step(parse, _given(parse, acts))
     acts += requests
     if parse.wanted:
         acts.insert(0, {"act": "want", "goal": parse.wanted})
-    acts += answers.commands(parse, acts)
-    acts = answers.yes_or_no(parse, acts) + acts
-    if goal and parse.question.kind == "propose" and goal[0] == parse.question.goal:
-        if not parse.said(Sense.UNSURE, Sense.WAIT) and all(act["act"] == "inform" for act in acts):
-            acts.insert(0, {"act": "deny" if goal[1] else "affirm"})
+    acts += commands.commands(parse, acts)
+    acts = consent.yes_or_no(parse, acts) + acts
+    # Naming the goal that is proposed is an answer too.
+    proposed = parse.question.kind == "propose" and not parse.said(Sense.UNSURE, Sense.WAIT)
+    if proposed and goal and goal.name == parse.question.goal and all(act["act"] == "inform" for act in acts):
+        acts.insert(0, {"act": "deny" if goal.refused else "affirm"})
     return [act for index, act in enumerate(acts) if act not in acts[:index]]
 
 

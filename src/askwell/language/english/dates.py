@@ -13,7 +13,8 @@ MONTH = "|".join([*MONTHS, "sept", *(month[:3] for month in MONTHS)])
 WEEKDAY = "|".join([*(f"{day}s?" for day in WEEKDAYS), "mon|tues?|weds?|thu|thurs?|fri|sat|sun"])
 NTH = r"\d\d?(?:st|nd|rd|th)"
 DAY = rf"(?:{NTH}|\d\d?)"
-YEAR = r"(?:\ (?:of\ )?(?P<year>(?:19|20)(?:\d\d|\ \d\d|\ (?:oh|o)\ \d)|(?:this|next)\ year))?"
+FULL_YEAR = r"(?:19|20)(?:\ ?\d\d|\ (?:oh|o)\ \d)"
+YEAR = rf"(?:\ (?:of\ )?(?P<year>{FULL_YEAR}|(?:this|next)\ year|(?:[3-9]\d|0\d)$))?"
 ON = rf"(?:(?:this\ |next\ )?(?:{WEEKDAY})\ )?(?:the\ )?"
 COUNT = r"(?P<count>\d{1,3}|a)\ (?P<unit>day|week|fortnight)s?"
 NAMED = {
@@ -22,6 +23,13 @@ NAMED = {
     **dict.fromkeys(("today", "tonight", "this morning", "this afternoon", "this evening"), 0),
     **dict.fromkeys(("tomorrow", "tommorow", "tomorow", "tommorrow", "tmrw"), 1),
     "day after tomorrow": 2,
+}
+HOLIDAYS = {
+    "christmas eve": (24, 12),
+    "christmas day": (25, 12),
+    "new years eve": (31, 12),
+    "new years day": (1, 1),
+    "valentines day": (14, 2),
 }
 UNIT_DAYS = {"day": 1, "week": 7, "fortnight": 14}
 FORMS = [
@@ -37,11 +45,13 @@ FORMS = [
         rf"(?:(?P<which>this|next|last|coming)\ )?(?:coming\ )?(?P<weekday>{WEEKDAY})"
         r"(?:\ (?:of\ )?(?P<after>(?:this|next)\ week|after\ next))?",
         rf"(?:in\ |(?=\S+\ \S+\ from\ now)){COUNT}(?:\ time|\ from\ now)?",
+        rf"(?P<holiday>{'|'.join(map(re.escape, HOLIDAYS))})",
+        r"(?:this|the)\ (?P<weekend>weekend)",
         r"(?P<figures>\d{1,4}(?:[/.-]\d\d?[/.-]\d{1,4}|/\d\d?))",
-        r"(?P<figures>\d\d?\ \d\d?\ (?:(?:19|20)\ ?)?\d\d)",
+        rf"(?P<month>{MONTH})\ (?P<day>\d\d?)(?P<year>(?:19|20)\d\d)",
     )
 ]
-HINT = re.compile(rf"\d|day|night|week|this|to?m+o?r|\b(?:{WEEKDAY})\b")
+HINT = re.compile(rf"\d|day|night|week|eve|this|to?m+o?r|\b(?:{WEEKDAY})\b")
 
 
 class Date(NamedTuple):
@@ -86,14 +96,38 @@ def on_calendar(day: int, month: int | None, year: int | None, since: date, past
     return []
 
 
-def from_figures(figures: list[str], today: date, past: bool) -> list[date]:
+def from_digits(groups: list[str], today: date, past: bool) -> list[date]:
+    """Every date that bare digits could be. Three groups are taken as they stand, and others cut in every way."""
+    digits = "".join(groups)
+    if len(digits) <= 2 and len(groups) == 1:
+        return on_calendar(int(digits), None, None, today, past)
+    if len(digits) > 8:
+        return []
+    if len(groups) in (2, 3) and (found := _from_figures(groups, today, past)):
+        return found
+    cuts = [
+        [digits[:first], digits[first : first + second], *filter(None, [digits[first + second :]])]
+        for first, second in ((2, 2), (1, 2), (2, 1), (1, 1), (4, 2))
+        if len(digits) - first - second in ((0,) if len(digits) <= 4 else (2, 4))
+    ]
+    # Digits that make a date in pairs were meant in pairs.
+    found = _from_figures(cuts[0], today, past) if cuts and len(digits) % 2 == 0 else []
+    return found or list(dict.fromkeys(day for cut in cuts for day in _from_figures(cut, today, past)))
+
+
+def _year(digits: str, today: date, past: bool) -> int:
+    if len(digits) > 2:
+        return int(digits)
+    latest = today.year if past else today.year + 50
+    return latest - (latest - int(digits)) % 100
+
+
+def _from_figures(figures: list[str], today: date, past: bool) -> list[date]:
     """Year first, or day and month in either order, with or without a year."""
     numbers = [int(figure) for figure in figures]
     if len(figures[0]) == 4:
-        return on_calendar(numbers[2], numbers[1], numbers[0], today) if len(numbers) == 3 else []
-    year = numbers[2] if len(numbers) == 3 else None
-    if year is not None and year < 100:
-        year += 1900 if past and year > today.year % 100 else 2000
+        return on_calendar(numbers[2], numbers[1], numbers[0], today) if numbers[2:] and all(numbers) else []
+    year = _year(figures[2], today, past) if len(figures) == 3 else None
     orders = dict.fromkeys([(numbers[0], numbers[1]), (numbers[1], numbers[0])])
     return [found for day, month in orders if month for found in on_calendar(day, month, year, today, past)]
 
@@ -112,8 +146,11 @@ def _months(month: int | None, year: int | None, since: date, step: int) -> Iter
 
 def _resolve(fields: dict[str, str], today: date, since: date, past: bool) -> list[date]:
     if "figures" in fields:
-        figures = re.split(r"\D", fields["figures"])
-        return from_figures([*figures[:2], "".join(figures[2:])] if figures[2:] else figures, today, past)
+        return _from_figures(re.split(r"\D", fields["figures"]), today, past)
+    if "holiday" in fields:
+        return on_calendar(*HOLIDAYS[fields["holiday"]], None, today, past)
+    if "weekend" in fields:
+        return [today + timedelta(day - today.weekday()) for day in (5, 6) if day >= today.weekday()]
     if "day" in fields:
         return _day_of_month(fields, today, since, past)
     days = NAMED.get(fields.get("named", ""), 0)
@@ -135,7 +172,8 @@ def _day_of_month(fields: dict[str, str], today: date, since: date, past: bool) 
     year = fields.get("year", "")
     if year.endswith("year"):
         return on_calendar(day, month, today.year + year.startswith("next"), today)
-    return on_calendar(day, month, int(re.sub("oh?", "0", year).replace(" ", "") or 0) or None, today, past)
+    digits = re.sub("oh?", "0", year).replace(" ", "")
+    return on_calendar(day, month, _year(digits, today, past) if digits else None, today, past)
 
 
 def _days_to_weekday(fields: dict[str, str], today: date, since: date, past: bool) -> int:
@@ -155,8 +193,6 @@ def _days_to_weekday(fields: dict[str, str], today: date, since: date, past: boo
 
 
 def _is_sure(match: re.Match[str], fields: dict[str, str]) -> bool:
-    if "figures" in fields:
-        return " " not in match[0]
     if fields.keys() == {"weekday"}:
         return match[0] not in ("sat", "sun", "wed", "mon")
     return fields.keys() != {"day"} or not re.fullmatch(r"(the )?[1-5]\w\w", match[0])

@@ -37,28 +37,30 @@ class Phrase(NamedTuple):
     alone: bool  # it has this sense only where the turn says nothing else
 
 
-GOOD = "(good|great|fine|perfect|ok|right|excellent|wonderful|lovely|nice|cool|awesome|fantastic|ideal)"
+GOOD = (
+    "(good|great|fine|perfect|ok|right|excellent|wonderful|lovely|nice|cool|awesome|fantastic|ideal|accurate)"
+)
 THAT = "(that|this|it|everything|all|they|those)"
 PERSON = "(person|human|human being|agent|operator|representative|advisor|manager|member of staff)"
 
 # Patterns are separated by commas. (a|b) is a choice, [a|b] an optional one, and a leading ^ sets `alone`.
 PATTERNS = {
     Sense.YES: """
-        yes, yeah, yep, yup, yea, yah, ya, aye, ^y, correct, affirmative, absolutely, certainly, of course,
+        yes, yeah, yep, yup, yea, yah, yeh, yess, yse, ya, aye, ^y, correct, affirmative, absolutely, certainly, of course,
         confirmed, [i] confirm, i agree, agreed, go ahead, go for it, please do, sure thing, spot on,
         you (got|have got|have) it [right], you are right, you bet, ^why not, ^true, by all means,
-        (that|this|it|everything) is [all|exactly|quite] (right|correct), that is (the 1|what i want),
+        (that|this|it|everything) is [all|exactly|quite] (right|correct), that is [exactly|just] (the 1|what i want|what i wanted|what i need|what i needed|what i said), (sounds|looks|seems) correct, i accept,
         (i|we) will take (it|that|this) [1], lets (do|go with) (it|that|this), ^[just|please] (do|book|reserve) (it|that)""",
     Sense.OKAY: f"""
         ok, sure, right, all right, fine, good, great, perfect, excellent, wonderful, lovely, cool, awesome,
         fantastic, exactly, definitely, indeed, precisely, ^deal, proceed, (very|all) good, no problem,
         {THAT} (is|are|will be|would be|should be) [just|very|all|really] {GOOD}, [{THAT}] works [for me],
         (sounds|sound|looks|seems) [very|really|just|about] {GOOD}, {THAT} (will|would|should) (work|do),
-        [{THAT}] suits me, i (like|love) (it|that|this) [1], i would (like|love) (that|to), ^(that|this) 1,
+        [{THAT}] suits me, i (like|love) (it|that|this) [1], i would (like|love) that, ^i would (like|love) to, accurate, ^(that|this) 1,
         ^(i|we) (do|would|am|are|will|have), ^it is, ^that is it, ^i (think|guess|suppose) so""",
     Sense.NO: """
         no, nope, nah, ^n, negative, not (really|quite|exactly|at all|now|yet|right now|today|this time),
-        not (at|for) (this|the) (time|moment), not (for|just) (now|yet), not interested, no way, no need,
+        not (at|for) (this|the) (time|moment), not (for|just) (now|yet), not (interested|necessary|needed), no way, no need,
         (absolutely|certainly|definitely|of course|probably|rather|better|maybe) not, i do not think so,
         ^[i|we] (do|would|am|are|will) not, ^[maybe|perhaps] later, (maybe|perhaps) (later|another time),
         do not (book|do|want|like|need|confirm|reserve|send|order|buy) (it|that|this|them|those|these|either),
@@ -77,7 +79,7 @@ PATTERNS = {
         ^1 (2nd|minute), let me (think|see|check|look|ask), bear with me""",
     Sense.ANY: """
         (do|does) not [really|much] (mind|care|matter), not (matter|care), never mind (the|about),
-        no [particular|real|strong|specific|special] (preference|preferences), whatever, whichever, wherever,
+        no [particular|real|strong|specific|special] (preference|preferences), whatever, what ever, ^matter, whichever, wherever,
         (do not have|have not got) (a|any) [particular] (preference|preferences), whenever, any, anything,
         anywhere, anytime, anyone, anybody, either [1|way], no matter, makes no difference, up to you,
         not [too|that|really|very] (fussed|fussy|bothered|picky|important|worried|concerned|an issue),
@@ -85,14 +87,14 @@ PATTERNS = {
         (nothing|not) in particular, regardless, irrelevant, unimportant""",
     Sense.ALL: "^(both|all) [of (them|it|those)], ^everything",
     Sense.FINISHED: """
-        (that|this) (is|will be|would be|was|should be) (all|everything), that (is|will be) it, nothing (else|more),
+        (that|this) (is|will be|would be|was|should be) (all|everything) [i need|i needed] [today|for today], that (is|will be) it, nothing (else|more),
         (i am|we are) [all] (done|finished|set|good|ok|fine), all i (need|needed|want|wanted), ^nothing, ^done""",
     Sense.REPAIR: """
         sorry, i (mean|meant|said), actually, make (it|that), rather, instead, correction, oops, my mistake,
         (scratch|cancel) that, on 2nd (thought|thoughts), changed my mind, no wait""",
     Sense.FILLER: """
         please, thanks [a lot|so much|very much], thank you [so much|very much], cheers, hello, hi, hey, mhm, oh,
-        good (morning|afternoon|evening), well, you know, i see, for (your|the|all your|all the) help,
+        good (morning|afternoon|evening), well, you know, i see, for [all] (your|the) help [today],
         right (now|away), as well, (1st|to start) of all, (thanks|thank you) for (watching|listening)""",
     Sense.MORE: """
         (anything|something|what|anywhere|somewhere|someone|anyone|where|who) else, (any|some) (other|others|more),

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from askwell.language.english.utterance import Utterance
@@ -24,6 +25,9 @@ TIME = re.compile(
     re.VERBOSE,
 )
 DAY_PART = re.compile(r"(?<!good )\b(?:morning|afternoon|evening|tonight|(?<!\d )night|p ?m|^a ?m$)\b")
+FROM_NOW = re.compile(
+    r"\bin (?:about )?(?P<count>\d{1,3}|half an|an) (?P<unit>minute|hour)s?\b|^(?:right )?now\b"
+)
 NAMED = {"noon": 12, "midday": 12, "midnight": 0}
 OFFSETS = {"quarter": 15, "half": 30}
 DAY = 24 * 60
@@ -50,6 +54,13 @@ def find_times(utterance: Utterance) -> Iterator[Time]:
         part = match["after"] or match["before"]
         sure = part or match["mark"] == ":" or any(match[name] for name in ("clock", "way", "half", "named"))
         yield Time(start, end, _read(match, part or elsewhere), bool(sure))
+
+
+def times_from_now(utterance: Utterance, now: datetime) -> Iterator[Time]:
+    for match in FROM_NOW.finditer(utterance.line):
+        count = {"half an": 0.5, "an": 1, None: 0}.get(match["count"]) or int(match["count"] or 0)
+        then = now + timedelta(minutes=count * (60 if match["unit"] == "hour" else 1))
+        yield Time(*utterance.place(match), [f"{then:%H:%M}"], bool(match["count"]))
 
 
 def day_part(utterance: Utterance) -> str:

@@ -11,8 +11,9 @@ from askwell.task.values import fold
 
 LETTERS = r"(?:[^\W\d_]|[\u0300-\u036f])+"
 TOKEN = re.compile(
-    rf"""(?P<word>
-            [ap]\.m\b\.? | o\ clock\b | \b(?:uh|mm|mhm)[-\ ](?:huh|hm+)\b | \buh-uh\b
+    rf"""(?P<noise> [\[(<] (?:noise|unk|inaudible|unintelligible|silence|music|laughter|cough|blank_audio) [\])>] )
+      | (?P<word>
+            [ap]\.m\b\.? | o[\ "]clock\b | \b(?:uh|mm|mhm)[-\ ](?:huh|hm+)\b | \buh-uh\b
           | \b(?:mr|mrs|ms|dr|st|[^\W\d_])\.(?=\ ?[^\W\d_])
           | \d{{1,3}}(?:,\d{{3}})+(?:\.\d+)?(?!\d)
           | \d+(?:[.:/-]\d+)*(?:(?:st|nd|rd|th)\b)?
@@ -88,7 +89,10 @@ class Utterance:
 
     def joined(self, index: int) -> bool:
         """Whether there is a word at `index` that follows another with no punctuation between."""
-        return 0 < index < len(self.words) and self.tokens[index].clause == self.tokens[index - 1].clause
+        return 0 < index < len(self.words) and self.same_clause(index - 1, index)
+
+    def same_clause(self, first: int, second: int) -> bool:
+        return self.tokens[first].clause == self.tokens[second].clause
 
     def span(self, start: int, end: int) -> list[int]:
         """Where these words lie in the text."""
@@ -113,7 +117,7 @@ def _tokens(text: str) -> list[Token]:
     for match in TOKEN.finditer(text):
         if match["word"]:
             tokens += [Token(word, match.start(), match.end(), clause) for word in _plain(match["word"])]
-        else:
+        elif not match["noise"]:
             clause += 1
     return tokens
 
@@ -123,7 +127,7 @@ def _plain(written: str) -> tuple[str, ...]:
     word = fold(written).replace("\u2019", "'")
     if word[:1].isdigit():
         return (word.replace(",", ""),)
-    bare = re.sub(r"['. ]|\b-", "", word)
+    bare = re.sub(r"['\". ]|\b-", "", word)
     if spelling := SPELLINGS.get(word) or SPELLINGS.get(bare):
         return tuple(spelling.split())
     for ending, whole in ENDINGS.items():

@@ -2,14 +2,15 @@
 
 import re
 from functools import lru_cache
+from typing import NamedTuple
 
 
-def _words(text: str) -> frozenset[str]:
+def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
 # Words that frame an answer and are never its substance.
-FRAME = _words("""
+FRAME = word_set("""
     a about after all also am an and any are around as at back be because been before being better both but by can
     could did do does each else even ever few find for from get give go going got guess had has have having he her
     here him his how i if in interested into is it its just kind know let lets like look looking love make may maybe
@@ -20,7 +21,7 @@ FRAME = _words("""
     until up us use very want wanted wants was we were what when where which who why will wish with would yet you your
 """)
 # Ordinary words, which may also be a value ("Nice", "Reading") or lie a letter away from one.
-EVERYDAY = _words("""
+EVERYDAY = word_set("""
     able again along already always another anyway ask asked available away bad best big book booked booking buy
     call called calling care change check choose close come coming cost date day days different done down early
     eat end enough every far fine first food free friend friends good great happy hear heard help home hope house
@@ -31,8 +32,8 @@ EVERYDAY = _words("""
     time times told town trip visit wait watch water way week where while whole without word work world worth year
 """)
 # Frequent in other languages with Latin letters, and neither English words nor parts of names.
-FOREIGN = _words("""
-    hola gracias quiero quisiera necesito entiendo hablo habla usted por favor para una que qué donde tengo estoy
+FOREIGN = word_set("""
+    hola gracias quiero quisiera necesito entiendo hablo habla usted por favor para una que donde tengo estoy
     buenos buenas dias llamo nombre comida mesa puede soy es esta muy yo pero tiene reservar
     bonjour merci je suis voudrais veux vous nous pas une est avec pour oui parle parlez comprends plait cest
     sil mappelle jai bonsoir ne mon
@@ -42,79 +43,87 @@ FOREIGN = _words("""
     ik niet graag een het wil alstublieft jag inte nie jest prosze chce dzien dobry merhaba istiyorum saya tidak
 """)
 
-NEGATORS = _words("not nothing never without except excluding nor neither avoid hate dislike besides")
+NEGATORS = word_set("not nothing never without except excluding nor neither avoid hate dislike besides")
 # What may stand between a negator and the value that it denies.
-NEGATION_REACH = _words("""
+NEGATION_REACH = word_set("""
     a an the in on at to for from of with any want need like fancy go going eat have be too so very that really
     say said mean ask interested keen looking fly flying leave leaving travel it use care require get
 """)
-QUESTION_WORDS = _words("what which where when how who whose tell give know")
-AUXILIARIES = _words("is are does do has have will was")
-UNITS = _words("""
+QUESTION_WORDS = word_set("what which where when how who whose tell give know")
+CHANGING = word_set("change changed switch move update")
+UNITS = word_set("""
     second minute hour day night week month year mile km kilometre metre percent star dollar pound euro buck cent
     pence degree kilo ounce people person time
 """)
 
-# A slot or column with one of the first words in its name also goes by the other wordings.
-WORDINGS = (
-    (
-        "phone telephone tel mobile",
-        "phone, telephone, phone number, contact number, contact, call them, number",
-    ),
-    (
-        "address addr street",
-        "address, where is it, where are they, located, location, where it is, get there",
-    ),
-    ("postcode zip zipcode postal", "postcode, post code, postal code, zip, zip code"),
-    ("email", "email, mail"),
-    ("website url site", "website, web page, link"),
-    (
-        "price pricerange cost fare fee rent amount budget total",
-        "price, price range, priced, cost, how much, fare, charge, budget, dollars, pounds, euros, bucks, quid",
-    ),
-    (
-        "area region district neighbourhood neighborhood",
-        "area, part of town, side of town, location, anywhere",
-    ),
-    ("city town location", "city, town, location, anywhere"),
-    ("food cuisine", "food, cuisine, kind of food, type of food"),
-    ("type kind category genre", "type, kind, sort, category"),
-    ("rating stars star score", "rating, rated, stars, reviews"),
-    ("duration length", "duration, how long"),
-    ("hours opening", "hours, open, close"),
-    ("name title", "name, called, named, titled"),
-    ("date day", "date, day, when"),
-    ("time", "time, when, anytime"),
-    ("nights days", "nights, days"),
-    ("children kids", "children, child, kids"),
-    ("bags luggage baggage", "bags, luggage, suitcases"),
-    ("wifi internet", "wifi, internet"),
-    ("stops transfers changes", "stops, transfers, layovers, changes"),
-)
-HEADCOUNT = _words("""
-    people person guest adult passenger traveler traveller party seat ticket rider diner cover attendee group
-""")
-# The two ends of a journey or a stay: the words in a slot's name that show which it is, and the cues for it.
-BEGINNING = (
-    _words(
-        "from origin source depart departure departing leave leaving start pickup checkin outbound out sender"
-    ),
-    "from, out of, leave, leaving, depart, departing, departure, start, starting, begin, beginning, origin, "
-    "pick up, pickup, pick it up, picking up, check in, checking in, outbound, onward",
-)
-END = (
-    _words("to destination dest arrive arrival arriving return end dropoff checkout inbound recipient until"),
-    "to, into, leave for, leaving for, until, through, arrive, arriving, arrival, destination, return, returning, back, end, ending, "
-    "drop off, dropoff, drop it off, check out, checking out, inbound, visit, visiting, reach, get in, get there",
-)
+# A slot or a column with one of the first words in its name also goes by the wordings after them.
+WORDINGS = {
+    "phone telephone tel mobile": "phone, telephone, phone number, number, contact, contact number, call them",
+    "address addr street": "address, where is it, where are they, where it is, located, location, get there",
+    "postcode zip zipcode postal": "postcode, post code, postal code, zip, zip code",
+    "email": "email, mail",
+    "website url site": "website, web page, link",
+    "price pricerange cost fare fee rent rate": "price, price range, priced, cost, how much, fare, charge, budget",
+    "price cost fare fee rent amount budget total": "dollars, pounds, euros, bucks, quid",
+    "area region district neighbourhood neighborhood": "area, part of town, side of town, location, anywhere",
+    "city town location": "city, town, location, anywhere",
+    "food cuisine": "food, cuisine, kind of food, type of food",
+    "type kind category genre": "type, kind, sort, category",
+    "rating stars star score": "rating, rated, stars, reviews",
+    "duration length": "duration, how long",
+    "hours opening opens": "hours, open, close",
+    "arrives arrival arrive": "arrive, arrival, get in, land",
+    "departs departure leaves leave": "depart, departure, leave",
+    "name title": "name, called, named, titled",
+    "date day": "date, day, when",
+    "time": "time, when, anytime",
+    "nights days": "nights, days",
+    "children kids": "children, child, kids",
+    "bags luggage baggage": "bags, luggage, suitcases",
+    "wifi internet": "wifi, internet",
+    "stops transfers changes": "stops, transfers, layovers, changes",
+}
+HEADCOUNT = """
+    people, person, guest, adult, passenger, traveler, traveller, party, seat, ticket, rider, diner, cover,
+    attendee, group, of us
+"""
+COMPANIONS = word_set("adult adults child children kid kids baby babies toddler toddlers friend friends")
 
-PREPOSITIONS = _words("from of to into for until through")
+
+class Side(NamedTuple):
+    """One end of a journey or a stay."""
+
+    first: bool
+    names: frozenset[str]  # words in a slot's name that show it to be this end
+    cues: str
+
+
+# A stay begins with arriving and ends with leaving; a journey, the other way round.
+CHECK_IN = Side(True, word_set("checkin"), "from, check in, checking in, arrive, arriving, start, starting")
+CHECK_OUT = Side(
+    False, word_set("checkout"), "to, until, through, check out, checking out, leave, leaving, end"
+)
+BEGINNING = Side(
+    True,
+    word_set("from origin source depart departure departing leave leaving start pickup outbound out sender"),
+    """from, out of, leave, leaving, depart, departing, departure, start, starting, begin, beginning, origin,
+    pick up, pickup, pick it up, picking up, outbound, onward""",
+)
+END = Side(
+    False,
+    word_set("to destination dest arrive arrival arriving return end dropoff inbound recipient until"),
+    """to, into, leave for, leaving for, until, through, arrive, arriving, arrival, destination, return,
+    returning, back, end, ending, drop off, dropoff, drop it off, inbound, visit, visiting, reach, get in""",
+)
+SIDES = (CHECK_IN, CHECK_OUT, BEGINNING, END)
+
+PREPOSITIONS = word_set("from of to into for until through")
 GOAL_VERBS = (
-    _words("find search look lookup get check show list finding searching looking browse"),
-    _words("book booking reserve reservation buy purchase order schedule"),
-    _words("transfer send"),
-    _words("play watch listen"),
-    _words("add create"),
+    word_set("find search look lookup get check show list finding searching looking browse"),
+    word_set("book booking reserve reservation buy purchase order schedule"),
+    word_set("transfer send"),
+    word_set("play watch listen"),
+    word_set("add create"),
 )
 
 RESPELLINGS = {"tre": "ter", "ter": "tre", "our": "or", "ise": "ize", "ize": "ise"}
@@ -135,8 +144,9 @@ def respell(word: str) -> str:
 def is_foreign(words: list[str], known: frozenset[str]) -> bool:
     """Whether these words are mostly of another language. `known` are the task's own."""
     foreign = sum(word not in known and (word in FOREIGN or _other_script(word)) for word in words)
-    return foreign > 0 and 2 * foreign > sum(word in FRAME and len(word) > 2 for word in words) + sum(
-        word in ("i", "my", "is", "it") for word in words
+    # Most two-letter words are words of other languages too.
+    return foreign > 0 and 2 * foreign > sum(
+        word in ("i", "my", "is", "it") or (word in FRAME and len(word) > 2) for word in words
     )
 
 

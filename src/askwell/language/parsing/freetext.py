@@ -1,169 +1,210 @@
-"""Slots that take any words, such as a name or a message."""
+"""Slots that take any words. Most want a few, such as a name or a town; some want a whole message."""
 
 import re
 
-from askwell.language.english.phrases import Sense
-from askwell.language.english.words import FRAME
+from askwell.language.english.phrases import Phrase, Sense
+from askwell.language.english.words import EVERYDAY, FRAME, word_set
 from askwell.language.parsing.lexicon import NAME_WORD, WORDING, Field
-from askwell.language.parsing.parse import Parse
-from askwell.language.parsing.placing import Stretch
+from askwell.language.parsing.parse import Mark, Parse
+from askwell.language.parsing.segmenting import Stretch
 from askwell.task.acts import Act
 
-MAX_NAME_WORDS = 8
-LEAD_IN = re.compile(
-    r"((and|so|just|you can|can you|could you) )*"
-    r"((it|that|this) (is|will be|would be|should be) |i am |call me |(put|book|make) (it|that|me) (down )?)?"
-    r"((under|in) (the name (of )?|(?=\S))|for |as |called |spelt |spelled )?"
-)
-COPULA = re.compile(r"(?:(?:is|will be|would be|should be|was|to|of|as) )")
+MAX_SHORT_WORDS = 12
+MESSAGES = word_set("""
+    note notes comment comments message description reason feedback request requests question details issue
+    problem instructions complaint remarks text other
+""")
+PERSONS = word_set("name customer full first last your guest caller contact surname")
+COPULA = re.compile(r"(?:is|will be|would be|should be|was|to|of|as) ")
 OPENERS = (Sense.FILLER, Sense.YES, Sense.OKAY, Sense.NO, Sense.REPAIR, Sense.WRONG, Sense.WAIT)
-NAMELESS = frozenset(
-    {"what", "why", "how", "which", "where", "who", "you", "not", "i", "want", "need", "is", "are"}
+INTERRUPTIONS = (Sense.UNSURE, Sense.HUMAN, Sense.REPEAT, Sense.CANCEL, Sense.RESTART, Sense.HELP, Sense.WAIT)
+# A short answer may come in a sentence that opens with one of these, and goes on in words of no substance.
+LEAD_OPENERS = word_set(
+    "i it my we that this in to for at from under lets can could you put call how what and"
 )
+LEAD_WORDS = FRAME | word_set(
+    "call called down book live stay staying spelt spelled watch visit fly travel name"
+)
+NO_NAME = word_set("what why how which where who you not i want need is are")
+NAMES_TOO = word_set("will may an love")
+
+Span = tuple[int, int]
 
 
 def free_text(parse: Parse, stretches: list[Stretch]) -> list[Act]:
     """Informs for text slots. Their words are taken, and whatever else was seen in them is forgotten."""
     question = parse.question
-    acts = []
-    for field in sorted(parse.lexicon.by_type.get("text", ()), key=lambda field: field.goal != question.goal):
-        corrected = (
-            question.kind == "confirm" and question.asked == [field] and parse.said(Sense.NO, Sense.REPAIR)
-        )
+    spans: dict[Field, Span] = {}
+    fields = parse.lexicon.by_type.get("text", ())
+    for field in sorted(fields, key=lambda field: (field not in question.asked, field.goal != question.goal)):
         span = _introduced(parse, field, stretches)
-        if not span and (corrected or (field is question.requested and question.kind == "request")):
-            span = _answer(parse, field, stretches, bool(corrected))
-        if span and not any(
-            act["span"][0] < parse.utterance.span(*span)[1]
-            and parse.utterance.span(*span)[0] < act["span"][1]
-            for act in acts
-        ):
-            start, end = span
-            stretches[:] = [each for each in stretches if each.end <= start or end <= each.start]
-            parse.phrases = [each for each in parse.phrases if each.end <= start or end <= each.start]
-            parse.take(start, end)
-            acts.append(
-                field.act("inform", value=_written(parse, start, end), span=parse.utterance.span(start, end))
-            )
-    return acts
+        if span and all(end <= span[0] or span[1] <= start for start, end in spans.values()):
+            spans[field] = span
+    field = question.asked[0] if len(question.asked) == 1 else None
+    corrected = question.kind == "confirm" and bool(parse.said(Sense.NO, Sense.REPAIR))
+    if field in fields and field and field not in spans and (corrected or question.kind == "request"):
+        limit = min((start for start, _ in spans.values()), default=len(parse.words))
+        if span := _answer(parse, field, stretches, limit):
+            spans[field] = span
+    for start, end in spans.values():
+        stretches[:] = [each for each in stretches if each.end <= start or end <= each.start]
+        parse.forget([each for each in parse.phrases if each.start < end and start < each.end])
+        parse.take(start, end)
+    return [
+        field.act("inform", value=_written(parse, *span), span=parse.utterance.span(*span))
+        for field, span in sorted(spans.items(), key=lambda pair: pair[1])
+    ]
 
 
-def _introduced(parse: Parse, field: Field, stretches: list[Stretch]) -> tuple[int, int] | None:
-    """ "My name is ...", or a value after one of the author's cues."""
-    utterance = parse.utterance
-    for mark in sorted(parse.marks.get(field, ()), key=lambda mark: (-mark.cue.weight, -mark.end)):
-        words = " ".join(parse.words[mark.start : mark.end])
-        copula = COPULA.match(" ".join(parse.words[mark.end : mark.end + 3]))
-        leads = words in map(str.lower, field.slot.cues) or words in ("called", "named", "titled")
-        leads = leads or (words == "name" and "under" in parse.words[: mark.start][-2:])
-        asks = not {"what", "which"}.isdisjoint(parse.words[: mark.start][-3:])
-        if asks or not (leads or (copula and mark.cue.kind == "name" and mark.cue.weight >= NAME_WORD)):
-            continue
-        start = mark.end + (copula[0].count(" ") if copula else 0)
-        end = _end(
-            parse,
-            field,
-            start,
-            stretches,
-            first_clause=field.is_name or field is not parse.question.requested,
-        )
-        stock = any(phrase.start <= start < phrase.end and phrase.end >= end for phrase in parse.phrases)
-        other = not copula and any(each.start == start for each in stretches)
-        if start < end and not stock and not other and _is_plausible(parse, field, start, end):
-            return start, end
-    named = field.is_name and field.words in (["name"], ["customer", "name"], ["full", "name"])
-    if named and field is not parse.question.requested and "under" in parse.words:
-        start = parse.words.index("under") + 1
-        end = _end(parse, field, start, stretches, first_clause=True)
-        if start < end and start in parse.unexplained() and utterance.word(start).isalpha():
+def _is_short(field: Field) -> bool:
+    return MESSAGES.isdisjoint(field.words)
+
+
+def _introduced(parse: Parse, field: Field, stretches: list[Stretch]) -> Span | None:
+    """The words after "my name is", or after a cue."""
+    marks = sorted(parse.marks.get(field, ()), key=lambda mark: (-mark.cue.weight, -mark.end))
+    starts = [start for mark in marks if (start := _after_cue(parse, mark, stretches))]
+    if PERSONS.issuperset(field.words) and field is not parse.question.requested:
+        starts += [index for index in parse.unexplained() if parse.utterance.word(index - 1) == "under"]
+    for start in starts:
+        whole = field is parse.question.requested and not _is_short(field)
+        end = len(parse.words) if whole else _end_of_clause(parse, field, start, stretches)
+        end = _before_thanks(parse, end)
+        stock = any(phrase.start <= start and end <= phrase.end for phrase in parse.phrases)
+        if not stock and _is_plausible(parse, field, start, end):
             return start, end
     return None
 
 
-def _answer(parse: Parse, field: Field, stretches: list[Stretch], corrected: bool) -> tuple[int, int] | None:
-    """The whole answer to a question for this slot, without what is said around it."""
-    repairs = parse.said(Sense.REPAIR, Sense.WRONG, Sense.NO)
-    cued = [each for each in stretches if repairs or _is_cued(each)]
-    meant_otherwise = [p for p in parse.phrases if p.sense not in OPENERS] or cued or parse.said(Sense.WRONG)
-    if meant_otherwise and not parse.unexplained():
+def _after_cue(parse: Parse, mark: Mark, stretches: list[Stretch]) -> int | None:
+    cue, word = mark.cue, parse.utterance.word(mark.end)
+    if not word or {"what", "which"}.intersection(parse.before(mark.start, 3)):
         return None
-    if field.is_name and parse.said(Sense.UNSURE, Sense.HUMAN, Sense.REPEAT, Sense.CANCEL, Sense.RESTART):
+    copula = COPULA.match(" ".join(parse.words[mark.end : mark.end + 3]))
+    if copula and cue.kind == "name" and cue.weight >= NAME_WORD:
+        return mark.end + copula[0].count(" ")
+    if any(each.start == mark.end for each in stretches) or word in FRAME or word.isdigit():
+        return None
+    said = " ".join(parse.words[mark.start : mark.end])
+    authors = said in map(str.lower, cue.field.slot.cues)
+    if cue.kind != "name" and cue.weight >= WORDING:
+        # "To" is followed by a verb as often as by a town.
+        asked = any(field.slot.type == "text" for field in parse.question.asked)
+        plain = (authors or asked or parse.has("from")) and word not in EVERYDAY
+        return mark.end if plain or _is_capital(parse, mark.end) else None
+    names = said in ("called", "named", "titled") or (
+        said == "name" and "under" in parse.before(mark.start, 2)
+    )
+    return mark.end if authors or names else None
+
+
+def _answer(parse: Parse, field: Field, stretches: list[Stretch], limit: int) -> Span | None:
+    """The answer to a question for this slot, without what is said around it."""
+    objects = parse.said(Sense.REPAIR, Sense.WRONG, Sense.NO)
+    otherwise = any(phrase.sense not in OPENERS or phrase.sense is Sense.WRONG for phrase in parse.phrases)
+    otherwise = otherwise or any(objects or _is_cued(each) for each in stretches)
+    if (otherwise and not parse.unexplained()) or (_is_short(field) and _is_interrupted(parse)):
         return None
     start = 0
     for phrase in parse.said(*OPENERS):
-        # "No onions" and "Good Times" begin with words of their own.
-        own = parse.utterance.joined(phrase.end) and phrase.sense in (
-            Sense.OKAY,
-            Sense.NO,
-            Sense.WRONG,
-            Sense.WAIT,
-        )
-        own = (
-            own
-            and not corrected
-            and parse.words[phrase.start] != "ok"
-            and parse.words[phrase.end] not in FRAME
-        )
-        if phrase.start == start and not own:
+        if phrase.start == start and not _opens_answer(parse, phrase):
             start = phrase.end
-    if field.is_name or parse.words[start : start + 2] == ["it", "is"]:
-        lead_in = LEAD_IN.match(" ".join(parse.words[start:]))
-        start += lead_in[0].count(" ") if lead_in else 0
-    end = _end(parse, field, start, stretches, first_clause=False)
-    return (start, end) if start < end and _is_plausible(parse, field, start, end) else None
+    if _is_short(field):
+        start = _after_lead_in(parse, start, limit)
+        if parse.negator(start) is not None or any(
+            each.start == start and _is_cued(each) for each in stretches
+        ):
+            return None
+        limit = min(limit, _end_of_clause(parse, field, start, stretches))
+    end = _before_thanks(parse, limit)
+    return (start, end) if _is_plausible(parse, field, start, end) else None
+
+
+def _is_interrupted(parse: Parse) -> bool:
+    return any(not phrase.alone for phrase in parse.said(*INTERRUPTIONS))
+
+
+def _opens_answer(parse: Parse, phrase: Phrase) -> bool:
+    """Whether the phrase is part of the value, as in "no onions" and "Good Times"."""
+    if parse.question.kind == "confirm" or phrase.sense in (Sense.FILLER, Sense.YES, Sense.REPAIR):
+        return False
+    follows = parse.utterance.joined(phrase.end) and parse.words[phrase.end] not in FRAME
+    return follows and parse.words[phrase.start] != "ok"
+
+
+def _after_lead_in(parse: Parse, start: int, limit: int) -> int:
+    word = parse.utterance.word
+    if word(start) not in LEAD_OPENERS and not (word(start) == "the" and start + 1 in parse.named):
+        return start
+    for index in range(start + 1, limit):
+        if _is_capital(parse, index) or (word(index) not in LEAD_WORDS and index not in parse.named):
+            return index
+    return limit - 1 if word(limit - 1) in NAMES_TOO else limit
+
+
+def _is_capital(parse: Parse, index: int) -> bool:
+    """Whether the caller wrote this word as a name."""
+    written = parse.utterance.written(index, index + 1)
+    new_word = parse.utterance.tokens[index].start != parse.utterance.tokens[index - 1].start
+    return written[0].isupper() and not written.isupper() and new_word and parse.words[index] != "i"
 
 
 def _is_cued(stretch: Stretch) -> bool:
-    return any(
-        mention.evidence >= WORDING or (mention.evidence and mention.field.counts)
-        for mention in stretch.mentions
-    )
+    return any(each.evidence >= WORDING or (each.evidence and each.field.counts) for each in stretch.mentions)
 
 
-def _end(parse: Parse, field: Field, start: int, stretches: list[Stretch], first_clause: bool) -> int:
-    end = len(parse.words)
-    if first_clause:
-        for index in range(start + 1, end):
-            joins = parse.words[index] in ("and", "but") and parse.utterance.word(index + 1) in FRAME
-            if joins or not parse.utterance.joined(index):
-                end = index
-                break
-    for stretch in stretches if first_clause or field.is_name else ():
-        led = parse.words[stretch.start - 1] in FRAME or parse.words[stretch.start] in ("the", "next")
-        if start < stretch.start < end and (
-            led or _is_cued(stretch) or not parse.utterance.joined(stretch.start)
-        ):
-            end = stretch.start
-            while end > start + 1 and (parse.words[end - 1] in FRAME or end - 1 in parse.named):
-                end -= 1
-    for phrase in reversed(parse.said(Sense.FILLER, Sense.FINISHED)):
-        if phrase.end == end and parse.words[phrase.start] not in ("well", "oh"):
+def _end_of_clause(parse: Parse, field: Field, start: int, stretches: list[Stretch]) -> int:
+    """Where a short value stops: at a new sentence, or at the words that lead to another value."""
+    utterance = parse.utterance
+    texts = {
+        mark.start
+        for other in parse.marks
+        if other is not field and other.side
+        for mark in parse.marks[other]
+    }
+    values = {each.start: each for each in stretches}
+    for index in range(start + 1, len(parse.words)):
+        word, before = parse.words[index], parse.words[index - 1]
+        if not utterance.joined(index) and (word in FRAME or index in parse.taken or not _is_short(field)):
+            return index
+        if word in ("and", "but") and utterance.word(index + 1) in FRAME - {"the"}:
+            return index
+        other = index in values and (before in FRAME or word in ("the", "next") or _is_cued(values[index]))
+        if other or (index in texts and field.side and word in FRAME):
+            while index > start + 1 and (parse.words[index - 1] in FRAME or index - 1 in parse.named):
+                index -= 1
+            return index
+    return len(parse.words)
+
+
+def _before_thanks(parse: Parse, end: int) -> int:
+    for phrase in reversed(parse.said(Sense.FILLER, Sense.FINISHED, Sense.REPAIR)):
+        if phrase.end == end and parse.words[phrase.start] not in ("well", "oh", "actually"):
             end = phrase.start
     return end
 
 
 def _is_plausible(parse: Parse, field: Field, start: int, end: int) -> bool:
     words = parse.words[start:end]
-    spelt = all(len(word) == 1 for word in words)
-    if (
-        field.is_name
-        and not spelt
-        and (len(words) > MAX_NAME_WORDS or (not NAMELESS.isdisjoint(words) and field.words == ["name"]))
-    ):
+    if _is_spelt(parse, start, end):
+        return True
+    if _is_short(field) and (len(words) > MAX_SHORT_WORDS or parse.utterance.text.rstrip().endswith("?")):
+        return 0 < len(words) <= MAX_SHORT_WORDS and _is_capital(parse, start) and NO_NAME.isdisjoint(words)
+    if PERSONS.issuperset(field.words) and not NO_NAME.isdisjoint(words):
         return False
-    return not FRAME.issuperset(words) or (field.is_name and words in (["will"], ["may"], ["an"], ["love"]))
+    return not FRAME.issuperset(words) or (len(words) == 1 and words[0] in NAMES_TOO)
+
+
+def _is_spelt(parse: Parse, start: int, end: int) -> bool:
+    return end - start > 2 and all(len(word) == 1 and word.isalpha() for word in parse.words[start:end])
 
 
 def _written(parse: Parse, start: int, end: int) -> str:
-    """As the caller wrote it, but for hesitations, and with spelt letters joined."""
-    tokens = list(dict.fromkeys(token[1:3] for token in parse.utterance.tokens[start:end]))
+    """As the caller wrote it, signs included, but without hesitations and with spelt letters joined."""
+    if _is_spelt(parse, start, end):
+        return "".join(parse.words[start:end]).capitalize()
     text = parse.utterance.text
-    if len(tokens) > 2 and all(
-        last - first <= 2
-        and text[first:last].rstrip(".").isalpha()
-        and len(text[first:last].rstrip(".")) == 1
-        for first, last in tokens
-    ):
-        return "".join(text[first] for first, _ in tokens).capitalize()
-    written = re.sub(r"(?i),? \b(?:u[hm]+|erm?)\b,?(?= )", "", parse.utterance.written(start, end))
-    return " ".join(written.split())
+    first, last = parse.utterance.span(start, end)
+    first = len(text[:first].rstrip("<{[(=+@#"))
+    last = len(text) - len(text[last:].lstrip(">}])+#%"))
+    return " ".join(re.sub(r"(?i),? \b(?:u[hm]+|erm?)\b,?(?= )", "", text[first:last]).split())

@@ -3,19 +3,22 @@
 import re
 from collections.abc import Iterator
 
-from askwell.language.english.words import EVERYDAY, FRAME
-from askwell.language.parsing.lexicon import Listed
-from askwell.language.parsing.mentions import Mention, credible, of_listed
+from askwell.language.english.words import EVERYDAY, FRAME, singular, word_set
+from askwell.language.parsing.mentions import Mention, of_listed
 from askwell.language.parsing.parse import Parse
 from askwell.task.acts import Act
 
 MAX_GUESSES = 6  # unexplained words tried in one utterance
-MAX_WORDS = 3
-MAX_RIVALS = 3
+MAX_WORDS = 4
+MAX_RIVALS = 3  # values that the words may fit equally
+MAX_HOLDERS = 200  # a word in more values than this tells none of them apart
+COMPARED = re.compile(r"(?<=....)(?:er|est)$")
 DERIVED = re.compile(r"(?<=....)(?:er|est|ern|ish|al)$")
+NUMERAL = re.compile(r"\d+")
+CHATTING = word_set("what why who how where you")
 
 
-def near_mentions(parse: Parse) -> list[Mention]:
+def near_mentions(parse: Parse) -> Iterator[Mention]:
     unexplained = parse.unexplained()
     stock = {index for phrase in parse.phrases for index in range(phrase.start, phrase.end)}
     windows = {
@@ -25,61 +28,53 @@ def near_mentions(parse: Parse) -> list[Mention]:
         for end in range(index + 1, min(start + MAX_WORDS, len(parse.words)) + 1)
         if parse.words[start] not in FRAME and parse.words[end - 1] not in FRAME
     }
-    found: list[Mention] = []
     for start, end in sorted(windows):
-        words = parse.words[start:end]
-        if stock.isdisjoint(range(start, end)) and not EVERYDAY.issuperset(words):
+        if stock.isdisjoint(range(start, end)) and not EVERYDAY.issuperset(parse.words[start:end]):
             alone = start <= unexplained[0] and unexplained[-1] < end
-            found += list(_misspelt(parse, start, end)) or _shortened(parse, start, end, alone)
-    return credible(parse, found)
+            mentions = list(_misspelt(parse, start, end)) or _shortened(parse, start, end, alone)
+            yield from (mention for mention in mentions if len(mention.values) <= MAX_RIVALS)
 
 
 def _misspelt(parse: Parse, start: int, end: int) -> Iterator[Mention]:
-    key, entries = "".join(parse.keys[start:end]), parse.lexicon.values.entries
-    letters = sum(map(len, parse.words[start:end]))
-    if letters < 3 or parse.words[start][0].isdigit():
+    words, entries = parse.words[start:end], parse.lexicon.values.entries
+    key, letters = "".join(parse.keys[start:end]), sum(map(len, words))
+    if letters < 3 or words[0][0].isdigit():
         return
     near = parse.lexicon.neighbours.within(key, 0 if letters < 4 else 1 if letters < 7 else 2)
-    stem = DERIVED.sub("", key)
-    near |= {other: 0.5 for other in (stem, stem.removesuffix("e")) if stem != key and other in entries}
-    # A short word more or less is not a misspelling, nor is one number another.
-    numerals = re.findall(r"\d+", key)
+    if (stem := DERIVED.sub("", key)) != key and stem in entries:
+        # "Cheaper" asks for what is cheap, but "western" is seldom about the west.
+        near[stem] = 0.5 if COMPARED.search(key) else 1.5
     near = {
-        other: distance
-        for other, distance in near.items()
-        if (end - start == 1 or other not in key)
-        and re.findall(r"\d+", other) == numerals
-        and not any(set(parse.words[start:end]) < set(words) for words, _ in entries[other])
+        other: distance for other, distance in near.items() if _is_slip(words, key, other, entries[other])
     }
     asked = set(parse.question.asked)
-    expected = {other: near[other] for other in near if any(asked & set(e.fields) for _, e in entries[other])}
-    near = expected or near
-    if not near:
-        return
-    distance = min(near.values())
-    listed = [
-        each for other in near if near[other] == distance for _, each in entries[other] if not each.common
-    ]
-    for mention in of_listed(parse, start, end, listed, near=True):
-        mention.doubtful = distance * 5 > letters or (distance > 1 and letters < 9 and distance != 1.5)
-        if len(mention.values) <= MAX_RIVALS:
-            yield mention
+    expected = [other for other in near if any(asked.intersection(each.fields) for _, each in entries[other])]
+    distance = min((near[other] for other in expected or near), default=0)
+    nearest = [each for other in expected or near if near[other] == distance for _, each in entries[other]]
+    for mention in of_listed(parse, start, end, [each for each in nearest if not each.common], near=True):
+        # Out of the blue, it takes five letters to excuse one error, and ten for two.
+        mention.doubtful = distance * 5 > letters
+        yield mention
+
+
+def _is_slip(words: list[str], key: str, other: str, entries: list) -> bool:
+    """A short word more or less is no misspelling, nor is one number another."""
+    if (len(words) > 1 and other in key) or NUMERAL.findall(other) != NUMERAL.findall(key):
+        return False
+    return not any(set(map(singular, words)) < set(map(singular, whole)) for whole, _ in entries)
 
 
 def _shortened(parse: Parse, start: int, end: int, alone: bool) -> Iterator[Mention]:
     """Part of a value of several words, such as a station without its town."""
-    words = parse.words[start:end]
-    holders = min((parse.lexicon.by_word.get(word, []) for word in words if word not in FRAME), key=len)
-    if len(holders) > 200:
-        return
-    phrase = f" {' '.join(words)} "
-    listed: list[Listed] = [each for whole, each in holders if phrase in f" {' '.join(whole)} "]
+    question, words = parse.question, set(parse.words[start:end]) - FRAME
+    holders = min((parse.lexicon.by_word.get(word, []) for word in sorted(words)), key=len)
+    listed = [each for whole, each in holders if words.issubset(whole)] if len(holders) <= MAX_HOLDERS else []
+    telling = alone and question.kind != "offer" and sum(map(len, words)) > 4
     for mention in of_listed(parse, start, end, listed, near=True):
-        offered = parse.question.act.get("values", ()) if mention.field is parse.question.requested else ()
+        offered = question.listed if mention.field is question.requested else ()
         mention.values = [value for value in mention.values if value in offered] or mention.values
-        mention.doubtful = not (alone and len(mention.values) == 1 and len(phrase) > 6)
-        if len(mention.values) <= MAX_RIVALS:
-            yield mention
+        mention.doubtful = not (telling and len(mention.values) == 1)
+        yield mention
 
 
 def unlisted(parse: Parse) -> list[Act]:
@@ -90,11 +85,10 @@ def unlisted(parse: Parse) -> list[Act]:
     start, end = unexplained[0], unexplained[-1] + 1
     words = parse.words[start:end]
     plain = len(unexplained) == len(words) <= 2 and all(re.search(r"[aeiouy\d]", word) for word in words)
-    chat = EVERYDAY.issuperset(words) or not {"what", "why", "who", "how", "where", "you"}.isdisjoint(
-        set(parse.words[:start]) - ({"what", "how", "you"} if {"about", "have"} & set(parse.words) else set())
+    chat = EVERYDAY.issuperset(words) or (
+        CHATTING.intersection(parse.words) and not parse.has("about", "have")
     )
     if not plain or chat or parse.negator(start) is not None:
         return []
-    return [
-        field.act("inform", value=parse.utterance.written(start, end), span=parse.utterance.span(start, end))
-    ]
+    span = parse.utterance.span(start, end)
+    return [field.act("inform", value=parse.utterance.written(start, end), span=span)]

@@ -12,7 +12,7 @@ from askwell.language.english.words import FRAME, singular
 
 T = TypeVar("T")
 
-SOUNDS = {"ph": "f", "ck": "k", "qu": "kw", "x": "ks", "th": "t", "wh": "w", "gh": "g", "kn": "n", "wr": "r"}
+SOUNDS = {"ph": "f", "ck": "k", "qu": "k", "x": "ks", "th": "t", "wh": "w", "gh": "g", "kn": "n", "wr": "r"}
 SOUNDS |= {"ce": "sa", "ci": "sa", "cy": "sa", "ch": "C", "sh": "C", "c": "k", "q": "k", "z": "s"}
 SOUNDS |= dict.fromkeys("aeiy", "a") | dict.fromkeys("ou", "o")
 SOUND = re.compile("|".join(sorted(SOUNDS, key=len, reverse=True)))

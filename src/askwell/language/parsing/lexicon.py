@@ -10,12 +10,14 @@ from typing import Literal, NamedTuple
 from askwell.language.english import words as english
 from askwell.language.english.dates import WEEKDAYS
 from askwell.language.english.utterance import words_of
-from askwell.language.english.words import EVERYDAY, FRAME, singular
+from askwell.language.english.words import EVERYDAY, FRAME, Side, singular
 from askwell.language.parsing.index import Index, Neighbours
 from askwell.task.model import Goal, Slot, Task, Value
 
 # How strongly a word beside a value points to a slot.
-NAME, NAME_WORD, WORDING, HINT = 8.0, 5.0, 4.0, 1.5
+NAME, NAME_WORD, WORDING, HINT, TIE_BREAK = 8.0, 5.0, 4.0, 1.5, 0.4
+# A name may stand on either side of its value, a lead only before it, and a preposition just before.
+CueKind = Literal["name", "lead", "preposition"]
 TRUTHS = {"yes": True, "true": True, "no": False, "false": False}
 # Words of a name that say nothing of what it names.
 EMPTY = FRAME | {"number", "num", "count", "service", "offers", "allowed", "required", "wanted", "per"}
@@ -29,7 +31,7 @@ class Field:
     goal: str
     slot: Slot
     words: list[str]  # of its name and label
-    side: Literal["beginning", "end"] | None = None
+    side: Side | None = None
     truths: dict[bool, Value] = field(default_factory=dict)
     # A choice whose values are numbers, times or weekdays is understood as those are.
     numbers: dict[float, str] = field(default_factory=dict)
@@ -42,11 +44,16 @@ class Field:
 
     @cached_property
     def is_headcount(self) -> bool:
-        return self.counts and not set(map(singular, english.HEADCOUNT)).isdisjoint(map(singular, self.words))
+        heads = {singular(words[0]) for words in _phrases(english.HEADCOUNT) if len(words) == 1}
+        return self.counts and not heads.isdisjoint(map(singular, self.words))
 
     @property
     def is_name(self) -> bool:
         return not PERSONAL.isdisjoint(self.words)
+
+    @property
+    def first(self) -> bool:
+        return self.side is not None and self.side.first
 
     def act(self, act: str, **fields: object) -> dict:
         return {"act": act, "goal": self.goal, "slot": self.slot.name, **fields}
@@ -63,7 +70,7 @@ class Listed(NamedTuple):
 class Cue(NamedTuple):
     field: Field
     weight: float
-    kind: Literal["name", "lead", "preposition"]  # a lead comes before its value, a preposition just before
+    kind: CueKind
 
 
 class Topic(NamedTuple):
@@ -78,6 +85,7 @@ class Lexicon:
     def __init__(self, task: Task) -> None:
         self.task = task
         self.goals = {goal.name: goal for goal in task.goals}
+        self.order = {name: place for place, name in enumerate(self.goals)}
         self.fields = {
             (goal.name, slot.name): _field(goal, slot) for goal in task.goals for slot in goal.slots
         }
@@ -95,20 +103,22 @@ class Lexicon:
             for kind, also in (("number", each.numbers), ("time", each.times), ("date", each.weekdays)):
                 if also:
                     self.by_type[kind].append(each)
-            lists[slot.values, tuple((value, tuple(more)) for value, more in slot.synonyms.items())].append(
-                each
-            )
+            lists[slot.values, tuple(slot.synonyms.items()), bool(each.truths)].append(each)
+        for fields in lists.values():
+            self._add_values(fields)
+        for each in self.fields.values():
             for words, weight, cue_kind in _cues(each, self.goals[each.goal]):
                 self.cues.add(words, Cue(each, weight, cue_kind))
                 self._known.update(words)
-        for fields in lists.values():
-            self._add_values(fields)
         self._add_topics()
         self.neighbours = Neighbours(list(self.values.entries))
         self.known = frozenset(self._known)
 
     def _add_values(self, fields: list[Field]) -> None:
         first = fields[0]
+        if len(fields) == 2 and first.slot.values and fields[1].side is english.END:
+            # The other account of a transfer is the one that it comes from.
+            first.side = first.side or english.BEGINNING
         spellings = [(value, value) for value in first.slot.values if value not in first.truths.values()]
         spellings += [(value, other) for value, others in first.slot.synonyms.items() for other in others]
         numbers = set(first.numbers.values())
@@ -139,7 +149,7 @@ class Lexicon:
                     )
             columns = [(column, column) for column in goal.details]
             columns += [
-                (slot.name, name) for slot in goal.slots if slot.column for name in {slot.name, slot.label}
+                (slot.name, name) for slot in goal.slots if slot.column for name in (slot.name, slot.label)
             ]
             for column, name in columns:
                 for phrase, weight in _names(_name_words(name)):
@@ -167,12 +177,11 @@ def _field(goal: Goal, slot: Slot) -> Field:
     return result
 
 
-def _side(words: list[str]) -> Literal["beginning", "end"] | None:
+def _side(words: list[str]) -> Side | None:
     for word in (*map(str.__add__, words, words[1:]), *words):
-        if word in english.BEGINNING[0]:
-            return "beginning"
-        if word in english.END[0]:
-            return "end"
+        for side in english.SIDES:
+            if word in side.names:
+                return side
     return None
 
 
@@ -192,40 +201,45 @@ def _names(words: list[str]) -> Iterator[tuple[list[str], float]]:
     for word in words if len(words) > 1 else ():
         if word not in EMPTY:
             yield [word], NAME_WORD
-    for names, wordings in english.WORDINGS:
+    for names, wordings in english.WORDINGS.items():
         if any(name in words for name in names.split()):
             yield from ((phrase, WORDING) for phrase in _phrases(wordings))
 
 
-def _cues(
-    field: Field, goal: Goal
-) -> Iterator[tuple[list[str], float, Literal["name", "lead", "preposition"]]]:
+def _cues(field: Field, goal: Goal) -> Iterator[tuple[list[str], float, CueKind]]:
     slot = field.slot
     of_goal = {singular(word) for word in _name_words(goal.label)}
+    # Naming a yes/no slot is answering it, so a part of its name will do only if it is the telling part.
+    telling = [word for word in field.words if word not in EMPTY and word not in EVERYDAY][:1]
     for words, weight in (*_names(_name_words(slot.label)), *_names(_name_words(slot.name))):
+        if field.truths and weight == NAME_WORD and words != telling:
+            continue
         if weight == NAME or singular(words[0]) not in of_goal:
             yield words, weight, "name"
         elif field.counts:
             yield words, WORDING, "name"
     for words in map(words_of, slot.cues):
-        if FRAME.issuperset(words):
+        if FRAME.issuperset(words) and words != ["of", "us"]:
             yield words, NAME_WORD, "preposition"
         else:
-            yield words, NAME, "lead" if words[-1] in FRAME or _side(words) else "name"
-    if field.side:
-        for words in _phrases((english.BEGINNING if field.side == "beginning" else english.END)[1]):
-            yield words, WORDING, "preposition" if words[-1] in english.PREPOSITIONS else "lead"
+            yield words, NAME, "lead" if words[-1] in english.PREPOSITIONS or _side(words) else "name"
+    for words in _phrases(field.side.cues) if field.side else ():
+        yield words, WORDING, "preposition" if words[-1] in english.PREPOSITIONS else "lead"
+    for phrases, weight, kind in _cues_of_type(field):
+        yield from ((words, weight, kind) for words in _phrases(phrases))
+
+
+def _cues_of_type(field: Field) -> Iterator[tuple[str, float, CueKind]]:
     if field.is_headcount:
-        yield from (
-            (words, WORDING, "name") for words in _phrases(", ".join(sorted(english.HEADCOUNT)) + ", of us")
-        )
-        yield from (
-            (words, WORDING, "preposition") for words in _phrases("table for, party of, group of, we are")
-        )
-        yield ["for"], HINT, "preposition"
-    if slot.type == "time" or field.times:
-        yield ["at"], WORDING, "preposition"
-        yield from ((words, HINT, "preposition") for words in _phrases("around, about, by, after, before"))
+        yield english.HEADCOUNT, WORDING, "name"
+        yield "table for, party of, group of, we are", WORDING, "preposition"
+        yield "for", HINT, "preposition"
+    if field.slot.type == "time" or field.times:
+        yield "at", WORDING, "preposition"
+        yield "around, about, by, after, before", HINT, "preposition"
+    if field.first and field.slot.type in ("date", "time"):
+        # A trip "on Friday" begins then.
+        yield "on, for, at", TIE_BREAK, "preposition"
 
 
 def _forms(words: list[str], name: list[str]) -> Iterator[list[str]]:

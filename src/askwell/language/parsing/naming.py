@@ -3,153 +3,121 @@
 from collections import defaultdict
 
 from askwell.language.english.phrases import Phrase, Sense
-from askwell.language.english.words import FRAME
+from askwell.language.english.words import CHANGING, FRAME, word_set
 from askwell.language.parsing.lexicon import WORDING, Field
-from askwell.language.parsing.parse import CHANGING, Mark, Parse
+from askwell.language.parsing.parse import Mark, Parse
 from askwell.language.parsing.picking import picked
 from askwell.task.acts import Act
 from askwell.task.model import ANY
 
-NAME_REACH = 5
-# After these, "any" and its kin do not say that the caller has no preference.
-EXISTENCE = frozenset({"there", "have", "got", "find", "know", "not", "without", "you"})
+REACH = 5  # in words, between "I don't mind" and the name of its slot
+BEFORE_EXISTENCE = word_set("there have got find know not without you")  # "is there any", "do you know any"
+BEFORE_WISH = word_set("in the with that serves near on at for from")  # "anything in the north"
+PLACEHOLDERS = word_set("there it that please") | {""}
 
 
 def no_preference(parse: Parse, given: set[Field]) -> list[Act]:
-    question, utterance = parse.question, parse.utterance
-    fields: dict[Field, Phrase] = {}
+    """`any` for the slots named, or else for the one asked."""
+    question = parse.question
+    acts: dict[Field, Act] = {}
     for phrase in parse.said(Sense.ANY):
-        single = parse.words[phrase.start].startswith("any") and phrase.end - phrase.start == 1
-        named = [field for field in _named_near(parse, phrase, single) if field not in given]
-        if (
-            single
-            and utterance.joined(phrase.start)
-            and utterance.word(phrase.start - 1) in EXISTENCE
-            and not named
-        ):
+        if _is_any(parse, phrase) and BEFORE_EXISTENCE.intersection(parse.before(phrase.start, 1)):
             continue
-        describes = single and utterance.joined(phrase.end) and _describes(parse, phrase.end)
-        if not named and not describes and len(question.asked) == 1 and question.asked[0] not in given:
-            named = question.asked
-        fields |= dict.fromkeys(named, phrase)
-    return [
-        {"act": "affirm"}
-        if question.kind == "relax" and field in question.asked
-        else field.act("inform", value=ANY, span=utterance.span(phrase.start, phrase.end))
-        for field, phrase in fields.items()
-    ]
+        fields = _named_beside(parse, phrase)
+        if not fields and len(question.asked) == 1 and not _has_other_subject(parse, phrase):
+            fields = question.asked
+        for field in fields:
+            act = field.act("inform", value=ANY, span=parse.utterance.span(phrase.start, phrase.end))
+            acts[field] = {"act": "affirm"} if question.kind == "relax" and field in question.asked else act
+    return [act for field, act in acts.items() if field not in given]
 
 
-def _describes(parse: Parse, index: int) -> bool:
-    """Whether "any" is followed by what the caller does want: "any Thai place", "anything in the north"."""
-    while parse.utterance.word(index) in (
-        "in",
-        "the",
-        "with",
-        "that",
-        "serves",
-        "near",
-        "on",
-        "at",
-        "for",
-        "from",
-    ):
+def _is_any(parse: Parse, phrase: Phrase) -> bool:
+    return parse.words[phrase.start].startswith("any")
+
+
+def _has_other_subject(parse: Parse, phrase: Phrase) -> bool:
+    """As in "any Thai place", or "I don't care about the view"."""
+    if not parse.utterance.joined(phrase.end):
+        return False
+    if not _is_any(parse, phrase):
+        return parse.words[phrase.end] == "about" and any(index > phrase.end for index in parse.unexplained())
+    index = phrase.end
+    while parse.utterance.word(index) in BEFORE_WISH:
         index += 1
-    word = parse.utterance.word(index)
-    stock = any(phrase.start <= index < phrase.end for phrase in parse.phrases)
-    return index in parse.taken and not stock and word not in FRAME
+    return parse.is_value(index) and parse.words[index] not in FRAME
 
 
-def _named_near(parse: Parse, phrase: Phrase, single: bool) -> list[Field]:
+def _named_beside(parse: Parse, phrase: Phrase) -> list[Field]:
     """The slots named just after the phrase, or else just before it, or in it ("anywhere")."""
-    tokens = parse.utterance.tokens
-    names = [mark for mark in parse.names() if tokens[mark.start].clause == tokens[phrase.start].clause]
-    reach = 2 if single else NAME_REACH
+    names = [mark for mark in parse.names() if parse.utterance.same_clause(mark.start, phrase.start)]
+    reach = 2 if _is_any(parse, phrase) else REACH
     after = [m for m in names if 0 <= m.start - phrase.end <= reach and parse.is_free(phrase.end, m.start)]
-    before = [m for m in names if 0 <= phrase.start - m.end <= NAME_REACH and not _labels_value(parse, m)]
-    inside = [
-        mark
-        for field, marks in parse.marks.items()
-        for mark in marks
-        if (mark.start, mark.end) == (phrase.start, phrase.end) and field.slot.any
-    ]
-    marks = after or before or inside
-    if after:
-        last = max(mark.end for mark in after)
-        marks += [m for m in names if parse.utterance.word(last) in ("or", "and") and 0 < m.start - last <= 2]
-    return best_named(parse, marks)
-
-
-def _labels_value(parse: Parse, mark: Mark) -> bool:
-    stock = any(phrase.end == mark.start for phrase in parse.phrases)
-    return mark.start - 1 in parse.taken and not stock
+    for mark in sorted(names, key=lambda mark: mark.start) if after else ():
+        last = max(each.end for each in after)
+        if parse.utterance.word(last) in ("or", "and") and 0 < mark.start - last <= 2:
+            after += [each for each in names if each.start == mark.start]
+    before = [m for m in names if 0 <= phrase.start - m.end <= REACH and not parse.is_value(m.start - 1)]
+    inside = [m for field in parse.marks if field.slot.any for m in parse.marks[field] if m[:2] == phrase[:2]]
+    # "The area doesn't matter" has its subject first, but "the food is anything" is seldom said.
+    if len(parse.question.asked) == 1 and _is_any(parse, phrase) and not after:
+        before = [mark for mark in before if mark.cue.field in parse.question.asked]
+    return best_named(parse, after or inside or before)
 
 
 def best_named(parse: Parse, marks: list[Mark], ties: bool = False) -> list[Field]:
     """The slot that each run of names means. With `ties`, all that it could equally mean."""
-    question = parse.question
     runs: list[dict[Field, dict[int, float]]] = []
     end = -1
     for mark in sorted(marks, key=lambda mark: mark.start):
-        if mark.start > end and not (mark.start == end + 1 and parse.words[end] == "of"):
+        if not runs or (mark.start > end and parse.words[end : mark.start] != ["of"]):
             runs.append(defaultdict(dict))
         end = max(end, mark.end)
         weights = runs[-1][mark.cue.field]
         for index in range(mark.start, mark.end):
             weights[index] = max(mark.cue.weight, weights.get(index, 0.0))
+    question = parse.question
     fields: list[Field] = []
     for run in runs:
         ranks = {
             field: (
-                field.goal in (question.goal, parse.wanted),
+                parse.is_topical(field),
                 sum(weights.values()),
-                field in question.asked or field in question.echoed,
+                field in (*question.asked, *question.echoed),
             )
             for field, weights in run.items()
         }
         best = [field for field in run if ranks[field] == max(ranks.values())]
-        fields += best if ties else best[:1]
+        fields += [field for field in best if field.goal == best[0].goal] if ties else best[:1]
     return list(dict.fromkeys(fields))
 
 
 def wrong_slots(parse: Parse, given: set[Field]) -> list[Act]:
     """A `deny` for each slot that the caller calls wrong, or wants to change without saying to what."""
-    question = parse.question
-    names = parse.names()
-    changes = not CHANGING.isdisjoint(
-        parse.words[index] for index in range(len(parse.words)) if index not in parse.taken
-    )
-    changes = (
-        changes or "different" in parse.words or any(parse.words[p.start] == "another" for p in parse.phrases)
-    )
-    bare = (
-        question.kind == "confirm"
-        and not given
-        and not parse.unexplained()
-        and not parse.said(Sense.YES, Sense.OKAY)
-    )
-    if not (parse.said(Sense.WRONG) or changes):
-        names = [
-            m
-            for m in names
-            if not m.cue.field.truths and ((bare and m.cue.field in question.asked) or _is_negated(parse, m))
-        ]
-    names = [mark for mark in names if not _called_right(parse, mark) and not _labels_value(parse, mark)]
-    fields = best_named(parse, names, ties=True)
-    if len({field.goal for field in fields}) > 1:
-        fields = [field for field in fields if field.goal == fields[0].goal]
-    return [field.act("deny") for field in fields if field not in given]
+    names = [m for m in parse.names() if not _called_right(parse, m) and not parse.is_value(m.start - 1)]
+    blamed = [mark for mark in names if _is_blamed(parse, mark, given)]
+    return [field.act("deny") for field in best_named(parse, blamed, ties=True) if field not in given]
 
 
-def _is_negated(parse: Parse, mark: Mark) -> bool:
-    return parse.words[max(0, mark.start - 2) : mark.start] == ["not", "that"]
+def _is_blamed(parse: Parse, mark: Mark, given: set[Field]) -> bool:
+    field, before = mark.cue.field, parse.before(mark.start, 4)
+    if any(parse.utterance.same_clause(phrase.start, mark.start) for phrase in parse.said(Sense.WRONG)):
+        return True
+    if CHANGING.intersection(before) or {"different", "another"}.intersection(before[-2:]):
+        # "Change the day to Friday" may name a second slot's day as well.
+        return not any(parse.is_value(index) for index in range(mark.end, mark.end + 3))
+    if field.truths or parse.is_asking(mark.start) or parse.has("what", "when", "which", "how"):
+        return False
+    if before[-2:] == ["not", "that"]:
+        return True
+    # To a read-back, "no, the time".
+    brief = not given and not parse.unexplained() and not parse.said(Sense.YES, Sense.OKAY)
+    return field in parse.question.confirmed and (brief or before[-2:] in (["except", "the"], ["not", "the"]))
 
 
 def _called_right(parse: Parse, mark: Mark) -> bool:
-    return any(
-        0 <= phrase.start - mark.end <= 1 and parse.utterance.joined(mark.end)
-        for phrase in parse.said(Sense.OKAY, Sense.YES)
-    )
+    praised = (phrase.start - mark.end for phrase in parse.said(Sense.OKAY, Sense.YES))
+    return parse.utterance.joined(mark.end) and any(gap in (0, 1) for gap in praised)
 
 
 def which_slot(parse: Parse, given: set[Field]) -> list[Act]:
@@ -157,54 +125,48 @@ def which_slot(parse: Parse, given: set[Field]) -> list[Act]:
     question = parse.question
     if question.kind != "which" or not given.isdisjoint(question.asked):
         return []
-    marks = [mark for field in question.asked for mark in parse.marks.get(field, ())]
-    # "I want to leave from there" has a "to" that is no cue.
     marks = [
         mark
-        for mark in marks
-        if parse.is_free(mark.start, mark.end)
-        and not _called_right(parse, mark)
-        and (
-            mark.cue.kind != "preposition"
-            or parse.utterance.word(mark.end) in ("", "there", "it", "that", "please")
-        )
+        for field in question.asked
+        for mark in parse.marks.get(field, ())
+        if parse.is_free(mark.start, mark.end) and not _called_right(parse, mark)
+        # "I want to leave from there" has a "to" that is no cue.
+        if mark.cue.kind != "preposition" or parse.utterance.word(mark.end) in PLACEHOLDERS
     ]
     refused = [mark for mark in marks if parse.negator(mark.start) is not None]
+    named = best_named(parse, [mark for mark in marks if mark not in refused], ties="value" in question.act)
     if "value" not in question.act:
-        fields = (
-            question.asked
-            if parse.said(Sense.ALL)
-            else best_named(parse, [m for m in marks if m not in refused])
-        )
-        return [field.act("deny") for field in fields]
-    if fields := best_named(parse, [mark for mark in marks if mark not in refused], ties=True):
-        return [picked(question, question.asked.index(fields[0]) + 1)] if len(fields) == 1 else []
+        return [field.act("deny") for field in (question.asked if parse.said(Sense.ALL) else named)]
+    if named:
+        return [picked(question, question.asked.index(named[0]) + 1)] if len(named) == 1 else []
     return [field.act("deny", value=question.act["value"]) for field in best_named(parse, refused)]
 
 
 def switches(parse: Parse, given: set[Field]) -> list[Act]:
     """Yes/no slots given by name: "with a highchair", "no highchair"."""
-    names = [mark for mark in parse.names() if mark.cue.field.truths and mark.cue.weight >= WORDING]
-    others = {mark.start for mark in parse.names() if not mark.cue.field.truths and mark.cue.field in given}
+    spent = {mark.start for mark in parse.names() if mark.cue.field in given}
+    names = [
+        m for m in parse.names() if m.cue.field.truths and m.cue.weight >= WORDING and m.start not in spent
+    ]
     acts = []
-    for field in best_named(parse, [mark for mark in names if mark.start not in others]):
-        marks = [mark for mark in names if mark.cue.field is field]
-        start, end = min(mark.start for mark in marks), max(mark.end for mark in marks)
-        if field in given or parse.is_asking(start) or parse.said(Sense.UNSURE):
-            continue
-        before = [
-            p
-            for p in parse.said(Sense.NO)
-            if 0 <= start - p.end <= 2 * (p.end - p.start > 1) and parse.utterance.joined(p.end)
-        ]
-        after = parse.utterance.joined(end) and {"not", "no", "unnecessary"} & set(parse.words[end : end + 2])
-        denied = bool(before or after) or parse.negator(start) is not None
-        if field is parse.question.requested and not denied and parse.said(Sense.NO):
-            continue
-        parse.phrases = [
-            p for p in parse.phrases if p not in before and not (p.sense is Sense.NO and p.alone)
-        ]
-        acts.append(
-            field.act("inform", value=field.truths[not denied], span=parse.utterance.span(start, end))
+    for field in best_named(parse, names) if not parse.said(Sense.UNSURE) else ():
+        start, end, _ = min(
+            (mark for mark in names if mark.cue.field is field), key=lambda m: (m.start, -m.end)
         )
+        if parse.is_asking(start, existence=True):
+            continue
+        noes = [phrase for phrase in parse.said(Sense.NO) if _refuses(parse, phrase, start)]
+        after = parse.utterance.joined(end) and {"not", "no", "unnecessary"} & set(parse.words[end : end + 2])
+        denied = bool(noes or after) or parse.negator(start) is not None
+        if denied or field is not parse.question.requested or not parse.said(Sense.NO):
+            parse.forget(noes + [phrase for phrase in parse.said(Sense.NO) if phrase.start in (end, end + 1)])
+            acts.append(
+                field.act("inform", value=field.truths[not denied], span=parse.utterance.span(start, end))
+            )
     return acts
+
+
+def _refuses(parse: Parse, phrase: Phrase, start: int) -> bool:
+    """As in "no highchair", and "no need for a highchair"."""
+    reach = 2 if phrase.end - phrase.start > 1 else 0
+    return 0 <= start - phrase.end <= reach and parse.utterance.joined(phrase.end)

@@ -1,19 +1,29 @@
 """One utterance, seen against the task's words and the question just asked."""
 
+import re
 from collections import defaultdict
 from typing import NamedTuple
 
 from askwell.language.context import Context
 from askwell.language.english.phrases import Phrase, Sense
 from askwell.language.english.utterance import Utterance
-from askwell.language.english.words import AUXILIARIES, FRAME, NEGATION_REACH, NEGATORS
+from askwell.language.english.words import CHANGING, FRAME, NEGATION_REACH, NEGATORS, word_set
 from askwell.language.parsing.index import key_of
 from askwell.language.parsing.lexicon import Cue, Field, Lexicon
 from askwell.task.model import Value
 
-LEAD_REACH, NAME_REACH = 6, 3
-CHANGING = frozenset({"change", "switch", "move", "set", "correct", "update", "changed"})
-LINKS = frozenset({"is", "as", "the", "my", "our", "for", "will", "be"})
+LISTS = {"offer": "rows", "select": "values", "which": "slots", "menu": "goals"}
+LEAD_REACH, NAME_REACH = 6, 3  # in words
+LINKS = word_set("is as the my our for will be")  # between a value and its slot's name
+DETERMINERS = word_set("the my our his her their about around")  # between a preposition and its value
+EVERYTHING = word_set("any anything anywhere anytime anyone all everything")
+DENYING_PAIRS = {"other than", "rather than", "instead of", "apart from", "away from"}
+QUESTION = re.compile(
+    r"^(?:.*\b(?:and|also|but) |ok |so |yes )?(?:is|are|does|do|did|has|was|will) (?:it|they|that|this|the|these|those|s?he)\b"
+    r"(?! (?:be )?(?:possible|available to|ok|fine))"
+    r"|\b(?:know|me|wondering|wonder|check|see|ask) (?:if|whether) (?:it|they|that|this|the)\b|\bhow$"
+)
+EXISTENCE = re.compile(r"\b(?:(?:is|are|will) there|(?:if|whether) there|(?:do|does) you)\b")
 
 
 class Question:
@@ -37,6 +47,8 @@ class Question:
                     if self.kind == "confirm":
                         self.confirmed[field] = act["value"]
         self.spoken = self.echoed | self.confirmed
+        self.listed: list = self.act.get(LISTS.get(self.kind, ""), [])
+        self.today = context.now.date()
         # The slot that the question asks a value for.
         self.requested = self.asked[0] if self.asked and self.kind in ("request", "select") else None
 
@@ -58,9 +70,8 @@ class Parse:
         self.topics = list(lexicon.topics.find(self.words, self.keys))
         self.marks: dict[Field, list[Mark]] = defaultdict(list)
         self.named = {index for start, end, _ in self.topics for index in range(start, end)}
-        self.after_number: dict[int, set[Field]] = defaultdict(
-            set
-        )  # the slots named by the word that follows
+        # For each word that follows a number, the slots that it names.
+        self.after_number: dict[int, set[Field]] = defaultdict(set)
         for start, end, cues in lexicon.cues.find(self.words, self.keys):
             self.named.update(range(start, end))
             for cue in cues:
@@ -73,12 +84,37 @@ class Parse:
         self.phrases: list[Phrase] = []
         self.taken: set[int] = set()  # the words of values and stock phrases
         self.wanted: str | None = None  # another goal that the caller names
+        self.wanted_from = 0  # where the words about it begin
 
     def is_free(self, start: int, end: int) -> bool:
         return self.taken.isdisjoint(range(start, end))
 
     def take(self, start: int, end: int) -> None:
         self.taken.update(range(start, end))
+
+    def before(self, index: int, count: int) -> list[str]:
+        """At most `count` words that lead up to this one, within its clause."""
+        start = index
+        while index - start < count and self.utterance.joined(start):
+            start -= 1
+        return self.words[start:index]
+
+    def has(self, *words: str) -> bool:
+        return any(word in self.words for word in words)
+
+    def is_value(self, index: int) -> bool:
+        return index in self.taken and not any(each.start <= index < each.end for each in self.phrases)
+
+    def is_topical(self, field: Field) -> bool:
+        return field.goal in (self.question.goal, self.wanted)
+
+    def forget(self, phrases: list[Phrase]) -> None:
+        self.phrases = [phrase for phrase in self.phrases if phrase not in phrases]
+
+    def is_refused(self, phrase: Phrase) -> bool:
+        """Whether a "not" that belongs to no other phrase comes before this one: "don't cancel"."""
+        negator = self.negator(phrase.start)
+        return negator is not None and all(p.alone for p in self.phrases if p.start <= negator < p.end)
 
     def said(self, *senses: Sense) -> list[Phrase]:
         return [phrase for phrase in self.phrases if phrase.sense in senses]
@@ -112,14 +148,12 @@ class Parse:
         if gap > LEAD_REACH or not self._values.isdisjoint(range(mark.end - 1, start)):
             return 0.0
         if mark.cue.kind == "preposition":
-            changes_to = self.words[mark.start] == "to" and not CHANGING.isdisjoint(
-                self.words[: mark.start][-4:]
-            )
-            beside = {"the", "about", "around"}.issuperset(self.words[mark.end : start])
+            changes_to = self.words[mark.start] == "to" and CHANGING.intersection(self.before(mark.start, 4))
+            beside = DETERMINERS.issuperset(self.words[mark.end : start])
             return mark.cue.weight if beside and not changes_to else 0.0
         if mark.start in self.after_number and mark.cue.field.counts:
             return 0.0
-        if gap and self.utterance.tokens[mark.start].clause != self.utterance.tokens[start].clause:
+        if gap and not self.utterance.same_clause(mark.start, start):
             return 0.0
         return mark.cue.weight / (1 + gap / 4)
 
@@ -138,64 +172,21 @@ class Parse:
     def negator(self, start: int) -> int | None:
         """Where the word is that denies what begins here: "not", "anything but", "instead of"."""
         word = self.utterance.word
-        for index in range(start - 1, max(start - 7, -1), -1):
-            if not self.utterance.joined(index + 1):
-                break
+        for index in range(start - 1, start - 1 - len(self.before(start, LEAD_REACH)), -1):
             if word(index) in NEGATORS:
                 return None if word(index - 1) in ("why", "if") else index
-            if (word(index - 1), word(index)) in DENYING_PAIRS:
+            if f"{word(index - 1)} {word(index)}" in DENYING_PAIRS:
                 return index - 1
-            if word(index) == "but" and {
-                "any",
-                "anything",
-                "anywhere",
-                "anytime",
-                "anyone",
-                "all",
-                "everything",
-            } & set(self.words[max(0, index - 2) : index]):
+            if word(index) == "but" and EVERYTHING.intersection(self.words[max(0, index - 2) : index]):
                 return index
             if word(index) not in NEGATION_REACH:
                 break
         return None
 
-    def is_asking(self, start: int) -> bool:
-        """Whether these words are in a question about a thing: "is it cheap", "do they have parking"."""
-        for index in range(start - 1, max(start - 7, -1), -1):
-            if not self.utterance.joined(index + 1):
-                break
-            opens = not self.utterance.joined(index) or self.words[index - 1] not in (
-                "that",
-                "it",
-                "which",
-                "what",
-            )
-            about = self.utterance.word(index + 1) in (
-                "it",
-                "they",
-                "that",
-                "this",
-                "the",
-                "these",
-                "those",
-                "he",
-                "she",
-            )
-            if self.words[index] in AUXILIARIES - {"have"} and about and opens:
-                return not self.utterance.joined(index) or self.words[index - 1] in (
-                    "and",
-                    "also",
-                    "ok",
-                    "but",
-                    "so",
-                )
-        return False
+    def is_asking(self, start: int, existence: bool = False) -> bool:
+        """Whether these words are in a question about a thing: "is it cheap", "do they have parking".
 
-
-DENYING_PAIRS = {
-    ("other", "than"),
-    ("rather", "than"),
-    ("instead", "of"),
-    ("apart", "from"),
-    ("away", "from"),
-}
+        With `existence`, "is there parking" is one too. "Is there a cheap one" is a wish.
+        """
+        lead = " ".join(self.before(start, 9))
+        return bool(QUESTION.search(lead) or (existence and EXISTENCE.search(lead)))

@@ -1,42 +1,36 @@
 """Picking one of the things that the agent has just listed: rows, values, slots or goals."""
 
 import re
+from typing import NamedTuple
 
 from askwell.language.english.dates import MONTHS
 from askwell.language.english.numerals import ordinal
 from askwell.language.english.times import day_part, find_times, is_morning
 from askwell.language.english.utterance import words_of
-from askwell.language.english.words import EVERYDAY, FRAME
+from askwell.language.english.words import EVERYDAY, FRAME, word_set
 from askwell.language.parsing.index import Index, Neighbours
 from askwell.language.parsing.parse import Parse, Question
 from askwell.task.acts import Act
+from askwell.task.model import Row
 
-LISTS = {"offer": "rows", "select": "values", "which": "slots", "menu": "goals"}
-AFTER_POSITION = FRAME | {
-    "",
-    "1",
-    "option",
-    "choice",
-    "please",
-    "sounds",
-    "looks",
-    "thanks",
-    "thank",
-    "works",
-    "seems",
-}
-MAX_CELL = 80
+AFTER_POSITION = FRAME | word_set("1 option choice please sounds looks seems works thanks thank")
+BEFORE_POSITION = word_set("number option choice")
+AROUND_NUMBER = word_set("please ok yes i will take")
+ORDINARY = FRAME | EVERYDAY | {"yes"}
+MAX_CELL = 80  # characters; nobody picks a row by a longer one
 
 
-def listed(question: Question) -> list:
-    return question.act.get(LISTS.get(question.kind, ""), [])
+class Pick(NamedTuple):
+    position: int  # from 1
+    start: int
+    end: int
 
 
 def picked(question: Question, position: int) -> Act:
-    """The act that picks the thing at this position, counting from 1."""
+    """The act that picks the thing at this position."""
     if question.kind == "offer":
         return {"act": "choose", "value": position}
-    item = listed(question)[position - 1]
+    item = question.listed[position - 1]
     if question.kind == "menu":
         return {"act": "want", "goal": item}
     if question.kind == "select":
@@ -46,154 +40,145 @@ def picked(question: Question, position: int) -> Act:
 
 
 def pick(parse: Parse) -> list[Act]:
-    """The pick, if there is one, whose words are then taken."""
+    """The act of the pick, if there is one. Its words are taken."""
     question = parse.question
-    if not listed(question):
+    if not question.listed:
         return []
-    found = _by_position(parse)
+    picks = _by_position(parse)
     if question.kind == "offer":
-        found = _by_time(parse) or found or _by_name(parse)
+        picks = _by_time(parse) or picks or _by_name(parse)
     elif question.kind == "select":
-        found = found or _by_half_of_day(parse) or _by_month(parse)
-    if not found:
-        return []
-    position, start, end = found
-    parse.take(start, end + (parse.utterance.word(end) == "1"))
-    if parse.negator(start) is None:
-        return [picked(question, position)]
-    if question.kind == "select":
-        return [picked(question, position) | {"act": "deny"}]
-    return [{"act": "deny"}] if question.kind == "offer" else []
+        picks = picks or _by_half_of_day(parse) or _by_month(parse)
+    for _, start, end in picks:
+        parse.take(start, end + (parse.utterance.word(end) == "1"))
+    if wanted := [each for each in picks if parse.negator(each.start) is None]:
+        return [picked(question, wanted[-1].position)]
+    if picks and question.kind == "select":
+        return [picked(question, picks[-1].position) | {"act": "deny"}]
+    return [{"act": "deny"}] if picks and question.kind == "offer" and len(question.listed) == 1 else []
 
 
-def _by_position(parse: Parse) -> tuple[int, int, int] | None:
-    question, word = parse.question, parse.utterance.word
-    count = len(listed(question))
-    kind = question.asked[0].slot.type if question.kind == "select" else ""
-    numeric = kind in ("number", "time", "date", "digits") or (kind and question.asked[0].counts)
-    places = {
-        "last": count,
-        "latter": count,
-        "final": count,
-        "former": 1,
-        "top": 1,
-        "middle": 2 * (count == 3),
-    }
-    if kind in ("time", "date"):
-        order = sorted(range(1, count + 1), key=lambda position: listed(question)[position - 1])
-        places |= {"earlier": order[0], "later": order[-1]}
-    values = {index for start, end, each in parse.listed for index in range(start, end) if not each[0].common}
-    found = []
-    for index, said in enumerate(parse.words):
-        if index in values or (parse.utterance.joined(index + 1) and word(index + 1) not in AFTER_POSITION):
-            continue
-        position = ordinal(said) or places.get(said)
-        if position and (
-            word(index - 1) in ("on", "a") or (word(index + 1) == "of" and word(index + 2) not in FRAME)
-        ):
-            continue
-        if kind == "date" and word(index + 1) not in ("1", "option"):
-            days = {
-                int(str(day)[-2:]): place
-                for place, day in enumerate(listed(question), 1)
-                if str(day)[-2:].isdigit()
-            }
-            position = days.get(ordinal(said) or 0, position)
-        if said.isdecimal() and len(said) == 1:
-            bare = not numeric and {"please", "the", "ok", "yes"}.issuperset(
-                parse.words[:index] + parse.words[index + 1 :]
-            )
-            position = int(said) if bare or word(index - 1) in ("number", "option", "choice") else None
-            if said == "1" and word(index - 1) == "the":
-                continue
-        if position and position <= count and word(index + 2) != "all":
-            start = index - (word(index - 1) in ("number", "option", "choice", "the"))
-            found.append((parse.negator(start) is None, (position, start, index + 1)))
-    return max(reversed(found), key=lambda each: each[0])[1] if found else None
+def _by_position(parse: Parse) -> list[Pick]:
+    values = {index for start, end, each in parse.listed if not each[0].common for index in range(start, end)}
+    picks = []
+    for index in range(len(parse.words)):
+        ends = not parse.utterance.joined(index + 1) or parse.words[index + 1] in AFTER_POSITION
+        position = _position(parse, index) if ends and index not in values else None
+        if position and position <= len(parse.question.listed):
+            led = parse.utterance.word(index - 1) in BEFORE_POSITION | {"the"}
+            picks.append(Pick(position, index - led, index + 1))
+    return picks
 
 
-def _by_half_of_day(parse: Parse) -> tuple[int, int, int] | None:
+def _position(parse: Parse, index: int) -> int | None:
+    """The place in the list that this word stands for."""
+    listed, field = parse.question.listed, parse.question.requested
+    before, word, after, next_after = (parse.utterance.word(index + step) for step in range(-1, 3))
+    kind = field.slot.type if field else ""
+    if word.isdecimal():
+        # Between two numbers, "two" is a value.
+        figures = kind in ("time", "date", "digits") or (field and field.counts)
+        bare = not figures and AROUND_NUMBER.issuperset(parse.words[:index] + parse.words[index + 1 :])
+        return int(word) if len(word) <= 2 and (bare or before in BEFORE_POSITION) else None
+    if before in ("on", "a") or (after == "of" and next_after not in ("them", "those", "these", "the")):
+        return None
+    if nth := ordinal(word):
+        days = [str(day)[-2:] for day in listed] if kind == "date" and after not in ("1", "option") else []
+        return days.index(f"{nth:02}") + 1 if f"{nth:02}" in days else nth
+    if word in ("earlier", "later") and kind in ("time", "date"):
+        return listed.index(min(listed) if word == "earlier" else max(listed)) + 1
+    if word in ("last", "latter", "final"):
+        return len(listed)
+    return {"former": 1, "top": 1, "middle": 2 if len(listed) == 3 else None}.get(word)
+
+
+def _only(fits: list[bool], start: int, end: int) -> list[Pick]:
+    return [Pick(fits.index(True) + 1, start, end)] if sum(fits) == 1 else []
+
+
+def _by_half_of_day(parse: Parse) -> list[Pick]:
     part = day_part(parse.utterance)
-    if not part or parse.question.asked[0].slot.type != "time" or any(find_times(parse.utterance)):
-        return None
-    fitting = [
-        place for place, time in enumerate(listed(parse.question), 1) if (time < "12") == is_morning(part)
-    ]
+    if (
+        not part
+        or parse.question.asked[0].slot.type != "time"
+        or any(t.sure for t in find_times(parse.utterance))
+    ):
+        return []
     start = parse.words.index(part.split()[0])
-    return (fitting[0], start, start + 1) if len(fitting) == 1 else None
+    return _only([(time < "12") == is_morning(part) for time in parse.question.listed], start, start + 1)
 
 
-def _by_month(parse: Parse) -> tuple[int, int, int] | None:
-    if parse.question.asked[0].slot.type != "date" or re.search(r"\d(?!\b)|[2-9]", parse.utterance.line):
-        return None
-    months = [MONTHS[int(day[5:7]) - 1] if day[5:7].isdecimal() else "" for day in listed(parse.question)]
-    for index, word in enumerate(parse.words):
-        if months.count(word) == 1:
-            return months.index(word) + 1, index, index + 1
-    return None
+def _by_month(parse: Parse) -> list[Pick]:
+    months = [index for index, word in enumerate(parse.words) if word in MONTHS]
+    days = any(word[0].isdigit() and word != "1" for word in parse.words)
+    if parse.question.asked[0].slot.type != "date" or days or not months:
+        return []
+    number = f"-{MONTHS.index(parse.words[months[-1]]) + 1:02}-"
+    return _only([number in day for day in parse.question.listed], months[-1], months[-1] + 1)
 
 
-def _by_time(parse: Parse) -> tuple[int, int, int] | None:
-    """ "The nine fifteen"."""
+def _by_time(parse: Parse) -> list[Pick]:
+    """As in "the nine fifteen"."""
+    picks = []
     for start, end, readings, sure in find_times(parse.utterance):
-        if (sure or end - start > 1) and parse.utterance.word(start - 1) not in ("after", "before", "by"):
-            rows = [
-                position
-                for position, row in enumerate(listed(parse.question), 1)
-                if any(isinstance(cell, str) and cell.zfill(5) in readings for cell in row.values())
-            ]
-            if len(rows) == 1:
-                return rows[0], start, end
-    return None
+        if (sure or end - start > 1) and not {"after", "before", "by"}.intersection(parse.before(start, 1)):
+            rows = parse.question.listed
+            picks += _only(
+                [any(str(cell).zfill(5) in readings for cell in row.values()) for row in rows], start, end
+            )
+    return picks
 
 
-def _by_name(parse: Parse) -> tuple[int, int, int] | None:
+def _by_name(parse: Parse) -> list[Pick]:
     """By a cell that only one of the rows has, or by a word of its name."""
-    rows = listed(parse.question)
-    cells = _cells(parse.question)
-    preferences = [
-        (start, end) for start, end, each in parse.listed if not any(f.is_name for f in each[0].fields)
-    ]
-    found = []
+    rows = parse.question.listed
+    cells = _cells(rows)
+    wishes = [(start, end) for start, end, each in parse.listed if not any(f.is_name for f in each[0].fields)]
+    picks = []
     for start, end, positions in cells.find(parse.words, parse.keys):
-        # "Thai" is a new preference, and "the Thai one" a row.
-        preference = any(first <= start and end <= last for first, last in preferences)
-        points = len(rows) > 1 and "the" in parse.words[max(0, start - 3) : start] and "1" in parse.words
-        if len(set(positions)) == 1 and (
-            points if preference else not parse.named.issuperset(range(start, end))
-        ):
-            found.append((parse.negator(start) is None, end - start, (positions[0], start, end)))
-    if found:
-        return max(found)[2]
-    neighbours = Neighbours(list(cells.entries))
-    for index in parse.unexplained()[:6] if len(rows) > 1 and not parse.listed else ():
-        if len(parse.words[index]) > 4 and parse.words[index] not in EVERYDAY:
-            near = {
-                position
-                for key in neighbours.within(parse.keys[index], 1)
-                for _, position in cells.entries[key]
-            }
-            if len(near) == 1:
-                return near.pop(), index, index + 1
-    return None
+        # "Thai" is a new wish, and "the Thai one" a row.
+        if any(first <= start and end <= last for first, last in wishes):
+            points = len(rows) > 1 and "the" in parse.before(start, 3) and "1" in parse.words[end : end + 2]
+            points = points or (len(rows) > 1 and parse.before(start, 4)[:2] == ["the", "1"])
+        else:
+            points = not parse.named.issuperset(range(start, end))
+        if points and len(set(positions)) == 1:
+            picks.append(Pick(positions[0], start, end))
+    if picks or len(rows) == 1 or parse.listed:
+        return [each for each in picks if not any(_is_within(each, other) for other in picks)]
+    return _by_near_name(parse, cells)
 
 
-def _cells(question: Question) -> Index[int]:
+def _is_within(inner: Pick, outer: Pick) -> bool:
+    return outer.start <= inner.start and inner.end <= outer.end and inner[1:] != outer[1:]
+
+
+def _by_near_name(parse: Parse, cells: Index[int]) -> list[Pick]:
+    indices = [
+        i for i in parse.unexplained()[:6] if len(parse.words[i]) > 4 and parse.words[i] not in ORDINARY
+    ]
+    neighbours = Neighbours(list(cells.entries) if indices else [])
+    for index in indices:
+        near = {
+            position for key in neighbours.within(parse.keys[index], 1) for _, position in cells.entries[key]
+        }
+        if len(near) == 1:
+            return [Pick(near.pop(), index, index + 1)]
+    return []
+
+
+def _cells(rows: list[Row]) -> Index[int]:
     index: Index[int] = Index()
-    for position, row in enumerate(listed(question), 1):
+    for position, row in enumerate(rows, 1):
         texts = {
             column: cell for column, cell in row.items() if isinstance(cell, str) and len(cell) <= MAX_CELL
         }
         names = [column for column in texts if re.search("name|title", column.lower())] or list(texts)[:1]
-        for column, cell in texts.items():
-            words = words_of(cell)
-            words = words[1:] if words[:1] == ["the"] else words
-            if (
-                any(len(word) > 2 and word not in FRAME | EVERYDAY | {"yes"} for word in words)
-                or column in names
-            ):
-                index.add(words, position)
-            for word in words if column in names else ():
-                if len(word) > 2 and word not in FRAME and word not in EVERYDAY:
-                    index.add([word], position)
+        for column in texts if len(rows) > 1 else names:
+            words = words_of(texts[column])
+            telling = [word for word in words if len(word) > 2 and word not in ORDINARY]
+            if telling or column in names:
+                index.add(words[1:] if words[:1] == ["the"] else words, position)
+            for word in telling if column in names and len(rows) > 1 else ():
+                index.add([word], position)
     return index

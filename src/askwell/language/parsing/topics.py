@@ -1,117 +1,116 @@
 """What the caller talks about without giving a value: goals, and the details of a row."""
 
 from collections import defaultdict
+from typing import NamedTuple
 
-from askwell.language.english.words import QUESTION_WORDS
+from askwell.language.english.words import QUESTION_WORDS, word_set
 from askwell.language.parsing.lexicon import NAME, WORDING, Topic
 from askwell.language.parsing.parse import Parse
-from askwell.language.parsing.placing import Stretch
+from askwell.language.parsing.segmenting import Stretch
 from askwell.task.acts import Act
 
-RETURNING = frozenset({"another", "new", "different", "again", "change", "other"})
+RETURNING = word_set("another new different again change other")
+IN_PASSING = word_set("near at from to by of in")
+
+Column = tuple[str, str]  # with its goal first
 
 
-def named_goal(parse: Parse) -> tuple[str, bool] | None:
+class NamedGoal(NamedTuple):
+    name: str
+    refused: bool
+    start: int  # of the part of the turn that is about it
+
+
+def named_goal(parse: Parse) -> NamedGoal | None:
     """The goal that the words name best, and whether they refuse it."""
     question, goals = parse.question, list(parse.lexicon.goals)
     scores: dict[str, float] = defaultdict(float)
-    refused: dict[str, bool] = {}
+    refused: set[str] = set()
     for start, end, topics in parse.topics:
-        for goal, weight in {
-            topic.goal: topic.weight for topic in reversed(topics) if not topic.column
-        }.items():
-            if parse.is_free(start, end) or end - start > 1:
+        weights = {topic.goal: topic.weight for topic in reversed(topics) if not topic.column}
+        if not parse.is_free(start, end) and end - start == 1:
+            continue
+        for goal, weight in weights.items():
+            if question.goal in (None, goal) or not _in_passing(parse, start):
                 scores[goal] += weight
-                no = parse.utterance.word(start - 1) == "no" and parse.utterance.joined(start)
-                refused[goal] = refused.get(goal, False) or no or parse.negator(start) is not None
+            if parse.before(start, 1) == ["no"] or parse.negator(start) is not None:
+                refused.add(goal)
     if not scores:
         return None
-    best = max(scores, key=lambda goal: (not refused[goal], scores[goal], goal == question.goal))
+    best = max(scores, key=lambda goal: (goal not in refused, scores[goal], goal == question.goal))
     if question.goal in goals and best != question.goal:
-        earlier = parse.lexicon.task.order == "sequence" and goals.index(best) < goals.index(question.goal)
-        # In mid-goal a passing word is not enough: "near the hotel" wants no hotel.
-        if (
-            scores[best] < WORDING
-            or (earlier and RETURNING.isdisjoint(parse.words))
-            or _in_passing(parse, best)
-        ):
+        done = parse.lexicon.task.order == "sequence" and goals.index(best) < goals.index(question.goal)
+        if scores[best] < WORDING or (done and not parse.has(*RETURNING)):
             return None
-    return best, refused[best]
+    start = next(start for start, _, topics in parse.topics if any(t[:2] == (best, None) for t in topics))
+    while parse.utterance.joined(start) and parse.words[start - 1] not in ("and", "also", "but", "then"):
+        start -= 1
+    return NamedGoal(best, best in refused, start)
 
 
-def _in_passing(parse: Parse, goal: str) -> bool:
-    starts = [
-        start for start, _, topics in parse.topics if any(t.goal == goal and not t.column for t in topics)
-    ]
+def _in_passing(parse: Parse, start: int) -> bool:
+    """A car "at the hotel" is no wish for a hotel."""
     word = parse.utterance.word
-    return all(
-        word(start - 1) in ("the", "my", "our")
-        and word(start - 2) in ("near", "at", "from", "to", "by", "of", "in")
-        for start in starts
-    )
+    return word(start - 1) in ("the", "my", "our") and word(start - 2) in IN_PASSING
 
 
 def details(parse: Parse, stretches: list[Stretch]) -> list[Act]:
-    """A `request` for each column asked about. A value inside such a question is taken from `stretches`."""
-    question = parse.question
-    offered = question.kind == "offer"
-    acts: list[Act] = []
-    for stretch in list(stretches) if offered else ():
-        field = stretch.mentions[0].field
-        if field.goal == question.goal and field.slot.column and parse.is_asking(stretch.start):
-            stretches.remove(stretch)
-            acts.append(field.act("request"))
+    """A `request` for each column asked about. A value inside such a question leaves `stretches`."""
+    columns = _doubted(parse, stretches)
     given = {(mention.field.goal, mention.field.slot.name) for each in stretches for mention in each.mentions}
-    columns: dict[tuple[str, str], dict[tuple[int, int], float]] = defaultdict(dict)
+    named: dict[Column, dict[tuple[int, int], float]] = defaultdict(dict)
     for start, end, topics in parse.topics:
+        if not parse.is_free(start, end) or parse.is_value(start - 1) or parse.is_value(end):
+            continue
         for topic in topics:
-            if topic.column and parse.is_free(start, end) and _is_request(parse, topic, start, given):
-                weights = columns[topic.goal, topic.column]
+            if (
+                topic.column
+                and (topic.goal, topic.column) not in given
+                and _asks(parse, topic, start, bool(given))
+            ):
+                weights = named[topic.goal, topic.column]
                 weights[start, end] = max(topic.weight, weights.get((start, end), 0.0))
-    # Each stretch of words asks for the one column that it, with the rest of the turn, names best.
-    ranked = sorted(
-        (span[0] - span[1], key[0] != question.goal, -sum(weights.values()), span, key)
-        for key, weights in columns.items()
+    # Each name asks for the one column that it, with the rest of the turn, fits best.
+    for *_, span, column in sorted(
+        (span[0] - span[1], column[0] != parse.question.goal, -sum(weights.values()), span, column)
+        for column, weights in named.items()
         for span in weights
-    )
-    found: dict[tuple[str, str], int] = {}
-    for *_, span, key in ranked:
-        beside_value = any(stretch.end == span[0] or span[1] == stretch.start for stretch in stretches)
-        if parse.is_free(*span) and not beside_value:
+    ):
+        if parse.is_free(*span):
             parse.take(*span)
-            found.setdefault(key, span[0])
-    acts += [
-        {"act": "request", "goal": goal, "slot": column}
-        for goal, column in sorted(found, key=found.__getitem__)
+            columns.setdefault(column, span[0])
+    return [
+        {"act": "request", "goal": goal, "slot": name}
+        for goal, name in sorted(columns, key=columns.__getitem__)
     ]
-    return [act for index, act in enumerate(acts) if act not in acts[:index]]
 
 
-def _is_request(parse: Parse, topic: Topic, start: int, given: set[tuple[str, str]]) -> bool:
-    question, before = parse.question, parse.words[max(0, start - 6) : start + 1]
-    if (
-        (topic.goal, topic.column) in given
-        or "my" in before[-3:]
-        or (parse.utterance.word(start + 1) == "of"
-        and parse.words[start] == "number")
-    ):
+def _doubted(parse: Parse, stretches: list[Stretch]) -> dict[Column, int]:
+    """Of an offered row, "is it cheap?" asks for the price. It states no wish."""
+    question, columns = parse.question, {}
+    for stretch in list(stretches) if question.kind in ("offer", "confirm") else ():
+        field = stretch.mentions[0].field
+        if field.goal == question.goal and parse.is_asking(stretch.start):
+            stretches.remove(stretch)
+            if question.kind == "offer" and field.slot.column:
+                columns[field.goal, field.slot.name] = stretch.start
+    return columns
+
+
+def _asks(parse: Parse, topic: Topic, start: int, has_values: bool) -> bool:
+    """Whether the name of a column, at `start`, asks for it."""
+    question, lead = parse.question, [*parse.before(start, 8), parse.words[start]]
+    if "my" in lead[-3:] or parse.words[start : start + 2] == ["number", "of"]:
         return False
-    asks = parse.is_asking(start) or not QUESTION_WORDS.isdisjoint(before)
-    if (
-        topic.column not in parse.lexicon.goals[topic.goal].details
-        or (topic.goal, topic.column) in parse.lexicon.fields
-    ):
+    asks = parse.is_asking(start, existence=True) or not QUESTION_WORDS.isdisjoint(lead)
+    offered = question.kind == "offer" and topic.goal == question.goal
+    if field := parse.lexicon.fields.get((topic.goal, topic.column or "")):
         # A slot's name is as often part of an answer.
-        brief = len(parse.words) <= 3 and not parse.phrases and not given
-        field = parse.lexicon.fields.get((topic.goal, topic.column or ""))
-        return (
-            question.kind == "offer"
-            and topic.goal == question.goal
-            and (asks or (brief and not (field and field.truths)))
-        )
-    if question.kind == "offer" and topic.goal == question.goal:
-        return asks or topic.weight > WORDING or not given
-    own = any(
-        mark.start <= start < mark.end for mark in parse.names() if mark.cue.field.goal == question.goal
-    )
-    return asks and not given if own else asks or topic.weight == NAME or not (given or parse.unexplained())
+        brief = len(parse.words) <= 3 and not parse.phrases and not has_values and not field.truths
+        return offered and (asks or brief)
+    if offered:
+        return asks or topic.weight > WORDING or not has_values
+    if any(mark.start <= start < mark.end and mark.cue.field.goal == question.goal for mark in parse.names()):
+        return asks and not has_values
+    named = topic.weight == NAME
+    return (asks and named) if has_values else (asks or named or not parse.unexplained())

@@ -1,0 +1,58 @@
+"""The commands that work at every question."""
+
+from askwell.language.english.phrases import Phrase, Sense
+from askwell.language.english.words import word_set
+from askwell.language.parsing.consent import polarity
+from askwell.language.parsing.parse import Parse
+from askwell.task.acts import Act
+
+COMMANDS = {
+    Sense.MORE: "more",
+    Sense.REPEAT: "repeat",
+    Sense.HELP: "help",
+    Sense.RESTART: "restart",
+    Sense.CANCEL: "cancel",
+    Sense.HUMAN: "human",
+    Sense.BYE: "bye",
+}
+# What may be said around a command that must stand alone: "could I get some help".
+AROUND = word_set(
+    "i a an the to can could would you me need want like get some is it that just and so then am have"
+)
+
+
+def drop_misplaced(parse: Parse, has_values: bool) -> None:
+    """Forget the phrases that have their sense only alone, if more was said: "help me find a room"."""
+    stock = {index for phrase in parse.phrases for index in range(phrase.start, phrase.end)}
+    others = [index for index in range(len(parse.words)) if index not in stock]
+
+    def stands(phrase: Phrase) -> bool:
+        if phrase.sense in COMMANDS:
+            brief = AROUND.issuperset(parse.words[index] for index in others)
+            return brief and not has_values and not parse.said(Sense.YES, Sense.ANY)
+        later = [each for each in parse.phrases if each.start > phrase.start]
+        beside = others + [each.start for each in later if each.sense not in (Sense.FILLER, phrase.sense)]
+        return not any(parse.utterance.same_clause(index, phrase.start) for index in beside)
+
+    for phrase in [phrase for phrase in parse.phrases if phrase.alone and not stands(phrase)]:
+        parse.forget([phrase])
+        parse.taken.difference_update(range(phrase.start, phrase.end))
+
+
+def commands(parse: Parse, acts: list[Act]) -> list[Act]:
+    kind = parse.question.kind
+    names = [COMMANDS[phrase.sense] for phrase in parse.said(*COMMANDS) if not parse.is_refused(phrase)]
+    if kind in ("menu", "") and not acts and parse.said(Sense.FINISHED):
+        names.append("bye")
+    if kind == "menu" and not acts and (polarity(parse) is False or "that is it" in parse.utterance.line):
+        names.append("bye")
+    return [{"act": name} for name in dict.fromkeys(names) if not _is_about(name, acts, kind)]
+
+
+def _is_about(command: str, acts: list[Act], question: str) -> bool:
+    """Whether the command's words belong to another act: "never mind, Thai", "repeat the address"."""
+    kinds = {act["act"] for act in acts}
+    if command == "more":
+        reopens = any(act["act"] == "deny" and "value" not in act for act in acts)
+        return reopens or question == "menu" or (bool(acts) and question not in ("offer", ""))
+    return (command == "cancel" and "inform" in kinds) or (command == "repeat" and "request" in kinds)

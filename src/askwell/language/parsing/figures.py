@@ -1,0 +1,232 @@
+"""Mentions of dates, times, numbers and digits. The same words are often a mention of several."""
+
+import re
+from collections.abc import Iterator
+from datetime import date
+
+from askwell.language.english.dates import find_dates, from_digits
+from askwell.language.english.numerals import ZEROS, find_digits, find_numbers, ordinal
+from askwell.language.english.times import find_times, times_from_now
+from askwell.language.english.words import FRAME, UNITS, singular, word_set
+from askwell.language.parsing.lexicon import WORDING, Field
+from askwell.language.parsing.mentions import Mention, allowed, of_readings
+from askwell.language.parsing.parse import Parse
+from askwell.task.model import Value
+from askwell.task.values import read_date
+
+POINTERS = word_set("the that this which another any other no either each good")  # before the pronoun "one"
+AROUND_FIGURES = word_set("it is the on please")
+AFRESH = word_set("no sorry again actually mean meant")
+BIRTH = word_set("birth born dob birthdate")
+UNIT_KEYS = frozenset(map(singular, UNITS))
+
+
+def figure_mentions(parse: Parse) -> Iterator[Mention]:
+    for kind, find in (("date", _dates), ("time", _times), ("number", _numbers), ("digits", _digits)):
+        if fields := parse.lexicon.by_type.get(kind):
+            yield from find(parse, fields)
+
+
+def looks_back(field: Field, today: date) -> bool:
+    """Whether the slot's dates lie in the past, as a date of birth does."""
+    latest = field.slot.max
+    ended = latest is not None and (latest == "today" or str(latest) <= today.isoformat())
+    return ended or not BIRTH.isdisjoint(field.words)
+
+
+def _dates(parse: Parse, fields: list[Field]) -> Iterator[Mention]:
+    question, today = parse.question, parse.question.today
+    found = {}
+    for field in fields:
+        past = looks_back(field, today)
+        # To "the seventh of June?", "no, the ninth" is in June.
+        month = read_date(str(question.spoken[field])) if field in question.spoken else None
+        if (past, month) not in found:
+            found[past, month] = find_dates(
+                parse.utterance, today, past, date.fromisoformat(month) if month else None
+            )
+        for start, end, readings, sure in found[past, month]:
+            if sure or not _before_noun(parse, end):
+                yield from _date(parse, start, end, field, readings, sure or _is_day(parse, start))
+        if field is question.requested and field.slot.type == "date":
+            yield from _bare_date(parse, field)
+
+
+def _date(
+    parse: Parse, start: int, end: int, field: Field, readings: list[str], sure: bool
+) -> Iterator[Mention]:
+    today = parse.question.today
+    days = [date.fromisoformat(day) for day in readings if read_date(day) == day]
+    gone = bool(days) and days[0] < today and not looks_back(field, today)
+    if field.weekdays:
+        if values := [field.weekdays[day.weekday()] for day in days if day.weekday() in field.weekdays]:
+            yield Mention(start, end, field, list(values), doubtful=gone or not sure)
+    # A lone "yesterday" after a read-back is far likelier a misheard "yes" than a new date.
+    elif not (gone and parse.question.kind == "confirm" and len(parse.words) == end - start):
+        yield of_readings(parse, start, end, field, readings, sure and not gone)
+
+
+def _is_day(parse: Parse, start: int) -> bool:
+    """Whether "the third" is a day, as it is where there is no list to pick from."""
+    picks = parse.question.kind in ("offer", "select", "menu", "which") and parse.before(start, 1) != ["on"]
+    return parse.words[start] == "the" and not picks
+
+
+def _bare_date(parse: Parse, field: Field) -> Iterator[Mention]:
+    """An answer that is nothing but figures: "23", "eleven twenty seven fifty seven", "060766"."""
+    today = parse.question.today
+    for start, end, _ in find_digits(parse.utterance):
+        if AROUND_FIGURES.issuperset(parse.words[:start] + parse.words[end:]):
+            figures = " ".join("0" if word in ZEROS else word for word in parse.words[start:end])
+            if days := from_digits(re.findall(r"\d+", figures), today, looks_back(field, today)):
+                yield of_readings(parse, start, end, field, [day.isoformat() for day in days], False)
+
+
+def _times(parse: Parse, fields: list[Field]) -> Iterator[Mention]:
+    question = parse.question
+    for start, end, readings, sure in (
+        *find_times(parse.utterance),
+        *times_from_now(parse.utterance, question.context.now),
+    ):
+        if not sure and (_counts_another(parse, end, None) or _is_pronoun(parse, start, end)):
+            continue
+        # "Seven thirty" is hardly anything but a time.
+        likely = sure or (end - start > 1 and parse.words[end - 1][-1] in "05")
+        for field in fields:
+            if parse.words[end - 1] == "now" and not sure and field is not question.requested:
+                continue
+            offered = question.act.get("values", ()) if field is question.requested else ()
+            mention = of_readings(
+                parse, start, end, field, [t for t in readings if t in offered] or readings, likely
+            )
+            mention.values = _nearest(mention.values, str(question.spoken.get(field)))
+            mention.fit -= 0 if likely else 0.5
+            yield mention
+
+
+def _nearest(times: list[Value], spoken: str) -> list[Value]:
+    """A correction stays in the half of the day that the agent has just said."""
+    if ":" not in spoken:
+        return times
+    return [min(times, key=lambda time: abs(int(str(time).split(":")[0]) - int(spoken.split(":")[0])))]
+
+
+def _numbers(parse: Parse, fields: list[Field]) -> Iterator[Mention]:
+    numbers = [each for each in find_numbers(parse.utterance) if not _is_pronoun(parse, *each[:2])]
+    for field in fields:
+        asked = field is parse.question.requested
+        for start, end, number in numbers:
+            numeral = parse.words[start][0].isdigit()
+            if parse.utterance.word(end) in ("week", "weeks") and _counts_days(field):
+                yield of_readings(parse, start, end + 1, field, [7 * number], True)
+            # "A couple" counts anything, and "just me" only people.
+            elif (
+                numeral or asked or field.is_headcount or parse.words[start] == "a"
+            ) and not _counts_another(parse, end, field):
+                rivals = field.goal != parse.question.goal or sum(f.goal == field.goal for f in fields) > 1
+                yield of_readings(
+                    parse, start, end, field, [number], numeral and _is_count(parse, start, end, rivals)
+                )
+        yield from _before_name(parse, field)
+        if asked:
+            yield from _only_when_asked(parse, field)
+
+
+def _counts_days(field: Field) -> bool:
+    return not {"day", "night"}.isdisjoint(map(singular, field.words))
+
+
+def _is_count(parse: Parse, start: int, end: int, rivals: bool) -> bool:
+    """Whether a number with no cue is still a value: "six of them", or "three pizzas" if no other slot counts."""
+    if _before_noun(parse, end):
+        return not rivals
+    # "One" is so often a pronoun that in mid-sentence it needs a cue.
+    return start == 0 or parse.words[start - 1] in ("just", "only") or not _is_spelt_one(parse, start, end)
+
+
+def _before_name(parse: Parse, field: Field) -> Iterator[Mention]:
+    """As in "the second floor" and "no children"."""
+    for mark in parse.marks.get(field, ()):
+        for word in (
+            parse.before(mark.start, 1) if mark.cue.kind == "name" and mark.cue.weight >= WORDING else ()
+        ):
+            number = 0 if word == "no" else ordinal(word)
+            if number is not None and allowed(field, [number], parse.question.today):
+                yield of_readings(parse, mark.start - 1, mark.end, field, [number], True)
+
+
+def _only_when_asked(parse: Parse, field: Field) -> Iterator[Mention]:
+    """As in "none", "a week", and "twelve fifty", which is 12.50 or 1250."""
+    if parse.words[0] in ("none", "nobody", "nil"):
+        yield of_readings(parse, 0, 1, field, [0], True)
+    if parse.words[-2:] in (["a", "week"], ["a", "night"], ["a", "day"]) and _counts_days(field):
+        yield of_readings(
+            parse, len(parse.words) - 2, len(parse.words), field, [7 if parse.has("week") else 1], True
+        )
+    for start, end, (digits, _) in find_digits(parse.utterance):
+        words = parse.words[start:end]
+        if (
+            len(words) > 1
+            and len(digits) < 10
+            and words[0].isdigit()
+            and parse.utterance.same_clause(start, end - 1)
+        ):
+            cents = [float(f"{words[0]}.{words[1]}")] if re.fullmatch(r"\d+ \d\d", " ".join(words)) else []
+            if values := allowed(field, [*cents, int(digits)], parse.question.today):
+                yield Mention(start, end, field, values, fit=-0.5)
+
+
+def _before_noun(parse: Parse, end: int) -> bool:
+    return parse.utterance.joined(end) and parse.words[end] not in FRAME and parse.words[end] != "please"
+
+
+def _counts_another(parse: Parse, end: int, field: Field | None) -> bool:
+    """Whether the next word is a unit, or a slot's name, that is not this slot's."""
+    if not parse.utterance.joined(end):
+        return False
+    named = {other for other in parse.after_number.get(end, ()) if other.counts}
+    if named or parse.keys[end] not in UNIT_KEYS:
+        return bool(named) and field not in named
+    has_unit = field is None or field.is_headcount or not UNIT_KEYS.isdisjoint(map(singular, field.words))
+    return has_unit or field is not parse.question.requested
+
+
+def _is_spelt_one(parse: Parse, start: int, end: int) -> bool:
+    return parse.words[start:end] == ["1"] and parse.utterance.written(start, end) != "1"
+
+
+def _is_pronoun(parse: Parse, start: int, end: int) -> bool:
+    """As in "that one", "the second one" and "the small one"."""
+    if not _is_spelt_one(parse, start, end) or end in parse.after_number:
+        return False
+    article, before = ["", "", *parse.before(start, 2)][-2:]
+    described = before not in FRAME and (article in POINTERS or article in ("a", "an"))
+    return parse.utterance.word(end) == "way" or before in POINTERS or bool(ordinal(before)) or described
+
+
+def _digits(parse: Parse, fields: list[Field]) -> Iterator[Mention]:
+    runs = list(find_digits(parse.utterance))
+    for field in fields:
+        asked = field is parse.question.requested
+        so_far = parse.question.context.digits if asked else ""
+        for start, end, readings in runs:
+            short = len(readings[0]) < 3
+            if short and (_counts_another(parse, end, None) or _is_pronoun(parse, start, end)):
+                continue
+            so_far = so_far if AFRESH.isdisjoint(parse.before(start, 4) + parse.words[:start][:2]) else ""
+            mention = of_digits(start, end, field, readings, so_far)
+            if asked or not (short and mention.partial):
+                yield mention
+                so_far = str(mention.values[0]) if mention.partial else ""
+
+
+def of_digits(start: int, end: int, field: Field, readings: list[str], so_far: str) -> Mention:
+    """Digits that fit alone replace those given so far. Others go on from them."""
+    length = field.slot.length
+    whole = [*readings, *(so_far + digits for digits in readings)]
+    if fitting := [digits for digits in whole if len(digits) == length]:
+        return Mention(start, end, field, [fitting[0]], doubtful=len(fitting[0]) < 4, fit=1.0)
+    digits = so_far + readings[0]
+    if length is None:
+        return Mention(start, end, field, [digits], doubtful=len(digits) < 7, fit=-0.5)
+    return Mention(start, end, field, [digits], doubtful=True, fit=-1.0, partial=len(digits) < length)

@@ -1,0 +1,85 @@
+"""Values that the caller denies, takes back, or joins to another within one turn."""
+
+from askwell.language.english.phrases import Sense
+from askwell.language.english.words import COMPANIONS
+from askwell.language.parsing.lexicon import HINT
+from askwell.language.parsing.parse import Parse
+from askwell.language.parsing.segmenting import Stretch
+
+
+def repaired(parse: Parse, stretches: list[Stretch]) -> list[Stretch]:
+    """The stretches that stand, with `denied` set."""
+    kept: list[Stretch] = []
+    for stretch in stretches:
+        previous = kept[-1] if kept else None
+        stretch.denied = _is_denied(parse, stretch, previous)
+        if previous and not (previous.denied or stretch.denied) and _absorbs(parse, stretch, previous):
+            kept.pop()
+        kept.append(stretch)
+    return kept
+
+
+def _is_denied(parse: Parse, stretch: Stretch, previous: Stretch | None) -> bool:
+    if previous and previous.denied:
+        between = set(parse.words[previous.end : stretch.start]) - {"the", "in", "a", "on", "at"}
+        if between in ({"or"}, {"nor"}):
+            return True
+    if parse.utterance.word(stretch.end) in ("is", "was") and any(
+        phrase.start == stretch.end + 1 for phrase in parse.said(Sense.WRONG)
+    ):
+        return True
+    negator = parse.negator(stretch.start)
+    if negator is None and _is_refused_by_no(parse, stretch, previous):
+        negator = stretch.start - 1
+    if negator is None:
+        return False
+    holders = [phrase for phrase in parse.phrases if phrase.start <= negator < phrase.end]
+    # The "not" of "I don't mind Thai" is spoken for.
+    if not all(phrase.alone or phrase.end - phrase.start == 1 for phrase in holders):
+        return False
+    parse.forget(holders + [phrase for phrase in parse.said(Sense.ANY) if 0 <= negator - phrase.end <= 2])
+    parse.take(negator, negator + 1)
+    return True
+
+
+def _is_refused_by_no(parse: Parse, stretch: Stretch, previous: Stretch | None) -> bool:
+    """Without punctuation, "no Thai" is "no, Thai" wherever there is something else to say no to."""
+    question, field = parse.question, stretch.mentions[0].field
+    if parse.before(stretch.start, 1) != ["no"] or field.slot.type != "choice" or field.counts:
+        return False
+    if any(question.spoken.get(mention.field) in mention.values for mention in stretch.mentions):
+        return True
+    opens = {"no", "oh", "sorry", "well"}.issuperset(parse.words[: stretch.start])
+    answers = question.spoken or question.kind != "request" or any(field.truths for field in question.asked)
+    repairs = previous and previous.end == stretch.start - 1 and previous.fields & stretch.fields
+    return not (repairs or (opens and answers))
+
+
+def _absorbs(parse: Parse, stretch: Stretch, previous: Stretch) -> bool:
+    """Make one value of two, with the first one's cue: "to Porto, sorry, Ghent", "Porto or Ghent"."""
+    own, other = (max(each.mentions, key=lambda mention: mention.evidence) for each in (stretch, previous))
+    if not previous.fields & stretch.fields or (own.evidence >= HINT and own.field is not other.field):
+        return False
+    between = parse.words[previous.end : stretch.start]
+    repairs = [
+        each for each in parse.said(Sense.REPAIR, Sense.NO) if previous.end <= each.start < stretch.start
+    ]
+    either = not repairs and between[:1] == ["or"] and len(between) <= 3
+    again = between in ([], ["the"]) and own.values == other.values
+    # "Two adults and one child", where there is only a count of people.
+    counts = [field for field in stretch.fields if field.counts and field.goal == other.field.goal]
+    adds = between[1:] in (["and"], ["plus"]) and counts == [other.field] and other.field.is_headcount
+    adds = adds and other.field.slot.type == "number" and parse.utterance.word(stretch.end) in COMPANIONS
+    if not (repairs or either or again or adds):
+        return False
+    parse.forget(repairs)
+    earlier = {mention.field: mention for mention in previous.mentions}
+    stretch.mentions = [each for each in stretch.mentions if each.field in (counts if adds else earlier)]
+    for mention in stretch.mentions:
+        first = earlier[mention.field]
+        mention.evidence = max(mention.evidence, first.evidence)
+        if either:
+            mention.values = list(dict.fromkeys(first.values + mention.values))
+        elif adds:
+            mention.values = [first.values[0] + mention.values[0]]  # type: ignore[operator]
+    return True

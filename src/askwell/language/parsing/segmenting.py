@@ -1,0 +1,67 @@
+"""Sharing an utterance's words among values and stock phrases."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from askwell.language.english.phrases import Phrase, Sense, find_phrases
+from askwell.language.parsing.figures import figure_mentions
+from askwell.language.parsing.guessing import near_mentions
+from askwell.language.parsing.lexicon import Field
+from askwell.language.parsing.mentions import Mention, credible, of_listed
+from askwell.language.parsing.parse import Parse
+
+
+@dataclass
+class Stretch:
+    """Words that are a value, with each slot that they could fill."""
+
+    start: int
+    end: int
+    mentions: list[Mention]
+    denied: bool = False
+
+    @property
+    def fields(self) -> set[Field]:
+        return {mention.field for mention in self.mentions}
+
+
+def segment(parse: Parse) -> list[Stretch]:
+    """The values, in the order said. The phrases are left in the parse."""
+    listed = (each for start, end, values in parse.listed for each in of_listed(parse, start, end, values))
+    mentions = list(credible(parse, (*listed, *figure_mentions(parse))))
+    # A goal such as "cancel a booking" is no command.
+    goals = [(start, end) for start, end, topics in parse.topics if end - start > 1 and not topics[0].column]
+    phrases = [
+        phrase
+        for phrase in find_phrases(parse.utterance)
+        if not any(start <= phrase.start and phrase.end <= end for start, end in goals)
+    ]
+    taken = set(parse.taken)
+    stretches = _longest_first(parse, mentions, phrases)
+    if parse.lexicon.values.entries and (near := list(credible(parse, near_mentions(parse)))):
+        parse.taken = taken
+        stretches = _longest_first(parse, mentions + near, phrases)
+    return stretches
+
+
+def _longest_first(parse: Parse, mentions: list[Mention], phrases: list[Phrase]) -> list[Stretch]:
+    spans: dict[tuple[int, int], list[Mention]] = defaultdict(list)
+    for mention in mentions:
+        spans[mention.start, mention.end].append(mention)
+
+    def rank(item: Stretch | Phrase) -> tuple[bool, int, int, int]:
+        if isinstance(item, Stretch):
+            return False, item.start - item.end, 1, item.start
+        # A value wins a tie, but "no" and "right" answer a read-back even where they are values too.
+        answers = parse.question.kind == "confirm" and item.sense in (Sense.YES, Sense.OKAY, Sense.NO)
+        return item.alone, item.start - item.end, 0 if answers and item.start == 0 else 2, item.start
+
+    items: list[Stretch | Phrase] = [*(Stretch(*span, found) for span, found in spans.items()), *phrases]
+    kept = []
+    for item in sorted(items, key=rank):
+        if parse.is_free(item.start, item.end):
+            parse.take(item.start, item.end)
+            kept.append(item)
+    kept.sort(key=lambda item: item.start)
+    parse.phrases = [item for item in kept if isinstance(item, Phrase)]
+    return [item for item in kept if isinstance(item, Stretch)]
