@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+import askwell
 from askwell.errors import AskwellError
 from askwell.integrations.sgd import import_sgd
 from askwell.task.checking import check_task
@@ -77,3 +78,12 @@ def test_every_real_service_passes_check(corpora, tmp_path):
             intent["name"]: {*intent["required_slots"], *intent["optional_slots"]}
             for intent in service["intents"]
         }
+
+
+def test_an_imported_service_holds_a_conversation_as_it_is(schema, tmp_path):
+    call = askwell.load(import_sgd(schema, None, tmp_path).task, strategy="handcrafted").start()
+    call.reply("find ferry")
+    reply = call.reply(acts=[{"act": "inform", "slot": "to_port", "value": "Oban", "confidence": 0.99}])
+    if reply.acts[-1]["act"] == "confirm":
+        reply = call.reply("yes")
+    assert [act["values"] for act in reply.acts if act["act"] == "done"] == [{"to_port": "Oban"}]
