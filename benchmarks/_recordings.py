@@ -24,7 +24,11 @@ CENSUS = {
     "date": Slot("date", "date of birth", "date", max="today"),
 }
 TOWNS = "Bath Perth Leeds Lewes Derby Selby Hull Poole Luton Bolton York Cork Dover Andover Ely Deal"
-OFF_THE_POINT = ["Hello there.", "It's fine.", "Good morning.", "Go ahead.", "Look, it's late.", "I'm free.", "Earlier.", "Oh, then.", "The garden.", "Heaven knows.", "It's over.", "Text me.", "Let me look.", "Who is this?", "Birmingham, please.", "Plenty.", "Leicester, please.", "Some more."]
+OFF_THE_POINT = [
+    *("Hello there.", "It's fine.", "Good morning.", "Go ahead.", "Look, it's late.", "I'm free."),
+    *("Earlier.", "Oh, then.", "The garden.", "Heaven knows.", "It's over.", "Text me.", "Let me look."),
+    *("Who is this?", "Birmingham, please.", "Plenty.", "Leicester, please.", "Some more."),
+]
 MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 
 

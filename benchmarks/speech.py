@@ -138,7 +138,7 @@ def delay(quick):
 
 
 def fit(quick):
-    """The calibration with the least Brier score on the fitting half and synthetic speech, clean and noisy."""
+    """Minimises the Brier score on the fitting half and on synthetic speech, clean and noisy."""
     heard = []
     for seed, recording in enumerate([*corpus_half("fitting", quick), *synthetic(Voice(steady=True))]):
         clean, recogniser = read_audio(recording.file), recogniser_of(recording.task)

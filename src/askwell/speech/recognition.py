@@ -117,7 +117,7 @@ class _Whisper:
             max_length=limit,
             return_scores=True,
         )
-        # Nobody speaks fast enough to fill the limit: a text that does is the decoder going round in circles.
+        # Nobody speaks fast enough to fill the limit: a text that does is the decoder in a loop.
         found = [
             (text, score, score / (len(ids) + 1))
             for ids, score in zip(result.sequences_ids, result.scores, strict=True)
@@ -127,7 +127,7 @@ class _Whisper:
 
 
 def _pooled(found: list[tuple[str, float, float]]) -> list[Hearing]:
-    """Joins the texts, given best first with their log probabilities, that differ only in case or last stop."""
+    """Joins texts that differ only in case or last stop. They come best first, with log probabilities."""
     total = sum(math.exp(score - found[0][1]) for _, score, _ in found)
     pooled: dict[str, Hearing] = {}
     for text, score, fit in found:
