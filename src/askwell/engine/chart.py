@@ -204,6 +204,8 @@ class Layout:
             if isinstance(state, Call):
                 node["target"] = self.subtasks.index(subtask.children[state.child])
                 node["effect"] = extend(effects, [state.effect or _no_effect])[0]
+                if state.argument is not None:
+                    node["argument"] = state.argument
         return Chart(
             nodes=nodes,
             subtasks=subtasks,

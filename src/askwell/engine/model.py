@@ -50,6 +50,7 @@ class Call:
     then: Names
     when: Sequence[Precondition] = ()
     effect: Effect | None = None
+    argument: int | None = None  # given to the effect in place of the subtask's
 
 
 @dataclass(frozen=True)

@@ -121,11 +121,13 @@ def _scaled(**factors: float) -> Noise:
 
 def _thesis() -> Noise:
     """Tables B.1 and B.2: one keyword in five goes wrong, and confidence says nothing about which."""
-    third, levels = 0.2 / 3, (1.0, 1.0, 1.0)
-    return Noise(
-        line=Line(lost=third, swapped=third, inserted=third, repeats=0, spread=0),
-        confidence=Confidence(edges=(1 / 3, 2 / 3, 1.0), right=levels, wrong=levels),
-        habits=Habits(answers=0.8, volunteers=0.4, bare_no=0.2),
+    # Each side mishears in three equally likely ways, the caller half as often. A yes or no is a keyword too.
+    agent, caller, levels = 0.2 / 3, 0.1 / 3, (1.0, 1.0, 1.0)
+    errors = dict.fromkeys(("lost", "swapped", "inserted", "missed", "flipped"), agent)
+    slips = dict.fromkeys(("mishears", "overlooks", "careless"), caller)
+    return Noise(confidence=Confidence(edges=(1 / 3, 2 / 3, 1.0), right=levels, wrong=levels)).but(
+        line={**errors, "repeats": 0, "spread": 0},
+        habits={**slips, "answers": 0.8, "volunteers": 0.4, "bare_no": 0.2, "changes": 0, "spread": 0},
     )
 
 

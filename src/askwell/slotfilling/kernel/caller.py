@@ -17,7 +17,7 @@ def _say(call: Call, kind: int, goal: int, value: float) -> None:
 
 
 @compiled
-def _inform(call: Call, slot: int) -> None:
+def inform(call: Call, slot: int) -> None:
     for i in range(call.meant.count):
         if call.meant.acts[i].slot == slot:
             return
@@ -52,7 +52,7 @@ def _volunteer(call: Call, goal: int, at_least: int, more: float) -> None:
         slot = _pick(call, goal, False)
         if slot == NONE:
             return
-        _inform(call, slot)
+        inform(call, slot)
         at_least -= 1
 
 
@@ -67,7 +67,7 @@ def _notices(call: Call, slot: int, value: float, missed: float) -> bool:
 
 
 @compiled
-def _protest(call: Call, goal: int) -> None:
+def protest(call: Call, goal: int) -> None:
     """Against wrong echoes, and on behalf of a change of mind that seems to have gone unheard."""
     habits, span = call.actual.habits, call.task.goals[goal].slots
     for i in range(call.statements.count):
@@ -77,10 +77,10 @@ def _protest(call: Call, goal: int) -> None:
             and act.goal == goal
             and _notices(call, act.slot, act.value, habits.overlooks)
         ):
-            _inform(call, act.slot)
+            inform(call, act.slot)
     for slot in range(span.first, span.end if call.question.acts[0].kind != said.CONFIRM else 0):
         if call.wishes[slot].pressing and not chance(call.wishes[slot].stream, habits.overlooks):
-            _inform(call, slot)
+            inform(call, slot)
 
 
 @compiled
@@ -91,7 +91,7 @@ def _change_mind(call: Call, goal: int) -> None:
         value = draw_value(call, slot, wish.stream)
         if value != wish.value:
             wish.value, wish.pressing, wish.misheard = value, True, False
-            _inform(call, slot)
+            inform(call, slot)
 
 
 @compiled
@@ -103,11 +103,11 @@ def _answer_read_back(call: Call, goal: int) -> None:
         if _notices(call, act.slot, act.value, habits.careless):
             wrong = True
             if explains:
-                _inform(call, act.slot)
+                inform(call, act.slot)
     span = call.task.goals[goal].slots
     for slot in range(span.first, span.end if not wrong else 0):
         if call.wishes[slot].pressing and not chance(call.wishes[slot].stream, habits.overlooks):
-            _inform(call, slot)
+            inform(call, slot)
     if wrong or not protested:
         _say(call, heard.DENY if wrong else heard.AFFIRM, goal, UNSAID)
 
@@ -120,7 +120,7 @@ def _answer_which(call: Call, goal: int) -> None:
             if chance(call.aims[goal].stream, call.actual.habits.bare_no):
                 put(call.meant, heard.OBJECT, goal, slot, UNSAID)
             else:
-                _inform(call, slot)
+                inform(call, slot)
     if not call.meant.count:
         _say(call, heard.AFFIRM, goal, UNSAID)
 
@@ -143,7 +143,7 @@ def _answer_offer(call: Call, goal: int) -> None:
     elif choice:
         _say(call, heard.AFFIRM if question.count == 1 else heard.CHOOSE, goal, float(choice))
     elif fault != NONE:
-        _inform(call, fault)
+        inform(call, fault)
     else:
         _say(call, heard.MORE, goal, UNSAID)
 
@@ -163,7 +163,7 @@ def _answer_nomatch(call: Call, goal: int) -> None:
         if filters(call, slot) and (
             call.wishes[slot].relaxed or mistaken(call, slot, call.slots[slot].value)
         ):
-            _inform(call, slot)
+            inform(call, slot)
     if call.meant.count:
         return
     if chance(aim.stream, call.actual.habits.retries):
@@ -171,7 +171,7 @@ def _answer_nomatch(call: Call, goal: int) -> None:
         for slot in range(span.first, span.end):
             if call.slots[slot].known and mistaken(call, slot, call.slots[slot].value):
                 call.wishes[slot].pressing = True
-                _inform(call, slot)
+                inform(call, slot)
     if not call.meant.count:
         aim.ended = True
         _say(call, heard.CANCEL, goal, UNSAID)
@@ -194,7 +194,7 @@ def _answer_openly(call: Call, goal: int) -> None:
 def _repeat_something(call: Call, goal: int) -> None:
     """They cannot know what the agent lacks, so they give any one value, even that they do not mind."""
     span = call.task.goals[goal].slots
-    _inform(call, span.first + below(call.aims[goal].stream, span.end - span.first))
+    inform(call, span.first + below(call.aims[goal].stream, span.end - span.first))
 
 
 @compiled
@@ -209,7 +209,7 @@ def _recall(call: Call) -> None:
 
 
 @compiled
-def _answer(call: Call, question: Record, goal: int) -> None:
+def answer(call: Call, question: Record, goal: int) -> None:
     habits, stream = call.actual.habits, call.aims[goal].stream
     if question.kind == said.CONFIRM:
         _answer_read_back(call, goal)
@@ -219,12 +219,12 @@ def _answer(call: Call, question: Record, goal: int) -> None:
         _answer_which(call, goal)
     elif question.kind == said.REQUEST:
         if chance(stream, habits.answers):
-            _inform(call, question.slot)
+            inform(call, question.slot)
             _volunteer(call, goal, 0, habits.volunteers)
         elif not call.meant.count:
             _volunteer(call, goal, 1, habits.volunteers)
     elif question.kind == said.SELECT:
-        _inform(call, question.slot)
+        inform(call, question.slot)
     elif call.meant.count:
         return  # a protest takes the place of an answer
     elif question.kind == said.OFFER:
@@ -265,7 +265,7 @@ def speak(call: Call) -> None:
             _say(call, heard.BYE, NONE, UNSAID)
             call.caller.hung_up = True
             return
-        _protest(call, goal)
+        protest(call, goal)
         if aim.turns == aim.change_at:
             _change_mind(call, goal)
-        _answer(call, question, goal)
+        answer(call, question, goal)

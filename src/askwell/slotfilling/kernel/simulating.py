@@ -1,5 +1,6 @@
 """The beginning, the caller's turns and the end of a call, as the engine asks for them."""
 
+from askwell.engine.compiling import compiled
 from askwell.slotfilling.kernel import heard, scoring
 from askwell.slotfilling.kernel.caller import speak
 from askwell.slotfilling.kernel.line import carry
@@ -7,6 +8,7 @@ from askwell.slotfilling.kernel.wishing import draw_caller
 from askwell.slotfilling.kernel.world import HANDED_OVER, NONE, UNSAID, Call, put
 
 
+@compiled
 def begin(call: Call, seed: int) -> None:
     for goal in range(len(call.goals)):
         if call.goals[goal].touched:

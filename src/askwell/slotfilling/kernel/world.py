@@ -77,6 +77,22 @@ SLOT = record(
     has_preset=bool,
     preset=float,
 )
+# Only the thesis's hierarchies keep notes: see papers/thesis/frames.py. Slots count from the goal's first.
+GOAL_NOTES = record(
+    statuses=("u1", 8),  # of each slot: 0 unfilled, 1 to 3 its level of confidence, 4 confirmed
+    filled=int,  # the set of slots that have a value that is not confirmed
+    confirmed=int,
+    focus=int,
+    tuples=int,  # what the database last returned
+    presented=bool,
+)
+NOTES = record(
+    frame=int,  # of the latest action
+    unspoken=int,  # steps since the caller's last turn
+    greeted=bool,
+    abandoned=bool,  # the terminal subtask has nothing to offer, and ends early
+    returning=bool,  # the caller has confirmed a return flight
+)
 GOAL = record(
     status=int,
     touched=bool,
@@ -91,6 +107,7 @@ GOAL = record(
     after=int,  # the row, counting from 1, that the caller asked to see beyond
     chosen=int,  # counting from 1
     nomatches=int,
+    notes=GOAL_NOTES,
 )
 NOW = record(
     focus=int,
@@ -105,6 +122,7 @@ NOW = record(
     switches=int,
     finished=int,
     cancelled=int,
+    notes=NOTES,
 )
 
 # Acts. The agent's reply is its `statements` and its `question`; the caller's turn is `meant`, then `heard`.
