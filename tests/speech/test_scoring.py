@@ -40,7 +40,8 @@ def test_an_answer_to_the_question_beats_likelier_nonsense():
 
 
 def test_consent_gains_nothing_from_the_nonsense_around_it():
-    assert sum(confidence for _, confidence in heard(READ_BACK, {"Guess.": 0.9, "Yes.": 0.1})) <= 0.1
+    assert heard(READ_BACK, {"Guess.": 0.9, "Yes.": 0.1}) == []
+    assert heard(READ_BACK, {"Yes.": 0.6, "Guess.": 0.4})[0].confidence == pytest.approx(0.6, abs=0.02)
 
 
 def test_a_clipped_five_does_not_end_the_call():

@@ -1,8 +1,7 @@
 """Strategies compared on real recognition errors: simulated callers speak through a noisy line."""
 
 import json
-import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from datetime import datetime, time
 from pathlib import Path
 from random import Random
@@ -19,7 +18,8 @@ from askwell.slotfilling.callers import SimulatedCalls
 from askwell.slotfilling.noise import Noise
 from askwell.slotfilling.simulation import Evaluation
 from askwell.slotfilling.strategy import Strategy
-from askwell.slotfilling.training import find_strategy
+from askwell.slotfilling.shelf import find_strategy
+from askwell.slotfilling.training import Progress
 from askwell.speech import scoring
 from askwell.speech.noisy_line import NoisyLine
 from askwell.task.acts import Reading
@@ -34,13 +34,13 @@ class SpokenCalls:
     """Call `number` has the same caller under every strategy, and their same words get the same noise."""
 
     def __init__(self, task: Task, noise: Noise, seed: int = 0, snr: float = SNR) -> None:
-        if not (math.isfinite(snr) and -20 <= snr <= 100):
+        if not -20 <= snr <= 100:
             raise AskwellError(f"a signal-to-noise ratio of {snr} dB is out of range.", "Try 20, 10 or 5.")
         self._task, self._noise, self._seed = task, noise, seed
         self._line, self._parser, self._words = NoisyLine(task, snr), Parser(task), CallerWords(task)
 
     def play(
-        self, strategy: Strategy, calls: int, progress: Callable[[], None] | None = None
+        self, strategy: Strategy, calls: int, progress: Progress | None = None
     ) -> tuple[Evaluation, list[dict[str, Any]]]:
         """The scores of the calls, and their labelled logs."""
         simulated = SimulatedCalls(self._task, strategy, self._noise, self._seed)
@@ -49,7 +49,7 @@ class SpokenCalls:
             logs.append({"version": 1, "id": f"{strategy.name}-{number}"} | self._call(simulated, number))
             scores.append(simulated.score)
             if progress:
-                progress()
+                progress(f"Calling {strategy.name}", (number + 1) / calls)
         return Evaluation(np.array(scores)), logs
 
     def _call(self, simulated: SimulatedCalls, number: int) -> dict[str, Any]:
@@ -85,7 +85,7 @@ def evaluate_spoken(
     seed: int = 0,
     snr: float = SNR,
     log: Path | None = None,
-    progress: Callable[[], None] | None = None,
+    progress: Progress | None = None,
 ) -> dict[str, dict[str, float]]:
     """The figures of `eval` for each strategy. `noise` gives the callers' habits and what was learnt for."""
     if "oracle" in (names := strategies or STRATEGIES):
@@ -94,9 +94,10 @@ def evaluate_spoken(
             "Leave out --strategy oracle, or --spoken.",
         )
     spoken = SpokenCalls(task, noise, seed, snr)
+    found = {name: find_strategy(task, noise, name, seed, progress) for name in names}
     figures, lines = {}, ""
-    for name in names:
-        evaluation, logs = spoken.play(find_strategy(task, noise, name, seed), calls, progress)
+    for name, strategy in found.items():
+        evaluation, logs = spoken.play(strategy, calls, progress)
         figures[name] = evaluation.figures
         if log:
             lines += "".join(json.dumps(call) + "\n" for call in logs)

@@ -14,6 +14,7 @@ from askwell.speech.recognition import Hearing
 from askwell.task.acts import Act, Reading
 
 _FAINTEST = 0.02
+_FAINTEST_ORDER = 0.25
 _CEILING = 0.999  # a confidence of 1 would mean that nothing is known
 
 
@@ -57,7 +58,10 @@ def readings(
         for (acts, _), weight in zip(parsed, weights, strict=True)
         if among * weight / total >= _FAINTEST
     ]
-    return sorted(scored, key=lambda reading: -(reading.confidence or 0.0))
+    scored.sort(key=lambda reading: -(reading.confidence or 0.0))
+    while scored and _is_rash(scored[0]):
+        del scored[0]
+    return scored
 
 
 def best_acts(scored: Sequence[Reading]) -> list[Act]:
@@ -66,6 +70,11 @@ def best_acts(scored: Sequence[Reading]) -> list[Act]:
         act | {"confidence": round(sum(confidence or 0.0 for acts, confidence in scored if act in acts), 4)}
         for act in (scored[0].acts if scored else [])
     ]
+
+
+def _is_rash(best: Reading) -> bool:
+    """A faint value is only a candidate, but a faint "yes" or "cancel" would be acted on."""
+    return (best.confidence or 0.0) < _FAINTEST_ORDER and any(act["act"] != "inform" for act in best.acts)
 
 
 def _plausibility(acts: list[Act], best: Hearing, context: Context, calibration: Calibration) -> float:
