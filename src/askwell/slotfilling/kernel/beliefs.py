@@ -5,7 +5,7 @@ weighed by how likely it makes the turn that was heard, under the noise that the
 beliefs off, the last value heard simply stands, and its confidence is taken as its probability.
 """
 
-from askwell.engine.compiling import compiled
+from askwell.engine.compiling import compiled, inlined
 from askwell.engine.memory import Record
 from askwell.slotfilling.kernel import heard
 from askwell.slotfilling.kernel.odds import evidence, prior
@@ -18,7 +18,7 @@ _NEGLIGIBLE = 0.05
 _RARE = 1e-3  # no error is taken to be impossible
 
 
-@compiled
+@inlined
 def _find(state: Record, value: float) -> int:
     for i in range(state.count):
         if state.candidates[i].value == value:
@@ -114,7 +114,7 @@ def support(call: Call, state: Record, value: float, if_wrong: float) -> None:
     _settle(state, (1 - state.said) * if_wrong)
 
 
-@compiled
+@inlined
 def _informs(act: Record, slot: int) -> bool:
     return act.kind == heard.INFORM and act.slot == slot
 

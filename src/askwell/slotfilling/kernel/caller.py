@@ -1,7 +1,7 @@
 """The simulated caller's action rules: what they mean to say, given the agent's reply."""
 
 from askwell.engine.chance import below, chance
-from askwell.engine.compiling import compiled
+from askwell.engine.compiling import compiled, inlined
 from askwell.engine.memory import Record
 from askwell.slotfilling.kernel import heard, said
 from askwell.slotfilling.kernel.conditions import holds
@@ -11,7 +11,7 @@ from askwell.slotfilling.kernel.wishing import draw_value, draw_wishes, take_up
 from askwell.slotfilling.kernel.world import ANY, NONE, UNSAID, Call, put
 
 
-@compiled
+@inlined
 def _say(call: Call, kind: int, goal: int, value: float) -> None:
     put(call.meant, kind, goal, NONE, value)
 
@@ -26,7 +26,7 @@ def inform(call: Call, slot: int) -> None:
     put(call.meant, heard.INFORM, call.task.slots[slot].goal, slot, ANY if wish.relaxed else wish.value)
 
 
-@compiled
+@inlined
 def _worth_saying(call: Call, slot: int, again: bool) -> bool:
     """Nobody volunteers that they do not mind, or what does not apply to them."""
     wish, when = call.wishes[slot], call.task.slots[slot].when

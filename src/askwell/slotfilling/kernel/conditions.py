@@ -1,6 +1,6 @@
 """Runs an author's `when`, which is loaded as a short postfix program."""
 
-from askwell.engine.compiling import compiled
+from askwell.engine.compiling import compiled, inlined
 from askwell.engine.memory import Record, record
 from askwell.slotfilling.kernel.world import ANY, NONE, UNSAID, Call
 
@@ -11,7 +11,7 @@ OPERAND = record(kind=int, number=float)  # the number is a constant, or the slo
 INSTRUCTION = record(operator=int, left=OPERAND, right=OPERAND)
 
 
-@compiled
+@inlined
 def _read(call: Call, operand: Record, slot: int, truly: bool) -> float:
     kind = operand.kind
     if kind == CONSTANT:
@@ -35,7 +35,7 @@ def _read(call: Call, operand: Record, slot: int, truly: bool) -> float:
     return call.slots[slot].belief if call.slots[slot].known else UNSAID
 
 
-@compiled
+@inlined
 def _compare(operator: int, left: float, right: float) -> bool:
     if left == UNSAID or right == UNSAID:
         return False

@@ -1,7 +1,7 @@
 """The derived variables of the goal in focus: its slots sorted into sets, under the author's rules."""
 
 from askwell.engine.chart import SPAN
-from askwell.engine.compiling import compiled
+from askwell.engine.compiling import compiled, inlined
 from askwell.engine.memory import Record, record
 from askwell.slotfilling.kernel.conditions import holds
 from askwell.slotfilling.kernel.goals import apply_conditions
@@ -39,7 +39,7 @@ FACTS = record(
 )
 
 
-@compiled
+@inlined
 def _apply_rules(call: Call, goal: Record) -> None:
     facts = call.facts
     facts.spent = 0
@@ -64,7 +64,7 @@ def _apply_rules(call: Call, goal: Record) -> None:
     facts.spent &= ~facts.never[HANDOFF]
 
 
-@compiled
+@inlined
 def _sort_slots(call: Call, goal: Record) -> None:
     facts = call.facts
     facts.known = facts.unknown = facts.vital = facts.particular = facts.owed = facts.due = 0
@@ -85,7 +85,7 @@ def _sort_slots(call: Call, goal: Record) -> None:
             facts.particular |= 0 if spec.may_be_any else bit
 
 
-@compiled
+@inlined
 def _pick_requests(call: Call, goal: Record) -> None:
     facts = call.facts
     askable = facts.unknown & ~facts.never[REQUEST] & ~facts.spent

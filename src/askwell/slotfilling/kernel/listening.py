@@ -1,6 +1,6 @@
 """The understanding rules for values: what a turn says about each slot, given the reply before it."""
 
-from askwell.engine.compiling import compiled
+from askwell.engine.compiling import compiled, inlined
 from askwell.engine.memory import Record, record
 from askwell.slotfilling.kernel import beliefs, heard, said
 from askwell.slotfilling.kernel.goals import value_changed
@@ -20,12 +20,12 @@ _CREDIBLE = 0.25  # a yes or no with less evidence than this is taken for noise
 _UNSURE = 1 << heard.INVALID | 1 << heard.WHICH_SLOT | 1 << heard.WHICH_VALUE
 
 
-@compiled
+@inlined
 def has(call: Call, kind: int) -> bool:
     return bool(call.turn.kinds >> kind & 1)
 
 
-@compiled
+@inlined
 def asked(call: Call) -> int:
     return call.question.acts[0].kind if call.question.count else NONE
 
@@ -60,7 +60,7 @@ def _bearing(call: Call, slot: int) -> tuple[int, float]:
     return bearing, UNSAID
 
 
-@compiled
+@inlined
 def _mentioned(call: Call, slot: int, before: int) -> bool:
     for i in range(before):
         if call.heard.acts[i].kind == heard.INFORM and call.heard.acts[i].slot == slot:
@@ -77,7 +77,7 @@ def _contest(call: Call, slot: int) -> None:
         call.turn.contested |= 1 << (slot - call.task.goals[goal].slots.first)
 
 
-@compiled
+@inlined
 def _note_change(call: Call, slot: int, before: float) -> None:
     state, spec = call.slots[slot], call.task.slots[slot]
     call.goals[spec.goal].touched = True
@@ -85,7 +85,7 @@ def _note_change(call: Call, slot: int, before: float) -> None:
         value_changed(call, spec.goal)
 
 
-@compiled
+@inlined
 def _guess(state: Record) -> float:
     return state.value if state.known else UNSAID
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from askwell.engine.compiling import compiled
+from askwell.engine.compiling import inlined
 from askwell.engine.memory import Record, record
 from askwell.slotfilling.kernel import moves
 from askwell.slotfilling.kernel import world as w
@@ -34,7 +34,7 @@ GOAL_SEES = {
 VIEW = record(**dict.fromkeys(CALL_SEES | GOAL_SEES, int))
 
 
-@compiled
+@inlined
 def _band(edges: Record, value: float) -> int:
     band = 0
     for edge in edges:

@@ -1,6 +1,6 @@
 """A noise model as arrays: how popular each value is, and what a confidence means."""
 
-from askwell.engine.compiling import compiled
+from askwell.engine.compiling import compiled, inlined
 from askwell.engine.memory import Bundle
 from askwell.slotfilling.kernel.world import ANY, NONE, UNSCORED, Call
 
@@ -9,7 +9,7 @@ class Odds(Bundle):
     """A call has two: the `actual` one that is simulated, and the one that the agent `assumed`."""
 
 
-@compiled
+@inlined
 def place(call: Call, slot: int, value: float) -> int:
     """Where the value is in `task.values`, or NONE."""
     span = call.task.slots[slot].values
@@ -36,7 +36,7 @@ def prior(call: Call, slot: int, value: float) -> float:
     )
 
 
-@compiled
+@inlined
 def evidence(call: Call, confidence: float) -> float:
     """How many times likelier this confidence is for something heard rightly than wrongly."""
     if confidence == UNSCORED:

@@ -1,6 +1,6 @@
 """Which moves are open: what makes sense, less what the author forbids, narrowed to what they demand."""
 
-from askwell.engine.compiling import compiled
+from askwell.engine.compiling import compiled, inlined
 from askwell.slotfilling.kernel import facts as rule
 from askwell.slotfilling.kernel import moves
 from askwell.slotfilling.kernel.world import NONE, Call, size
@@ -18,14 +18,14 @@ _RELAXES = 1 << moves.RELAX_USEFUL | 1 << moves.RELAX_FIRST
 _REPAIRS = _CONFIRMS | 1 << moves.SELECT | 1 << moves.ASK_AGAIN
 
 
-@compiled
+@inlined
 def weakest(call: Call) -> int:
     """The weakest slot, as a set."""
     slot = call.facts.weakest
     return 0 if slot == NONE else 1 << (slot - call.task.goals[call.now.focus].slots.first)
 
 
-@compiled
+@inlined
 def to_confirm(call: Call, question: int) -> int:
     facts = call.facts
     if question == moves.CONFIRM_ALL:
@@ -36,21 +36,21 @@ def to_confirm(call: Call, question: int) -> int:
     return weakest(call) & confirmable | (0 if call.goals[call.now.focus].disputed else facts.due)
 
 
-@compiled
+@inlined
 def stuck(call: Call) -> bool:
     """The limits that no rule or strategy can lift."""
     now = call.now
     return now.misses >= MOST_MISSES or now.stalled >= call.task.settings.most_turns
 
 
-@compiled
+@inlined
 def ruled_out(call: Call) -> bool:
     facts = call.facts
     needed = facts.unknown | facts.owed | facts.due | call.goals[call.now.focus].disputed
     return bool(facts.always[rule.HANDOFF] & ~facts.never[rule.HANDOFF] or facts.spent & needed)
 
 
-@compiled
+@inlined
 def _repairs(call: Call) -> int:
     facts, found = call.facts, 0
     one, some = to_confirm(call, moves.CONFIRM_ONE), to_confirm(call, moves.CONFIRM_DOUBTFUL)
@@ -67,7 +67,7 @@ def _repairs(call: Call) -> int:
     return found
 
 
-@compiled
+@inlined
 def _advances(call: Call) -> int:
     """The questions that take the goal further, rather than checking what it has."""
     facts, now, found = call.facts, call.now, 0
@@ -91,7 +91,7 @@ def _advances(call: Call) -> int:
     return found
 
 
-@compiled
+@inlined
 def _demanded(call: Call, allowed: int) -> int:
     facts, always = call.facts, call.facts.always
     for demand in (
@@ -125,14 +125,14 @@ def allowed_questions(call: Call) -> int:
     return allowed
 
 
-@compiled
+@inlined
 def to_echo(call: Call, echo: int) -> int:
     facts = call.facts
     more = facts.echoable if echo == moves.ECHO_ALL else facts.shaky if echo == moves.ECHO_DOUBTFUL else 0
     return facts.must_echo | more
 
 
-@compiled
+@inlined
 def allowed_moves(call: Call, questions: int) -> int:
     """Each question with each echo that would make a difference."""
     echoing, allowed = questions & ((1 << moves.ECHOING) - 1), questions

@@ -3,7 +3,7 @@
 Each column is indexed by value. A search walks the narrowest stretch of any index, and checks the rest.
 """
 
-from askwell.engine.compiling import compiled
+from askwell.engine.compiling import compiled, inlined
 from askwell.engine.memory import Record, record
 from askwell.slotfilling.kernel.world import ANY, AT_LEAST, AT_MOST, EQUAL, NONE, UNSAID, Call
 
@@ -12,7 +12,7 @@ STRETCH = record(ready=bool, value=float, first=int, end=int)  # of `task.order`
 SEARCH = record(filters=(FILTER, 64), count=int, first=int, end=int, indexed=bool, ordered=bool)
 
 
-@compiled
+@inlined
 def bounds(match: int, value: float) -> tuple[float, float]:
     """The cells that fit a value. An empty cell is UNSAID, which is below them all."""
     return UNSAID / 2 if match == AT_MOST else value, ANY if match == AT_LEAST else value
@@ -31,7 +31,7 @@ def _count_below(call: Call, column: int, rows: int, limit: float, inclusive: bo
     return low
 
 
-@compiled
+@inlined
 def filters(call: Call, slot: int) -> bool:
     state = call.slots[slot]
     return state.known and not state.inactive and state.value != ANY and call.task.slots[slot].column != NONE
@@ -59,7 +59,7 @@ def _prepare(call: Call, goal: int, without: int) -> Record:
     return search
 
 
-@compiled
+@inlined
 def _distance(call: Call, row: int) -> float:
     """How far the row is from the values asked for, or NONE if it does not fit them."""
     distance = 0.0

@@ -6,7 +6,7 @@ instead for how often goals have turned out wrong when they were finished with t
 
 import math
 
-from askwell.engine.compiling import compiled
+from askwell.engine.compiling import compiled, inlined
 from askwell.engine.memory import record
 from askwell.slotfilling.kernel import said
 from askwell.slotfilling.kernel.rows import bounds
@@ -18,7 +18,7 @@ LEDGER = record(cost=float, steady=float)  # a goal's share of the costs of a ba
 _FIRST_GUESS = 200.0  # goals' worth of trust in the belief itself
 
 
-@compiled
+@inlined
 def _book(call: Call, goal: int, cost: float, steady: float) -> float:
     call.score.cost += cost
     if goal != NONE:
@@ -44,7 +44,7 @@ def pay_for_reply(call: Call) -> float:
     return _book(call, goal, cost, cost)
 
 
-@compiled
+@inlined
 def breaks(call: Call, slot: int, row: int) -> bool:
     """Whether the row goes against a preference that the caller has not given up."""
     spec, wish = call.task.slots[slot], call.wishes[slot]
@@ -54,7 +54,7 @@ def breaks(call: Call, slot: int, row: int) -> bool:
     return not low <= call.task.cells[spec.column + row] <= high
 
 
-@compiled
+@inlined
 def mistaken(call: Call, slot: int, value: float) -> bool:
     wish = call.wishes[slot]
     return value != wish.value and not (wish.relaxed and value == ANY)

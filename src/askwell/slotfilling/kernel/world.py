@@ -7,7 +7,7 @@ bit for each slot of one goal. A record of zeros is a slot, goal or call that ha
 
 from askwell.engine.chance import STREAM
 from askwell.engine.chart import SPAN
-from askwell.engine.compiling import compiled
+from askwell.engine.compiling import inlined
 from askwell.engine.memory import Bundle, Record, record
 
 ANY, UNSAID = 1e18, -1e18
@@ -167,7 +167,7 @@ CALLER = record(
 SCORE = record(cost=float, turns=int, commits=int, wrong_commits=int, wrong=int, unfinished=int, handoff=bool)
 
 
-@compiled
+@inlined
 def put(acts: Record, kind: int, goal: int, slot: int, value: float) -> Record:
     """Add an act, and return it. A full list loses its last act."""
     acts.count = min(acts.count + 1, MAX_ACTS)
@@ -177,7 +177,7 @@ def put(acts: Record, kind: int, goal: int, slot: int, value: float) -> Record:
     return act
 
 
-@compiled
+@inlined
 def size(slots: int) -> int:
     count = 0
     while slots:
