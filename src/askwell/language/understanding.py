@@ -6,7 +6,7 @@ from askwell.language.backchannel import echoed_words
 from askwell.language.context import Context
 from askwell.language.english.phrases import Sense
 from askwell.language.english.utterance import Utterance
-from askwell.language.english.words import is_foreign
+from askwell.language.english.words import is_foreign, word_set
 from askwell.language.nbest import merge, weigh
 from askwell.language.parsing import commands, consent, naming, topics
 from askwell.language.parsing.freetext import free_text
@@ -22,6 +22,7 @@ from askwell.task.acts import Act, Reading
 from askwell.task.model import Task
 
 MAX_CHARACTERS = 1000  # a longer turn is not understood
+ENQUIRING = word_set("is does tell what where how which when")
 
 
 class Parser:
@@ -83,12 +84,19 @@ def _understand(parse: Parse) -> list[Act]:
         parse.wanted, parse.wanted_from = goal.name, goal.start
     requests = topics.details(parse, stretches)
     # Asking about a row is not yet choosing it.
-    undecided = requests or parse.said(Sense.UNSURE, Sense.MORE) or parse.words[0] in ("is", "does", "tell")
+    undecided = requests or parse.said(Sense.UNSURE, Sense.MORE) or parse.words[0] in ENQUIRING
     acts = [act for act in picks if not (undecided and act["act"] == "choose")]
     acts += place(parse, repaired(parse, stretches)) + texts
     for step in (naming.no_preference, naming.which_slot, naming.wrong_slots, naming.switches):
         acts += step(parse, _given(parse, acts))
     acts += requests
+    if (
+        not acts
+        and len(parse.question.listed) > 1
+        and parse.question.kind == "offer"
+        and naming.is_indifferent(parse)
+    ):
+        acts.append({"act": "choose", "value": 1})
     if parse.wanted:
         acts.insert(0, {"act": "want", "goal": parse.wanted})
     acts += commands.commands(parse, acts)

@@ -34,12 +34,11 @@ def parsed_lines(
             context = Context.asking(task, turn.get("asked") or asked, now)
             turn = tidied(turn)
             if "audio" in turn:
-                from askwell.speech.scoring import readings
+                from askwell.speech.scoring import best_acts, readings
 
-                found = readings(parser, recogniser().hear(turn["audio"], context), context)
+                acts = best_acts(readings(parser, recogniser().hear(turn["audio"], context), context))
             else:
-                found = read_turn(parser, turn, context)
-            acts = found[0].acts if found else []
+                acts = next((reading.acts for reading in read_turn(parser, turn, context)), [])
             check_acts(task, acts)
             yield {"acts": acts}
         except AskwellError as error:

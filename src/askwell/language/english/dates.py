@@ -1,11 +1,16 @@
 """Dates, resolved on the conversation's clock."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import date, timedelta
 from typing import NamedTuple
 
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from askwell.language.english.times import DAY_PART
 from askwell.language.english.utterance import Utterance
+from askwell.language.english.words import ORDINARY
 
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
@@ -31,7 +36,14 @@ HOLIDAYS = {
     "new years day": (1, 1),
     "valentines day": (14, 2),
 }
+SPELT = (*WEEKDAYS, *MONTHS, "tomorrow")
 UNIT_DAYS = {"day": 1, "week": 7, "fortnight": 14}
+
+
+def _any_of(phrases: Iterable[str]) -> str:
+    return "|".join(map(re.escape, phrases))
+
+
 FORMS = [
     re.compile(rf"(?<!\S){form}(?!\S)", re.VERBOSE)
     for form in (
@@ -40,12 +52,12 @@ FORMS = [
         rf"{ON}(?P<day>{NTH})(?:\ (?:day\ )?(?:of\ )?(?P<which>this|next|the)\ month"
         rf"|(?=\ (?:to|until|and|through)\ (?:the\ )?{DAY}\ (?:of\ )?(?P<month>{MONTH})\b))?",
         rf"(?P<which>this|next)\ month\ (?:on\ )?(?:the\ )?(?P<day>{NTH})",
-        rf"(?:{COUNT}\ (?:from|on|after)\ )?(?:the\ )?(?P<named>{'|'.join(map(re.escape, NAMED))})",
+        rf"(?:{COUNT}\ (?:from\ |on\ |after\ |(?<=week\ )))?(?:the\ )?(?P<named>{_any_of(NAMED)})s?",
         rf"(?:{COUNT}\ (?:from|on|after)\ )?(?:(?P<week>this|next)\ week\ (?:on\ )?)?"
         rf"(?:(?P<which>this|next|last|coming)\ )?(?:coming\ )?(?P<weekday>{WEEKDAY})"
         r"(?:\ (?:of\ )?(?P<after>(?:this|next)\ week|after\ next))?",
         rf"(?:in\ |(?=\S+\ \S+\ from\ now)){COUNT}(?:\ time|\ from\ now)?",
-        rf"(?P<holiday>{'|'.join(map(re.escape, HOLIDAYS))})",
+        rf"(?P<holiday>{_any_of(HOLIDAYS)})",
         r"(?:this|the)\ (?P<weekend>weekend)",
         r"(?P<figures>\d{1,4}(?:[/.-]\d\d?[/.-]\d{1,4}|/\d\d?))",
         rf"(?P<month>{MONTH})\ (?P<day>\d\d?)(?P<year>(?:19|20)\d\d)",
@@ -62,26 +74,42 @@ class Date(NamedTuple):
 
 
 def find_dates(
-    utterance: Utterance, today: date, past: bool = False, month: date | None = None
+    utterance: Utterance, today: date, past: bool = False, spoken: date | None = None
 ) -> list[Date]:
-    """A bare "the third" is in the month of the date before it, or else of `month`, if that can be."""
+    """`spoken` is a date that the agent has just said. In "May 28 to the 2nd", the second follows the first."""
     if not HINT.search(utterance.line):
         return []
     matches = [match for form in FORMS for match in form.finditer(utterance.line)]
     dates: list[Date] = []
-    since = max(today, month.replace(day=1)) if month and not past else today
+    since = today
     for match in sorted(matches, key=lambda match: (match.start(), -match.end())):
         start, end = utterance.place(match)
         if dates and end <= dates[-1].end:
             continue
         fields = {name: text for name, text in match.groupdict().items() if text}
         days = _resolve(fields, today, since, past)
+        if spoken and not dates:
+            days = _beside(spoken, fields, today, past) or days
         dates.append(
             Date(start, end, [day.isoformat() for day in days] or [match[0]], _is_sure(match, fields))
         )
         if days and not past and utterance.word(end) in ("to", "until", "through", "and"):
             since = max(today, days[0])
     return dates
+
+
+def misspelt_dates(utterance: Utterance, today: date, past: bool) -> list[Date]:
+    """The dates that appear once "Fridy" and "Agust" are put right."""
+    words = list(utterance.words)
+    for index, word in enumerate(words):
+        near = len(word) > 4 and process.extractOne(
+            word, SPELT, scorer=OSA.distance, score_cutoff=len(word) // 4
+        )
+        words[index] = near[0] if near and near[0][0] == word[0] and word not in ORDINARY else word
+    if words == utterance.words:
+        return []
+    dates = find_dates(utterance.respelt(words), today, past)
+    return [each for each in dates if words[each.start : each.end] != utterance.words[each.start : each.end]]
 
 
 def on_calendar(day: int, month: int | None, year: int | None, since: date, past: bool = False) -> list[date]:
@@ -161,6 +189,16 @@ def _resolve(fields: dict[str, str], today: date, since: date, past: bool) -> li
     return [today + timedelta(days)]
 
 
+def _beside(spoken: date, fields: dict[str, str], today: date, past: bool) -> list[date]:
+    """To "Friday the seventh of June?", "Friday" is that day, and "the ninth" is in June."""
+    if fields.keys() == {"weekday"}:
+        return [spoken] if WEEKDAYS[spoken.weekday()].startswith(fields["weekday"][:3]) else []
+    # Unless the month was the agent's own guess.
+    if fields.keys() == {"day"} and on_calendar(spoken.day, None, None, today, past) != [spoken]:
+        return on_calendar(int(fields["day"].rstrip("stndrh")), spoken.month, spoken.year, today)
+    return []
+
+
 def _day_of_month(fields: dict[str, str], today: date, since: date, past: bool) -> list[date]:
     day = int(fields["day"].rstrip("stndrh"))
     if fields.get("which") in ("this", "next"):
@@ -194,5 +232,7 @@ def _days_to_weekday(fields: dict[str, str], today: date, since: date, past: boo
 
 def _is_sure(match: re.Match[str], fields: dict[str, str]) -> bool:
     if fields.keys() == {"weekday"}:
-        return match[0] not in ("sat", "sun", "wed", "mon")
+        return match[0] not in ("sat", "sun", "wed", "mon") or bool(
+            DAY_PART.match(match.string, match.end() + 1)
+        )
     return fields.keys() != {"day"} or not re.fullmatch(r"(the )?[1-5]\w\w", match[0])

@@ -12,8 +12,9 @@ NUMBER = re.compile(
         (?:\ and\ a\ (?P<half>half))?
         (?:\ (?P<scale>k|grand|100|1000|1000000)(?!\S))?
         (?:\ (?:{CURRENCY})(?:\ and)?\ (?P<cents>\d\d?)(?:\ (?:cents?|pence|p)|$))?
-      | (?P<idiom>half\ a\ dozen|a\ dozen|a\ couple|a\ pair|(?:just|only)\ (?:for\ )?(?:me|myself)|by\ myself|alone
-                 |me\ and\ my\ [a-z]+|my\ [a-z]+\ and\ (?:i|me|myself)|a\ single|both\ of\ us)
+      | (?P<idiom>half\ a\ dozen|a\ dozen|a\ couple|a\ pair|(?:just|only)\ (?:for\ )?(?:me|myself)
+          | by\ myself|alone|just\ the\ 1|a\ single|both\ of\ us|my\ [a-z]+\ and\ (?:i|me|myself)
+          | (?:me|myself)\ (?:and|plus)\ (?:(?:my\ )?(?P<others>\d\d?)|my|a)(?:\ [a-z]+)?)
     )(?!\S)""",
     re.VERBOSE,
 )
@@ -21,7 +22,7 @@ SCALES = {"k": 1000, "grand": 1000, "100": 100, "1000": 1000, "1000000": 1_000_0
 REPEATS = {"double": 2, "triple": 3, "treble": 3}
 ZEROS = frozenset({"oh", "o", "nought", "naught"})
 SEPARATORS = frozenset({"dash", "hyphen", "minus", "then", "and"})
-# What a recogniser writes for a digit, believed only between two others.
+# What a recogniser writes for a digit. It is believed between two others, or alone where a number is asked for.
 HOMOPHONES = {"to": "2", "too": "2", "for": "4", "won": "1", "ate": "8"}
 GROUP = re.compile(r"\d+(?:[.-]\d+)*")
 ORDINAL = re.compile(r"(\d{1,2})(?:st|nd|rd|th)")
@@ -29,7 +30,7 @@ ORDINAL = re.compile(r"(\d{1,2})(?:st|nd|rd|th)")
 
 def find_numbers(utterance: Utterance) -> Iterator[tuple[int, int, int | float]]:
     for match in NUMBER.finditer(utterance.line):
-        yield *utterance.place(match), _idiom(match["idiom"]) if match["idiom"] else _amount(match)
+        yield *utterance.place(match), _idiom(match) if match["idiom"] else _amount(match)
 
 
 def _amount(match: re.Match[str]) -> int | float:
@@ -38,10 +39,13 @@ def _amount(match: re.Match[str]) -> int | float:
     return int(number) if number == int(number) else number
 
 
-def _idiom(words: str) -> int:
+def _idiom(match: re.Match[str]) -> int:
+    words = match["idiom"]
+    if match["others"]:
+        return int(match["others"]) + 1
     if words.endswith("dozen"):
         return 6 if words.startswith("half") else 12
-    return 2 if re.search(" and |couple|pair|both", words) else 1
+    return 2 if re.search(" and | plus |couple|pair|both", words) else 1
 
 
 def ordinal(word: str) -> int | None:

@@ -53,7 +53,7 @@ PATTERNS = {
         (i|we) will take (it|that|this) [1], lets (do|go with) (it|that|this), ^[just|please] (do|book|reserve) (it|that)""",
     Sense.OKAY: f"""
         ok, sure, right, all right, fine, good, great, perfect, excellent, wonderful, lovely, cool, awesome,
-        fantastic, exactly, definitely, indeed, precisely, ^deal, proceed, (very|all) good, no problem,
+        fantastic, exactly, definitely, indeed, precisely, ^deal, proceed, ^go on [then], (very|all) good, no problem,
         {THAT} (is|are|will be|would be|should be) [just|very|all|really] {GOOD}, [{THAT}] works [for me],
         (sounds|sound|looks|seems) [very|really|just|about] {GOOD}, {THAT} (will|would|should) (work|do),
         [{THAT}] suits me, i (like|love) (it|that|this) [1], i would (like|love) that, ^i would (like|love) to, accurate, ^(that|this) 1,
@@ -65,7 +65,7 @@ PATTERNS = {
         ^[i|we] (do|would|am|are|will) not, ^[maybe|perhaps] later, (maybe|perhaps) (later|another time),
         do not (book|do|want|like|need|confirm|reserve|send|order|buy) (it|that|this|them|those|these|either),
         neither [of (them|those|these)|1], none of (them|those|these|that), ^none, ^false, ^not (that|this) [1],
-        (that|this|it) (does|will|would) not (work|do|suit), i will pass, ^never, ^not""",
+        (that|this|it) (does|will|would) not (work|do|suit), i will pass, ^[i|we] (do|will) not need (1|it|any|that), already have (1|it), ^never, ^not""",
     Sense.WRONG: """
         wrong, incorrect, (mistake|error), not [quite|all|exactly] (right|correct|ok|good|fine), no good,
         not what i (said|want|wanted|meant|asked for), i (did not|never) say that, misheard, misunderstood,
@@ -81,7 +81,7 @@ PATTERNS = {
         (do|does) not [really|much] (mind|care|matter), not (matter|care), never mind (the|about),
         no [particular|real|strong|specific|special] (preference|preferences), whatever, what ever, ^matter, whichever, wherever,
         (do not have|have not got) (a|any) [particular] (preference|preferences), whenever, any, anything,
-        anywhere, anytime, anyone, anybody, either [1|way], no matter, makes no difference, up to you,
+        anywhere, anytime, anyone, anybody, either [1|way], no matter, makes no difference, not make (a|any) difference, as you (like|wish), ^everywhere, ^you tell me, ^skip [it|that|this], up to you,
         not [too|that|really|very] (fussed|fussy|bothered|picky|important|worried|concerned|an issue),
         you (choose|pick|decide), surprise me, all the same, (i am|we are) (easy|flexible), dontcare,
         (nothing|not) in particular, regardless, irrelevant, unimportant""",
@@ -94,7 +94,7 @@ PATTERNS = {
         (scratch|cancel) that, on 2nd (thought|thoughts), changed my mind, no wait""",
     Sense.FILLER: """
         please, thanks [a lot|so much|very much], thank you [so much|very much], cheers, hello, hi, hey, mhm, oh,
-        good (morning|afternoon|evening), well, you know, i see, for [all] (your|the) help [today],
+        good (morning|afternoon|evening), well, you know, i see, tell me more about, for [all] (your|the) help [today],
         right (now|away), as well, (1st|to start) of all, (thanks|thank you) for (watching|listening)""",
     Sense.MORE: """
         (anything|something|what|anywhere|somewhere|someone|anyone|where|who) else, (any|some) (other|others|more),
@@ -103,11 +103,11 @@ PATTERNS = {
         ^more, ^[the] next [1], keep (looking|going), what other, (are there|find|show|find me|show me) other""",
     Sense.REPEAT: """
         repeat [that|it], say (that|it) again, say again, come again, pardon [me], what (did you say|was that),
-        (did|could|can) not (hear|catch|get) (that|you|it), 1 more time, once more, ^again, ^what, ^huh,
+        (did|could|can) not (hear|catch|get) (that|you|it), 1 more time, once more, ^again, ^what, ^huh, (did|could|can) not (hear|catch), ^i beg your pardon,
         ^excuse me, what was the question, what were (they|those|the options) [again]""",
     Sense.HELP: """
         ^help [me], what (can|should|do) i say, what are (my|the) (options|choices), i do not understand,
-        what do you mean, i am (confused|lost), how does (this|it) work, what can you do, ^options""",
+        what do you mean, i am (confused|lost), how does (this|it) work, what can you do, ^what (do|have) you (have|got|offer|recommend|suggest), ^what is (there|available), ^options""",
     Sense.RESTART: """
         (start|begin) [all] (again|over|over again|afresh), (start|begin) from (scratch|the beginning|the top),
         restart, ^reset, back to the (start|beginning)""",

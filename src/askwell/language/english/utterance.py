@@ -1,6 +1,7 @@
 """Text as a list of plain words: folded, without hesitations, and with number words as numerals."""
 
 import re
+from copy import copy
 from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
@@ -16,7 +17,7 @@ TOKEN = re.compile(
             [ap]\.m\b\.? | o[\ "]clock\b | \b(?:uh|mm|mhm)[-\ ](?:huh|hm+)\b | \buh-uh\b
           | \b(?:mr|mrs|ms|dr|st|[^\W\d_])\.(?=\ ?[^\W\d_])
           | \d{{1,3}}(?:,\d{{3}})+(?:\.\d+)?(?!\d)
-          | \d+(?:[.:/-]\d+)*(?:(?:st|nd|rd|th)\b)?
+          | \d\d?h\d\d\b | \d+(?:[.:/-]\d+)*(?:(?:st|nd|rd|th)\b)?
           | {LETTERS}(?:['\u2019]{LETTERS})*
           | [$£€&] | (?<!\S)-(?=\d)
         ) | [,;.!?\n\u2014\u2026] | \ -\ """,
@@ -83,6 +84,12 @@ class Utterance:
     def __len__(self) -> int:
         return len(self.words)
 
+    def respelt(self, words: list[str]) -> "Utterance":
+        """A copy with these words in place of its own, one for one."""
+        other = copy(self)
+        other.words, other.line = words, " ".join(words)
+        return other
+
     def word(self, index: int) -> str:
         """The word there, or "" beyond either end."""
         return self.words[index] if 0 <= index < len(self.words) else ""
@@ -126,10 +133,12 @@ def _tokens(text: str) -> list[Token]:
 def _plain(written: str) -> tuple[str, ...]:
     word = fold(written).replace("\u2019", "'")
     if word[:1].isdigit():
-        return (word.replace(",", ""),)
+        return (re.sub(r"h(?=\d)", ":", word.replace(",", "")),)
     bare = re.sub(r"['\". ]|\b-", "", word)
     if spelling := SPELLINGS.get(word) or SPELLINGS.get(bare):
         return tuple(spelling.split())
+    if word.endswith("ish") and NUMBER_WORD.fullmatch(word[:-3]):
+        return (word[:-3],)
     for ending, whole in ENDINGS.items():
         if word.endswith(ending):
             return tuple(filter(None, (word.removesuffix(ending), whole)))

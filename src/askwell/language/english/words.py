@@ -13,7 +13,7 @@ def word_set(text: str) -> frozenset[str]:
 FRAME = word_set("""
     a about after all also am an and any are around as at back be because been before being better both but by can
     could did do does each else even ever few find for from get give go going got guess had has have having he her
-    here him his how i if in interested into is it its just kind know let lets like look looking love make may maybe
+    here him his how i if in interested into is it ish its just kind know let lets like look looking love make may maybe
     me might mind more most much must my need needs no nor not now of off on only onto or other our out over part
     perhaps place please possible possibly prefer probably put quite really said say search searching see serve
     serves serving shall she should show so some somebody someone something somewhere sort still such suppose take
@@ -31,6 +31,7 @@ EVERYDAY = word_set("""
     short should since small soon sorry speak start stay stop sure talk thank there though thought three through
     time times told town trip visit wait watch water way week where while whole without word work world worth year
 """)
+ORDINARY = FRAME | EVERYDAY
 # Frequent in other languages with Latin letters, and neither English words nor parts of names.
 FOREIGN = word_set("""
     hola gracias quiero quisiera necesito entiendo hablo habla usted por favor para una que donde tengo estoy
@@ -43,11 +44,13 @@ FOREIGN = word_set("""
     ik niet graag een het wil alstublieft jag inte nie jest prosze chce dzien dobry merhaba istiyorum saya tidak
 """)
 
-NEGATORS = word_set("not nothing never without except excluding nor neither avoid hate dislike besides")
+NEGATORS = word_set(
+    "not nothing never without except excluding nor neither avoid hate dislike besides allergic"
+)
 # What may stand between a negator and the value that it denies.
 NEGATION_REACH = word_set("""
     a an the in on at to for from of with any want need like fancy go going eat have be too so very that really
-    say said mean ask interested keen looking fly flying leave leaving travel it use care require get
+    anything something somewhere anywhere stand say said mean ask interested keen looking fly flying leave leaving travel it use care require get
 """)
 QUESTION_WORDS = word_set("what which where when how who whose tell give know")
 CHANGING = word_set("change changed switch move update")

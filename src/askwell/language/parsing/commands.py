@@ -1,5 +1,7 @@
 """The commands that work at every question."""
 
+import re
+
 from askwell.language.english.phrases import Phrase, Sense
 from askwell.language.english.words import word_set
 from askwell.language.parsing.consent import polarity
@@ -18,6 +20,9 @@ COMMANDS = {
 # What may be said around a command that must stand alone: "could I get some help".
 AROUND = word_set(
     "i a an the to can could would you me need want like get some is it that just and so then am have"
+)
+OPTIONS = re.compile(
+    r"(what|which)( \w+){1,3} (are there|(is|are) available|do you have|can i (have|choose))"
 )
 
 
@@ -46,6 +51,10 @@ def commands(parse: Parse, acts: list[Act]) -> list[Act]:
         names.append("bye")
     if kind == "menu" and not acts and (polarity(parse) is False or "that is it" in parse.utterance.line):
         names.append("bye")
+    if not acts and parse.words == ["sorry"]:
+        names.append("repeat")
+    if not acts and parse.question.requested and OPTIONS.fullmatch(parse.utterance.line):
+        names.append("help")
     return [{"act": name} for name in dict.fromkeys(names) if not _is_about(name, acts, kind)]
 
 

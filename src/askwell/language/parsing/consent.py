@@ -102,7 +102,11 @@ def _corrects(parse: Parse, acts: list[Act]) -> bool:
 def _consents(parse: Parse, acts: list[Act]) -> bool:
     """A yes with a reservation is none, and a mere "okay" must be nearly all that was said."""
     kind = parse.question.kind
-    if parse.said(Sense.WAIT) or any(act["act"] in OVERRIDING for act in acts):
+    if (
+        parse.said(Sense.WAIT)
+        or (kind != "relax" and parse.said(Sense.ANY))
+        or any(act["act"] in OVERRIDING for act in acts)
+    ):
         return False
     if kind in WANTS_A_VALUE:
         return not acts and not parse.unexplained()

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import date
 
-from askwell.language.english.dates import find_dates, from_digits
-from askwell.language.english.numerals import ZEROS, find_digits, find_numbers, ordinal
+from askwell.language.english.dates import find_dates, from_digits, misspelt_dates
+from askwell.language.english.numerals import HOMOPHONES, ZEROS, find_digits, find_numbers, ordinal
 from askwell.language.english.times import find_times, times_from_now
 from askwell.language.english.words import FRAME, UNITS, singular, word_set
 from askwell.language.parsing.lexicon import WORDING, Field
@@ -18,6 +19,7 @@ POINTERS = word_set("the that this which another any other no either each good")
 AROUND_FIGURES = word_set("it is the on please")
 AFRESH = word_set("no sorry again actually mean meant")
 BIRTH = word_set("birth born dob birthdate")
+A_WHILE = re.compile(r"(?:^|\bfor )a (?:week|night|day)$|\bfor a (?:week|night|day)\b")
 UNIT_KEYS = frozenset(map(singular, UNITS))
 
 
@@ -39,17 +41,18 @@ def _dates(parse: Parse, fields: list[Field]) -> Iterator[Mention]:
     found = {}
     for field in fields:
         past = looks_back(field, today)
-        # To "the seventh of June?", "no, the ninth" is in June.
-        month = read_date(str(question.spoken[field])) if field in question.spoken else None
-        if (past, month) not in found:
-            found[past, month] = find_dates(
-                parse.utterance, today, past, date.fromisoformat(month) if month else None
+        spoken = read_date(str(question.spoken[field])) if field in question.spoken else None
+        if (past, spoken) not in found:
+            found[past, spoken] = find_dates(
+                parse.utterance, today, past, date.fromisoformat(spoken) if spoken else None
             )
-        for start, end, readings, sure in found[past, month]:
+        for start, end, readings, sure in found[past, spoken]:
             if sure or not _before_noun(parse, end):
                 yield from _date(parse, start, end, field, readings, sure or _is_day(parse, start))
         if field is question.requested and field.slot.type == "date":
             yield from _bare_date(parse, field)
+            for start, end, readings, _ in misspelt_dates(parse.utterance, today, past):
+                yield replace(of_readings(parse, start, end, field, readings, False), near=True, fit=-1.0)
 
 
 def _date(
@@ -128,6 +131,9 @@ def _numbers(parse: Parse, fields: list[Field]) -> Iterator[Mention]:
                     parse, start, end, field, [number], numeral and _is_count(parse, start, end, rivals)
                 )
         yield from _before_name(parse, field)
+        for match in A_WHILE.finditer(parse.utterance.line) if _counts_days(field) else ():
+            days = 7 if match[0].endswith("week") else 1
+            yield of_readings(parse, *parse.utterance.place(match), field, [days], True)
         if asked:
             yield from _only_when_asked(parse, field)
 
@@ -156,13 +162,11 @@ def _before_name(parse: Parse, field: Field) -> Iterator[Mention]:
 
 
 def _only_when_asked(parse: Parse, field: Field) -> Iterator[Mention]:
-    """As in "none", "a week", and "twelve fifty", which is 12.50 or 1250."""
+    """As in "none", a misheard "for", and "twelve fifty", which is 12.50 or 1250."""
+    if parse.utterance.line in HOMOPHONES:
+        yield Mention(0, 1, field, [int(HOMOPHONES[parse.utterance.line])], near=True)
     if parse.words[0] in ("none", "nobody", "nil"):
         yield of_readings(parse, 0, 1, field, [0], True)
-    if parse.words[-2:] in (["a", "week"], ["a", "night"], ["a", "day"]) and _counts_days(field):
-        yield of_readings(
-            parse, len(parse.words) - 2, len(parse.words), field, [7 if parse.has("week") else 1], True
-        )
     for start, end, (digits, _) in find_digits(parse.utterance):
         words = parse.words[start:end]
         if (
@@ -212,6 +216,13 @@ def _digits(parse: Parse, fields: list[Field]) -> Iterator[Mention]:
         for start, end, readings in runs:
             short = len(readings[0]) < 3
             if short and (_counts_another(parse, end, None) or _is_pronoun(parse, start, end)):
+                continue
+            if _is_spelt_one(parse, start, end) and parse.before(start, 1) not in (
+                [],
+                ["is"],
+                ["and"],
+                ["then"],
+            ):
                 continue
             so_far = so_far if AFRESH.isdisjoint(parse.before(start, 4) + parse.words[:start][:2]) else ""
             mention = of_digits(start, end, field, readings, so_far)

@@ -128,7 +128,7 @@ class Lexicon:
             words = words_of(spelling)
             self._known.update(words)
             for form in _forms(words, first.words):
-                common = all(word in FRAME or word in EVERYDAY or len(word) == 1 for word in form)
+                common = all(word in english.ORDINARY or len(word) == 1 for word in form)
                 self.values.add(form, Listed(fields, value, common and len(form) < 3))
             for word in set(words) - FRAME if len(words) > 1 else ():
                 self.by_word[word].append((words, Listed(fields, value, False)))

@@ -60,12 +60,20 @@ def of_readings(
 def of_listed(
     parse: Parse, start: int, end: int, listed: list[Listed], near: bool = False
 ) -> Iterator[Mention]:
+    if not listed:
+        return
     values: dict[Field, dict[Value, None]] = defaultdict(dict)
     for each in listed:
         for field in each.fields:
             values[field][each.value] = None
+    names = {
+        mark.start for mark in parse.names() if mark.end == end and mark.cue.field.goal == parse.question.goal
+    }
     common = all(each.common for each in listed)
     for field, readings in values.items():
+        # In "the city airport", the airport is a slot of this goal and no value of another.
+        if start in names and field.goal != parse.question.goal and not parse.evidence(field, start, end):
+            continue
         if not common or _stands_out(parse, start, end, field):
             yield Mention(
                 start, end, field, _as_written(parse, start, list(readings)), fit=-common, near=near

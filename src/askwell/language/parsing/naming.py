@@ -20,7 +20,7 @@ def no_preference(parse: Parse, given: set[Field]) -> list[Act]:
     """`any` for the slots named, or else for the one asked."""
     question = parse.question
     acts: dict[Field, Act] = {}
-    for phrase in parse.said(Sense.ANY):
+    for phrase in parse.said(Sense.ANY, *[Sense.ALL] * (question.kind == "request")):
         if _is_any(parse, phrase) and BEFORE_EXISTENCE.intersection(parse.before(phrase.start, 1)):
             continue
         fields = _named_beside(parse, phrase)
@@ -30,6 +30,13 @@ def no_preference(parse: Parse, given: set[Field]) -> list[Act]:
             act = field.act("inform", value=ANY, span=parse.utterance.span(phrase.start, phrase.end))
             acts[field] = {"act": "affirm"} if question.kind == "relax" and field in question.asked else act
     return [act for field, act in acts.items() if field not in given]
+
+
+def is_indifferent(parse: Parse) -> bool:
+    """Whether the turn says "whichever", and no more."""
+    return bool(parse.said(Sense.ANY)) and not (
+        parse.unexplained() or parse.names() or parse.has("there", "you")
+    )
 
 
 def _is_any(parse: Parse, phrase: Phrase) -> bool:

@@ -7,7 +7,7 @@ from askwell.language.english.dates import MONTHS
 from askwell.language.english.numerals import ordinal
 from askwell.language.english.times import day_part, find_times, is_morning
 from askwell.language.english.utterance import words_of
-from askwell.language.english.words import EVERYDAY, FRAME, word_set
+from askwell.language.english.words import FRAME, ORDINARY, word_set
 from askwell.language.parsing.index import Index, Neighbours
 from askwell.language.parsing.parse import Parse, Question
 from askwell.task.acts import Act
@@ -16,7 +16,6 @@ from askwell.task.model import Row
 AFTER_POSITION = FRAME | word_set("1 option choice please sounds looks seems works thanks thank")
 BEFORE_POSITION = word_set("number option choice")
 AROUND_NUMBER = word_set("please ok yes i will take")
-ORDINARY = FRAME | EVERYDAY | {"yes"}
 MAX_CELL = 80  # characters; nobody picks a row by a longer one
 
 
@@ -176,7 +175,7 @@ def _cells(rows: list[Row]) -> Index[int]:
         names = [column for column in texts if re.search("name|title", column.lower())] or list(texts)[:1]
         for column in texts if len(rows) > 1 else names:
             words = words_of(texts[column])
-            telling = [word for word in words if len(word) > 2 and word not in ORDINARY]
+            telling = [word for word in words if len(word) > 2 and word not in ORDINARY and word != "yes"]
             if telling or column in names:
                 index.add(words[1:] if words[:1] == ["the"] else words, position)
             for word in telling if column in names and len(rows) > 1 else ():

@@ -26,7 +26,7 @@ def place(parse: Parse, stretches: list[Stretch]) -> list[Act]:
         mentions = best.pop(index)
         field = mentions[0].field
         if stretches[index].denied:
-            acts[index] = [each.field.act("deny", value=value) for each in mentions for value in each.values]
+            acts[index] = [m.field.act("deny", value=v) for m in mentions if not m.partial for v in m.values]
             continue
         # The number in "four people, in two cars" does not replace the one that has a cue.
         if scores[index][field] < filled.get(field, -99) - HINT:
@@ -65,14 +65,26 @@ def _scores(parse: Parse, stretch: Stretch) -> Scores:
 def _add_neighbours(parse: Parse, stretches: list[Stretch], scores: list[Scores]) -> None:
     for index in range(1, len(stretches)):
         first, second = stretches[index - 1 : index + 1]
+        between = parse.words[first.end : second.start]
         if first.denied != second.denied:
             # "Ghent, not Porto": the new value takes the old one's place.
             old, new = (scores[index - 1], scores[index])[:: 1 if first.denied else -1]
             if (replaced := max(old, key=old.__getitem__)) in new:
                 new[replaced] += SPOKEN
-        elif parse.words[first.end : second.start] in (["to"], ["until"]):
+        elif between in (["to"], ["until"]):
             for field in first.fields & second.fields:
                 scores[index - 1][field] += WORDING * field.first
+        elif {"at", "around", "after"}.issuperset(between):
+            # "Back on Sunday at six": the time belongs with the date.
+            days = {
+                (m.field.goal, m.field.side): m.evidence
+                for m in first.mentions
+                if m.field.slot.type == "date"
+            }
+            for field in second.fields:
+                scores[index][field] += (
+                    2 * days.get((field.goal, field.side), 0) * (field.slot.type == "time")
+                )
 
 
 def _best(stretch: Stretch, scores: Scores, filled: Scores) -> list[Mention]:

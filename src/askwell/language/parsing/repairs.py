@@ -35,7 +35,7 @@ def _is_denied(parse: Parse, stretch: Stretch, previous: Stretch | None) -> bool
         return False
     holders = [phrase for phrase in parse.phrases if phrase.start <= negator < phrase.end]
     # The "not" of "I don't mind Thai" is spoken for.
-    if not all(phrase.alone or phrase.end - phrase.start == 1 for phrase in holders):
+    if not all(phrase.alone or phrase.sense is Sense.NO for phrase in holders):
         return False
     parse.forget(holders + [phrase for phrase in parse.said(Sense.ANY) if 0 <= negator - phrase.end <= 2])
     parse.take(negator, negator + 1)
@@ -65,10 +65,19 @@ def _absorbs(parse: Parse, stretch: Stretch, previous: Stretch) -> bool:
         each for each in parse.said(Sense.REPAIR, Sense.NO) if previous.end <= each.start < stretch.start
     ]
     either = not repairs and between[:1] == ["or"] and len(between) <= 3
+    # "Between seven and eight", unless there is a slot for each end.
+    either = either or (
+        between == ["and"] and "between" in parse.before(previous.start, 2) and not other.field.side
+    )
     again = between in ([], ["the"]) and own.values == other.values
     # "Two adults and one child", where there is only a count of people.
     counts = [field for field in stretch.fields if field.counts and field.goal == other.field.goal]
-    adds = between[1:] in (["and"], ["plus"]) and counts == [other.field] and other.field.is_headcount
+    adds = (
+        bool(between)
+        and between[1:] in ([], ["and"], ["plus"])
+        and counts == [other.field]
+        and other.field.is_headcount
+    )
     adds = adds and other.field.slot.type == "number" and parse.utterance.word(stretch.end) in COMPANIONS
     if not (repairs or either or again or adds):
         return False

@@ -1,5 +1,6 @@
 """What the caller talks about without giving a value: goals, and the details of a row."""
 
+import re
 from collections import defaultdict
 from typing import NamedTuple
 
@@ -100,7 +101,7 @@ def _doubted(parse: Parse, stretches: list[Stretch]) -> dict[Column, int]:
 def _asks(parse: Parse, topic: Topic, start: int, has_values: bool) -> bool:
     """Whether the name of a column, at `start`, asks for it."""
     question, lead = parse.question, [*parse.before(start, 8), parse.words[start]]
-    if "my" in lead[-3:] or parse.words[start : start + 2] == ["number", "of"]:
+    if "my" in lead[-3:] or re.match(r"number of (?!th)", " ".join(parse.words[start : start + 3])):
         return False
     asks = parse.is_asking(start, existence=True) or not QUESTION_WORDS.isdisjoint(lead)
     offered = question.kind == "offer" and topic.goal == question.goal
