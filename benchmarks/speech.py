@@ -17,14 +17,20 @@ from _recordings import recordings, synthetic
 from scipy import optimize, signal, stats
 
 import askwell
+from askwell.analysis.spoken import SNR, STRATEGIES, SpokenCalls
 from askwell.language.understanding import Parser
+from askwell.slotfilling.noise import load_noise
+from askwell.slotfilling.shelf import find_strategy
+from askwell.slotfilling.simulation import standard_error
 from askwell.speech import scoring
 from askwell.speech.audio import RATE, read_audio
 from askwell.speech.models import processors, recogniser_folder
 from askwell.speech.noisy_line import with_noise
 from askwell.speech.recognition import Recogniser
 from askwell.speech.voice import Voice
+from askwell.task.loading import load_task
 
+CALLERS = {"restaurant": 80, "travel": 24}
 parser_of, recogniser_of = functools.cache(Parser), functools.cache(Recogniser)
 
 
@@ -137,6 +143,36 @@ def delay(quick):
         )
 
 
+def spoken(quick):
+    for name, calls in {"restaurant": 4, "travel": 1}.items() if quick else CALLERS.items():
+        task, costs = load_task(name), {}
+        noise = load_noise(task.noise)
+        line, began = SpokenCalls(task, noise, seed=1, snr=SNR), time.process_time()
+        print(f"\n{name}, {calls} callers at {SNR:g} dB (± one standard error)")
+        for strategy in reversed(STRATEGIES):
+            evaluation, logs = line.play(find_strategy(task, noise, strategy), calls)
+            figures, costs[strategy] = evaluation.figures, evaluation.scores["cost"]
+            extra = costs[strategy] - costs["learnt"]
+            print(
+                f"  {strategy:12} cost {figures['cost']:6.1f} ± {figures['cost_error']:4.1f}, "
+                f"above learnt {extra.mean():5.1f} ± {standard_error(extra):4.1f}, "
+                f"turns {figures['turns']:4.1f}, success {figures['success']:4.0%}, "
+                f"wrong {figures['wrong']:3.0%}, values heard right {heard_right(logs):.0%}",
+                flush=True,
+            )
+        print(f"  {(time.process_time() - began) / 60:.1f} minutes of CPU")
+
+
+def heard_right(logs):
+    right = []
+    for turn in (turn for call in logs for turn in call["turns"]):
+        best = turn["caller"].get("nbest", [turn["caller"]])[0]["acts"]
+        heard = {(act.get("slot"), act.get("value")) for act in best}
+        given = (act for act in turn["said"] if act["act"] == "inform" and not isinstance(act["value"], bool))
+        right += [(act["slot"], act["value"]) in heard for act in given]
+    return np.mean(right)
+
+
 def fit(quick):
     """Minimises the Brier score on the fitting half and on synthetic speech, clean and noisy."""
     heard = []
@@ -166,7 +202,7 @@ def fit(quick):
     print(scoring.Calibration(*np.exp(best.x).round(2).tolist()))
 
 
-PARTS = {"recordings": on_recordings, "noise": on_noise, "delay": delay, "fit": fit}
+PARTS = {"recordings": on_recordings, "noise": on_noise, "delay": delay, "spoken": spoken, "fit": fit}
 
 if __name__ == "__main__":
     command = argparse.ArgumentParser(description=__doc__)

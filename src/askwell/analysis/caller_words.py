@@ -60,6 +60,7 @@ class CallerWords:
     def _giving(self, goal: Goal, informs: list[Act], context: Context, chance: Random) -> str:
         today, question = context.now.date(), context.question
         given = [(_slot(goal, act["slot"]), act["value"]) for act in informs]
+        given.sort(key=lambda pair: pair[0].type == "digits")  # last, or a number would run on from them
         slot, value = given[0]
         is_asked = (question.get("goal"), question.get("slot")) == (goal.name, slot.name)
         if len(given) == 1 and is_asked and question["act"] in ("request", "select"):
