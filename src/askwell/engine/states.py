@@ -21,7 +21,7 @@ class States(Bundle):
 
 def new_states(size: int, width: int, capacity: int | None = None) -> States:
     """Room for all `size` states, or for `capacity` of them if the rest may go unlearnt."""
-    rows = max(1, min(size, capacity or size))
+    rows = max(1, size if capacity is None else min(size, capacity))
     if rows * width > MAX_PAIRS or size >= 2**63:
         raise AskwellError(
             f"the model has {size:,} states with up to {width} actions each: {size * width:,} pairs, "
