@@ -231,7 +231,7 @@ def test_denials_and_no_preference(hear, question, words, expected):
     booking.time : nine in the morning : time=09:00
     booking.day : February 30 : day=february 30
     restaurant.food : Martian food please : food=Martian
-    restaurant.food : what do you have :
+    restaurant.food : what do you have : help
     restaurant.food : the weather is terrible over here in winter :
     payment.amount : $1,250.50 : amount=1250.5
     payment.amount : twelve dollars and five cents : amount=12.05

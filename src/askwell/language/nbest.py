@@ -32,14 +32,27 @@ def weigh(hypotheses: Iterable[tuple[T, float | None]]) -> list[tuple[T, float |
 
 def merge(readings: Iterable[Reading]) -> list[Reading]:
     """Pool the readings that have the same acts, and leave out the empty ones. Best first."""
-    merged: list[Reading] = []
     listed = list(readings)
-    for acts, confidence in listed:
-        same = next((index for index, other in enumerate(merged) if other.acts == acts), None)
-        if same is not None:
-            pooled = (merged[same].confidence or 0) + (confidence or 0)
-            merged[same] = Reading(acts, pooled or None)
-        # Beside others, a confidence of 0 does say something.
-        elif acts and (confidence != 0 or len(listed) == 1):
-            merged.append(Reading(acts, confidence))
-    return sorted(merged, key=lambda reading: -(reading.confidence or 0))
+    if len(listed) < 2:
+        return [reading for reading in listed if reading.acts]
+    pooled = _pooled(listed)
+    # A "bye" far down the list must not end a call whose likelier words meant nothing. Its values still count.
+    nothing = sum(confidence or 0 for acts, confidence in pooled if not acts)
+    kept = _pooled(
+        Reading([act for act in acts if act["act"] == "inform" or (confidence or 0) >= nothing], confidence)
+        for acts, confidence in pooled
+    )
+    return sorted(
+        (each for each in kept if each.acts and each.confidence), key=lambda each: -(each.confidence or 0)
+    )
+
+
+def _pooled(readings: Iterable[Reading]) -> list[Reading]:
+    pooled: list[Reading] = []
+    for acts, confidence in readings:
+        same = next((index for index, other in enumerate(pooled) if other.acts == acts), None)
+        if same is None:
+            pooled.append(Reading(acts, confidence))
+        else:
+            pooled[same] = Reading(acts, (pooled[same].confidence or 0) + (confidence or 0))
+    return pooled

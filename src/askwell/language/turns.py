@@ -18,7 +18,7 @@ def read_turn(parser: AnyParser, turn: dict[str, Any], context: Context) -> list
     An author's parser gets keypad digits as text, unless it has a `keypad` method too.
     """
     if turn.get("dtmf") is not None:
-        return _readings(getattr(parser, "keypad", parser)(turn["dtmf"], context), None)
+        return merge(_readings(getattr(parser, "keypad", parser)(turn["dtmf"], context), None))
     entries = [turn] if turn.get("nbest") is None else turn["nbest"]
     if isinstance(parser, Parser) and all(entry.get("text") is not None for entry in entries):
         return parser.nbest([(entry["text"], entry.get("confidence")) for entry in entries], context)
@@ -34,12 +34,12 @@ def read_turn(parser: AnyParser, turn: dict[str, Any], context: Context) -> list
 def _readings(parsed: Any, confidence: float | None) -> list[Reading]:
     """What a parser returned, as readings that share out `confidence`."""
     if not parsed:
-        return []
+        return [Reading([], confidence)]
     if isinstance(parsed, list | tuple) and all(isinstance(each, dict) for each in parsed):
         return [Reading(list(parsed), confidence)]
     if not isinstance(parsed, list | tuple) or not all(isinstance(each, Reading) for each in parsed):
         raise AskwellError(
-            f"the parser returned a {type(parsed).__name__} that is neither a list of acts nor one of readings.",
+            "the parser returned neither a list of acts nor a list of readings.",
             'Return a list such as [{"act": "inform", "slot": "food", "value": "thai"}].',
         )
     return [
