@@ -126,7 +126,7 @@ def test_a_detail_is_told_without_describing_the_offer_again(say):
     text = words(*about("tell", helpline="01632 960121", platform=None), offer, standing=True)
     assert text == (
         "The helpline is 0 1 6 3 2, 9 6 0, 1 2 1. "
-        "I don't have the platform for that one. Would that suit you?"
+        "I don't have the platform for that one. Would train T1 suit you?"
     )
 
 

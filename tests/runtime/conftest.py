@@ -41,3 +41,8 @@ def webhook():
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server
         server.shutdown()
+
+
+@pytest.fixture(params=["learnt", "tuned", "handcrafted"])
+def strategy(request):
+    return request.param

@@ -61,7 +61,8 @@ class _Speaker:
     def sorry(self, goal: Goal | None, act: Act) -> Iterator[str]:
         name = {"no_more": "exhausted", "no_detail": "unknown"}.get(act.get("reason", ""), "sorry")
         fallback = "Sorry, I can't tell you that." if name == "unknown" else None
-        yield self.prompts.say(name, self.scene, goal, fallback=fallback)
+        if not self.scene.unheard:
+            yield self.prompts.say(name, self.scene, goal, fallback=fallback)
 
     def request(self, goal: Goal, act: Act) -> Iterator[str]:
         slot = self._slot(goal, act.get("slot"))
@@ -143,7 +144,11 @@ class _Speaker:
                 yield self.prompts.say("options", self.scene, goal, count=str(len(rows)))
                 for number, words in enumerate(described, 1):
                     yield f"{_place(number)}, {words}"
-        yield self.prompts.say("take" if len(rows) == 1 else "choose", self.scene, goal)
+        name, fallback = "take" if len(rows) == 1 else "choose", None
+        names = [self._row_name(goal, row) for row in rows]
+        if self.scene.standing and len(set(names)) == len(rows):
+            fallback = "Would {rows} suit you?" if len(rows) == 1 else "Which would you like: {rows}?"
+        yield self.prompts.say(name, self.scene, goal, fallback=fallback, rows=ear.listed(names, "or"))
 
     def echo(self, goal: Goal, acts: list[Act]) -> Iterator[str]:
         for name, corrected in (("corrected", True), ("echo", False)):

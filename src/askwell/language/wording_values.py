@@ -31,7 +31,11 @@ _LEADS = {
 _KINDS = re.compile(r"food|cuisine|class|cabin|seating|seat|room|size|brand|location|airport|price ?range")
 _QUARTERS = re.compile(r"(north|south|east|west|cent(re|er)|old town)( ?(east|west|side))?$", re.IGNORECASE)
 _UNCOUNTED = re.compile(r".*(ing|ance|age|internet|wi-?fi|breakfast|delivery|access)$")
-_VERBS = re.compile(r"(book|reserve|find|search|get|buy|check|make|pay|add|play|rent|send|transfer|cancel) ")
+_VERB_PHRASE = re.compile(
+    r"(add|block|book|buy|cancel|change|check|close|delete|file|find|get|leave|look|lookup|make|open|order|pay|play"
+    r"|remove|rent|report|request|reserve|schedule|search|send|set|share|track|transfer|update) "
+    r"|\w+ (an?|the|my|your) "
+)
 
 
 def listed(items: Sequence[str], last: str = "and") -> str:
@@ -73,7 +77,7 @@ def label(name: str) -> str:
 def goal_name(goal: Goal) -> str:
     """What completes "Would you like ...?": "a hotel", "opening hours", "to book a table"."""
     name = goal.label
-    if _VERBS.match(name.lower()):
+    if _VERB_PHRASE.match(name.lower()):
         return f"to {name}"
     return indefinite(name)
 

@@ -87,7 +87,8 @@ class Agent:
 
     @cached_property
     def fingerprint(self) -> str:
-        return record.fingerprint(self.task)
+        """Of all that a call's state refers to. Rewording a prompt does not change it."""
+        return self.manager.start().state["task"]
 
     @cached_property
     def recogniser(self) -> "Recogniser":

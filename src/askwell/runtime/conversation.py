@@ -111,7 +111,7 @@ class Conversation:
             step = self._agent.manager.hear(before.state, usable, today, unheard=interrupted)
 
             heard = usable[0].acts if usable else []
-            scene = scenes.scene_of(before, heard, step.acts, step.values, today)
+            scene = scenes.scene_of(before, heard, step.acts, step.values, today, interrupted)
             if (
                 partial
                 and step.acts

@@ -1,6 +1,5 @@
 """A conversation as plain data, and its saved form."""
 
-import hashlib
 import json
 from dataclasses import dataclass, field
 from typing import Any
@@ -8,7 +7,7 @@ from typing import Any
 from askwell.errors import AskwellError
 from askwell.runtime.commits import Commit
 from askwell.runtime.reply import Reply
-from askwell.task.model import Row, Task
+from askwell.task.model import Row
 
 VERSION = 1
 
@@ -41,20 +40,6 @@ class Record:
         return Record(**vars(self) | changes)
 
 
-def fingerprint(task: Task) -> str:
-    """Of all that a conversation's state refers to. Rewording a prompt does not change it."""
-    goals = [
-        [
-            goal.name,
-            goal.commit,
-            [[slot.name, slot.type, slot.values, slot.private] for slot in goal.slots],
-            goal.table and list(goal.table.rows),
-        ]
-        for goal in task.goals
-    ]
-    return hashlib.sha256(json.dumps([task.order, goals]).encode()).hexdigest()[:16]
-
-
 def dumps(record: Record, name: str, task_fingerprint: str) -> str:
     saved = {"version": VERSION, "task": name, "fingerprint": task_fingerprint, "call": record}
     return json.dumps(saved, default=_as_json, separators=(",", ":"))
@@ -74,7 +59,7 @@ def loads(saved: str | bytes | dict[str, Any], name: str, task_fingerprint: str)
             )
         if content["fingerprint"] != task_fingerprint:
             cause = (
-                f'the goals, slots or tables of "{name}" have changed since this conversation began.'
+                f'the slots, values or rows of "{name}" have changed since this conversation began.'
                 if content["task"] == name
                 else f'this conversation belongs to the task "{content["task"]}", not to "{name}".'
             )

@@ -11,28 +11,35 @@ _NOTICES = {"cancel": "cancelled", "restart": "restarted"}
 _PASSING = frozenset({"repeat", "help", "aside", "request"})
 
 
-def scene_of(before: Record, heard: list[Act], acts: list[Act], values: Values, today: date) -> Scene:
+def scene_of(
+    before: Record, heard: list[Act], acts: list[Act], values: Values, today: date, interrupted: bool
+) -> Scene:
     """`heard` is the best reading of the turn, which `acts` and `values` came of."""
-    kinds = {act["act"] for act in heard}
-    said = {act["act"] for act in acts}
-    same = question(acts) == question(before.last.acts)
-    apologies = {act.get("reason") for act in acts if act["act"] == "sorry"}
+    kinds, said = {act["act"] for act in heard}, {act["act"] for act in acts}
     scene = Scene(today, values, asked_for_help="help" in kinds)
-    scene.standing = same and "request" in kinds
-    unmoved = same and values == before.last.values and not said & {"invalid", "sorry", "nomatch", "echo"}
-    if None in apologies or (unmoved and not kinds <= _PASSING):
-        scene.tries = before.tries + 1
-    if same and kinds == {"repeat"} and not before.tries and not before.digits:
-        scene.repeated = before.last.text
-    if "inform" in kinds:
+    if notice := next((_NOTICES[kind] for kind in _NOTICES if kind in kinds), None):
+        scene.notice = (notice, before.goal, None)
+        return scene
+    if "inform" in kinds and "done" not in said:
         scene.changed = [
             (goal, slot)
             for goal, earlier in before.last.values.items()
             for slot, value in earlier.items()
-            if values.get(goal, {}).get(slot, value) != value and "done" not in said
+            if values.get(goal, {}).get(slot, value) != value
         ]
-    if notice := next((_NOTICES[kind] for kind in _NOTICES if kind in kinds), None):
-        scene.notice, scene.changed, scene.tries = (notice, before.goal, None), (), 0
+    stuck = any(act["act"] == "sorry" and "reason" not in act for act in acts)
+    if question(acts) == question(before.last.acts):
+        scene.standing = bool(kinds - {"repeat", "help"}) and not interrupted
+        if kinds == {"repeat"} and not before.tries and not before.digits:
+            scene.repeated = before.last.text
+        if said <= QUESTIONS and not kinds <= _PASSING and not scene.changed:
+            stuck = values == before.last.values
+            scene.notice = None if stuck else ("noted", before.goal, None)
+    if interrupted and stuck:
+        # The caller has not failed to answer a question that they did not hear.
+        scene.unheard = True
+    elif stuck:
+        scene.tries = before.tries + 1
     return scene
 
 

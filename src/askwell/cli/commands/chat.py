@@ -1,5 +1,6 @@
 import sys
 from contextlib import closing, suppress
+from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -10,6 +11,7 @@ from askwell.cli.output import print_json, progress_bar
 from askwell.errors import AskwellError
 
 if TYPE_CHECKING:
+    from askwell.runtime.agent import Agent
     from askwell.runtime.chat import Chat
 
 
@@ -28,10 +30,12 @@ def command(
     from askwell.runtime.agent import load
     from askwell.runtime.chat import Chat, json_replies
 
-    if simulate and commit:
-        raise AskwellError("a simulated call never commits.", "Leave out --commit.")
+    if simulate and (commit or log):
+        raise AskwellError("a simulated call is never committed or logged.", "Leave out --commit and --log.")
     with progress_bar() as progress:
         agent = load(task, strategy=strategy, noise=noise, seed=seed, commit=commit, progress=progress)
+    if simulate:
+        return _watch(agent, seed, today, json)
     if not commit and not json and any(goal.webhook for goal in agent.task.goals):
         print("This is a rehearsal: no webhook is called without --commit.", file=sys.stderr)
     with closing(Chat(agent, today, log)) as chat, suppress(KeyboardInterrupt, EOFError):
@@ -40,6 +44,16 @@ def command(
                 print_json(reply)
         else:
             _talk(chat)
+
+
+def _watch(agent: "Agent", seed: int, today: datetime | None, json: bool) -> None:
+    from askwell.analysis.caller_words import CallerWords
+    from askwell.runtime.watching import simulated_lines, simulated_log
+
+    if json:
+        print_json(simulated_log(agent, seed, today))
+    else:
+        print(*simulated_lines(agent, CallerWords(agent.task), seed, today), sep="\n")
 
 
 def _talk(chat: "Chat") -> None:

@@ -1,0 +1,98 @@
+import json
+
+import pytest
+from runtime.calling import NAME, PHONE, Caller, inform
+
+from askwell.runtime.privacy import MASK
+from askwell.runtime.spotting import words
+
+PLAIN = "handcrafted"
+
+
+def leaks(kept, *secrets):
+    text = "".join(words(kept if isinstance(kept, str) else json.dumps(kept)))
+    return [secret for secret in secrets if "".join(words(secret)) in text]
+
+
+def test_a_live_reply_and_the_commit_hold_the_value_and_nothing_kept_does(strategy):
+    caller = Caller.asked(strategy, "phone", unknown=["name"])
+    assert caller.say(PHONE).values["booking"]["phone"] == PHONE
+    assert not leaks(caller.call.log(), PHONE, NAME)
+    assert caller.finish().values["booking"]["phone"] == caller.commits[0]["values"]["phone"] == PHONE
+    assert leaks([reply.text for reply in caller.replies], PHONE)
+    for kept in (caller.call.log(), caller.call.save(), caller.call.last.as_json()):
+        assert not leaks(kept, PHONE, NAME)
+    assert not leaks([reply.why for reply in caller.replies], PHONE, NAME)
+
+
+@pytest.mark.parametrize("ending", ["bye", "a person please", "cancel"])
+def test_values_are_erased_however_the_call_ends(ending):
+    caller = Caller.at_read_back(PLAIN)
+    assert leaks(caller.call.save(), PHONE)
+    assert caller.say(ending).outcome
+    assert not leaks(caller.call.save(), PHONE, NAME)
+
+
+@pytest.mark.parametrize(
+    ("turn", "secret"),
+    [
+        ({"text": "oh one nine"}, "oh one nine"),
+        ({"text": "019702340599"}, "9702340"),
+        ({"text": "zwei drei vier"}, "drei"),
+        ({"dtmf": "8642"}, "8642"),
+        ({"acts": [inform("phone", "86420")]}, "86420"),
+        ({"acts": [{"act": "inform", "slot": "phone", "partial": "8642"}]}, "8642"),
+        ({"acts": [inform("people", 8642086420)]}, "86420"),
+        ({"nbest": [{"text": "hello", "confidence": 0.5}, {"text": "8642 ish", "confidence": 0.2}]}, "8642"),
+        ({"text": "help", "note": "8642"}, "8642"),
+    ],
+    ids=str,
+)
+def test_a_partial_misheard_or_invalid_attempt_is_masked(turn, secret):
+    caller = Caller.asked(PLAIN, "phone", id="call")
+    reply = caller.call.turn(turn)
+    assert not leaks([caller.call.log(), reply.why], secret)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "to Ghent, call me on 0197 023 405",
+        "oh one nine seven oh two three",
+        "my phone ends in 405",
+        "my name is Ida",
+    ],
+)
+def test_a_value_given_unasked_is_masked(text):
+    caller = Caller(PLAIN)
+    caller.say(text, confidence=0.7)
+    assert caller.call.log()["turns"][0]["caller"] == {"text": MASK, "confidence": 0.7}
+
+
+def test_an_earlier_turn_is_masked_once_its_words_prove_private():
+    caller = Caller(PLAIN)
+    caller.say(f"{NAME.upper()} here, from Porto")
+    caller.finish()
+    assert not leaks(caller.call.log(), NAME)
+
+
+def test_a_result_or_a_rejection_that_quotes_the_value_is_masked():
+    answers = [
+        {"result": {"sms": f"+44 {PHONE[1:]}"}},
+        {"reject": {"slot": "name", "say": f"{NAME} is barred."}},
+    ]
+    for answer in answers:
+        caller = Caller.at_read_back(PLAIN, commit=lambda commit, answer=answer: answer)
+        caller.say("yes")
+        assert not leaks(caller.call.log(), PHONE[1:], NAME)
+        caller.call.hang_up()
+        assert not leaks(caller.call.save(), PHONE[1:], NAME)
+
+
+def test_other_turns_are_logged_as_they_were():
+    caller = Caller.at_read_back(PLAIN)
+    caller.say("no, at 17:30 on 2027-03-21")
+    caller.say("yes")
+    first, *_, last = caller.call.log()["turns"]
+    assert (first["prompt"], first["agent"]) == (caller.replies[0].text, caller.replies[0].acts)
+    assert last["caller"] == {"text": "yes"}
