@@ -59,6 +59,7 @@ class Conversations:
         id = uuid.uuid4().hex
         if receipt:
             id = hashlib.sha256(f"{receipt.key} {chosen.task.name}".encode()).hexdigest()[:32]
+            receipt = receipt._replace(key="start")  # which leaves the key free for a turn
         begin = partial(chosen.start, id=id, **known)
         call = await asyncio.to_thread(begin) if known.get("rows") else begin()
         return await self._step(

@@ -1,0 +1,197 @@
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from servers import (
+    BOOKING,
+    PHONE,
+    WANTS,
+    YES,
+    answer,
+    eventually,
+    inform,
+    kinds,
+    post,
+    read_back,
+    say,
+    serving,
+)
+
+import askwell
+from askwell.runtime import outbox
+from askwell.runtime.storage.database import Database
+from askwell.runtime.storage.tables import metadata
+from askwell.server import conversations
+from askwell.server.app import create_app
+
+
+@pytest.fixture
+def impatient(monkeypatch):
+    monkeypatch.setattr(conversations, "PATIENCE", 0.3)
+
+
+def commits(client, reply):
+    return client.get(f"/conversations/{reply['id']}/commits").json()
+
+
+def settled(client, reply):
+    eventually(lambda: commits(client, reply)[-1]["status"] != "pending")
+    return commits(client, reply)[-1]
+
+
+def everything_in(database):
+    if "://" not in database:
+        return b"".join(file.read_bytes() for file in Path(database).parent.glob("calls.db*")).decode(
+            "latin-1"
+        )
+    with closing(Database(database)) as opened, opened.reading() as connection:
+        return repr([connection.execute(table.select()).all() for table in metadata.tables.values()])
+
+
+def test_the_tasks_webhook_gets_the_values_and_its_result_reaches_the_caller(webhook, database, tmp_path):
+    (tmp_path / "task.yaml").write_text(
+        BOOKING.replace("commit: true", f"commit: {{webhook: '{webhook.url}'}}")
+    )
+    agent = askwell.load(tmp_path / "task.yaml", strategy="handcrafted")
+    with serving(create_app(agent, database)) as client:
+        reply = say(client, read_back(client), YES)
+    [(key, commit)] = webhook.received
+    assert commit == {"id": key, "goal": "booking", "values": WANTS, "row": None}
+    done = reply["acts"][kinds(reply).index("done")]
+    assert (reply["outcome"], done["values"], done["result"]["reference"]) == ("done", WANTS, "B7")
+
+    with serving(create_app(agent, database, webhook=False)) as client:
+        assert say(client, read_back(client), YES)["outcome"] == "done"
+    assert len(webhook.received) == 1
+
+
+def test_a_rejection_reopens_the_slot_and_the_next_commit_has_a_new_key(client, webhook):
+    webhook.answers = [(200, {"reject": {"slot": "seating", "say": "The terrace is full."}})]
+    reply = say(client, read_back(client), YES)
+    assert "The terrace is full." in reply["text"] and "done" not in kinds(reply)
+    while not reply["outcome"]:
+        reply = say(client, reply, answer(reply, WANTS | {"seating": "inside"}))
+    assert [commit["values"]["seating"] for _, commit in webhook.received] == ["terrace", "inside"]
+    assert len(dict(webhook.received)) == 2
+    assert [commit["status"] for commit in commits(client, reply)] == ["rejected", "done"]
+
+
+def test_a_permanent_failure_hands_over(client, webhook):
+    webhook.answers = [(400, {})]
+    reply = say(client, read_back(client), YES)
+    assert reply["outcome"] == "handoff" and "failed" in kinds(reply) and "done" not in kinds(reply)
+    assert "400" in settled(client, reply)["cause"]
+    assert len(webhook.received) == 1
+
+
+def test_a_passing_failure_is_retried_while_the_caller_waits(client, webhook):
+    webhook.answers = [(503, {})]
+    reply = say(client, read_back(client), YES)
+    assert "done" in kinds(reply) and reply["values"] == {"booking": WANTS}
+    assert webhook.received == [webhook.received[0]] * 2
+
+
+def test_a_slow_webhook_is_pending_after_three_seconds_and_is_not_asked_twice(agent, webhook, tmp_path):
+    webhook.answering.clear()
+    with serving(create_app(agent, tmp_path / "calls.db", webhook=webhook.url)) as client:
+        question, began = read_back(client), time.monotonic()
+        reply = say(client, question, YES, key="yes")
+        assert time.monotonic() - began >= 3
+        assert "pending" in kinds(reply) and "done" not in kinds(reply)
+        assert commits(client, reply)[0]["status"] == "pending"
+        webhook.answering.set()
+        assert settled(client, reply)["result"]["reference"] == "B7"
+        assert say(client, question, YES, key="yes") == reply
+    assert len(webhook.received) == 1
+
+
+def test_retries_back_off_and_a_late_rejection_is_visible(client, webhook, impatient):
+    webhook.answers = [(503, {})] * 3 + [(200, {"reject": {"slot": "people", "say": "Too many."}})]
+    began = time.monotonic()
+    reply = say(client, read_back(client), YES)
+    assert "pending" in kinds(reply)
+    commit = settled(client, reply)
+    assert (commit["status"], commit["attempts"]) == ("rejected", 4)
+    assert time.monotonic() - began >= 0.25 + 0.5 + 1
+    assert len(dict(webhook.received)) == 1
+
+
+def test_a_commit_that_is_never_confirmed_fails_in_the_end(client, webhook, database, monkeypatch):
+    monkeypatch.setattr(outbox, "GIVE_UP", 0.2)
+    webhook.answers = [(503, {})] * 10
+    commit = settled(client, say(client, read_back(client), YES))
+    assert commit["status"] == "failed" and "never confirmed" in commit["cause"]
+    eventually(lambda: PHONE not in everything_in(database))
+
+
+def test_duplicates_of_the_yes_wait_for_its_one_commit(client, webhook):
+    webhook.answering.clear()
+    question = read_back(client)
+    with ThreadPoolExecutor(5) as pool:
+        waiting = [pool.submit(say, client, question, YES, "yes") for _ in range(5)]
+        eventually(lambda: webhook.received)
+        assert client.get(f"/conversations/{question['id']}").json()["outcome"] is None
+        webhook.answering.set()
+    replies = [each.result() for each in waiting]
+    assert replies == [replies[0]] * 5 and replies[0]["values"] == {"booking": WANTS}
+    assert len(webhook.received) == 1
+
+
+def test_a_slow_callback_runs_once_though_another_worker_is_watching(
+    task_file, database, impatient, monkeypatch
+):
+    monkeypatch.setattr(outbox, "LEASE", 1.0)
+    monkeypatch.setattr(outbox, "RENEWAL", 0.1)
+    made, finish = [], threading.Event()
+
+    def book(commit):
+        made.append(commit["values"])
+        finish.wait(30)
+        return {"result": {"table": 4}}
+
+    agent = askwell.load(task_file, strategy="handcrafted", commit=book)
+    with serving(create_app(agent, database)) as client, serving(create_app(agent, database)) as other:
+        reply = say(client, read_back(client), YES)
+        assert "pending" in kinds(reply)
+        time.sleep(1.3)
+        finish.set()
+        assert settled(other, reply)["result"] == {"table": 4}
+    assert made == [WANTS]
+
+
+def test_a_callback_that_raises_is_a_failure(task_file, tmp_path):
+    def book(commit):
+        raise ValueError(commit["values"]["phone"])
+
+    agent = askwell.load(task_file, strategy="handcrafted", commit=book)
+    with serving(create_app(agent, tmp_path / "calls.db")) as client:
+        reply = say(client, read_back(client), YES)
+        assert reply["outcome"] == "handoff"
+        assert "ValueError" in settled(client, reply)["cause"]
+    assert PHONE not in everything_in(str(tmp_path / "calls.db"))
+
+
+def test_private_values_are_live_in_replies_and_gone_once_the_commit_is_settled(
+    client, webhook, database, impatient
+):
+    webhook.answering.clear()
+    reply = say(client, post(client, "/conversations"), inform(seating="terrace", people=2))
+    reply = say(client, reply, {"text": f"my phone number is {PHONE}"}, key="phone")
+    path, spoken = f"/conversations/{reply['id']}", reply["text"]
+    assert reply["values"]["booking"]["phone"] == PHONE
+    assert (
+        PHONE not in f"{reply['why']} {client.get(path).json()['turns']} {client.get(f'{path}/replies').text}"
+    )
+    while not reply["outcome"]:
+        reply = say(client, reply, answer(reply))
+    assert PHONE in everything_in(database)
+
+    webhook.answering.set()
+    assert settled(client, reply)["result"] == {"reference": "B7", "note": "***"}
+    eventually(lambda: PHONE not in everything_in(database), seconds=2)
+    assert "0 1 6" in spoken and "0 1 6" not in everything_in(database)
+    again = say(client, reply, {"text": f"my phone number is {PHONE}"}, key="phone")
+    assert PHONE not in f"{again} {client.get(path).text}"
