@@ -152,6 +152,14 @@ class TestCommitting:
         assert "Your reference is K7." in caller.say("yes").text
         assert caller.said("done")[0]["result"] == {"reference": "K7"}
 
+    def test_a_booking_is_read_back_and_committed_with_the_row_that_it_follows_on_from(self, strategy):
+        caller = Caller.at_read_back(strategy)
+        assert "train T1" in caller.last.text
+        caller.say("actually to Gatwick")
+        caller.finish()
+        trip = caller.commits[0]["earlier"]["trip"]
+        assert (trip["values"]["destination"], trip["row"]["train"]) == ("Gatwick", "T4")
+
     def test_a_rejection_reopens_the_slot_and_the_next_try_has_a_new_key(self, strategy):
         tried = []
 

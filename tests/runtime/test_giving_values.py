@@ -28,10 +28,12 @@ def test_a_bare_value_goes_to_the_slot_asked_for_or_else_the_agent_asks_which(st
 
 
 def test_what_was_given_is_never_asked_for(strategy):
-    caller = Caller.asked(strategy, "snack", unknown=["people"])
+    caller = Caller(strategy)
+    caller.until(lambda: caller.question["goal"] == "booking")
+    since = len(caller.replies)
     caller.say("a sandwich, for six people", confidence=0.95)
     caller.finish()
-    assert not [act for act in caller.said("request", since=-3) if act.get("slot") in ("snack", "people")]
+    assert not [act for act in caller.said("request", since) if act.get("slot") in ("snack", "people")]
     assert caller.commits[0]["values"].items() >= {"snack": "sandwich", "people": 6}.items()
 
 

@@ -107,7 +107,7 @@ def test_a_denied_value_is_not_proposed_again_unless_the_caller_insists(strategy
     caller.say("a sandwich", confidence=0.6)
     caller.say("no, not a sandwich")
     caller.say(nbest=[("sandwich", 0.35), ("pretzel", 0.3)])
-    assert caller.value("snack") == "pretzel"
+    assert "sandwich" not in [act["value"] for act in caller.said("echo") + caller.said("confirm")]
     for _ in range(2):
         caller.say("I do want a sandwich", confidence=0.95)
         if caller.value("snack") == "sandwich":

@@ -9,7 +9,7 @@ from askwell.language import wording_help as helping
 from askwell.language import wording_values as ear
 from askwell.language.wording_prompts import Prompts, Scene
 from askwell.task.acts import QUESTIONS, Act
-from askwell.task.model import Goal, Row, Slot, Task, Value
+from askwell.task.model import ANY, Goal, Row, Slot, Task, Value
 
 _PLACES = ("First", "Second", "Third", "Fourth", "Fifth")
 # Columns that name a row, likeliest first.
@@ -67,12 +67,7 @@ class _Speaker:
     def request(self, goal: Goal, act: Act) -> Iterator[str]:
         slot = self._slot(goal, act.get("slot"))
         if slot is None:
-            names = [f"the {ear.subject(slot)}" for slot in self._unfilled(goal)[:_NAMED_SLOTS]]
-            # Only the very start of a call is "How can I help?".
-            fallback = (
-                "Please tell me {slots}." if self.scene.again or any(self.scene.values.values()) else None
-            )
-            yield self.prompts.say("open", self.scene, goal, fallback=fallback, slots=ear.listed(names))
+            yield self._open(goal)
         elif digits := self.scene.digits:
             count = ear.counted(len(digits), "digits")
             yield self.prompts.say(
@@ -82,24 +77,26 @@ class _Speaker:
             yield self.prompts.say("request", self.scene, goal, slot, fallback=helping.default_request(slot))
 
     def confirm(self, goal: Goal, acts: list[Act]) -> Iterator[str]:
-        values = {act["slot"]: act["value"] for act in acts}
-        words = self._phrases(goal, values)
-        whole = goal.commit and values.keys() >= self.scene.values.get(goal.name, {}).keys()
-        row = self.scene.rows.get(goal.name)
-        if row:
-            # The caller asked for "after nine", and must hear what they got.
-            inexact = self._cells(goal, row, [slot for slot in goal.slots if slot.match != "equal"])
-            words = ", ".join(filter(None, [ear.joined([self._row_name(goal, row), inexact]), words]))
-        if row or len(acts) > 1 or (whole and len(goal.slots) == 1):
-            yield self.prompts.say("readback", self.scene, goal, values=words)
+        scene, values = self.scene, {act["slot"]: act["value"] for act in acts}
+        words, slot = self._phrases(goal, values), self._slot(goal, acts[0]["slot"])
+        whole = goal.commit and values.keys() >= scene.values.get(goal.name, {}).keys()
+        if row := self._chosen(goal, whole):
+            yield self.prompts.say("readback", scene, goal, values=f"{row}, {words}")
+        elif all((goal.name, name) in scene.changed for name in values):
+            yield self.prompts.say("recheck", scene, goal, values=words)
+        elif len(acts) > 1 or (whole and len(goal.slots) == 1):
+            yield self.prompts.say("readback", scene, goal, values=words)
         else:
-            yield self.prompts.say(
-                "confirm", self.scene, goal, self._slot(goal, acts[0]["slot"]), values=words
-            )
+            yield self.prompts.say("confirm", scene, goal, slot, values=words)
 
     def select(self, goal: Goal, act: Act) -> Iterator[str]:
-        options = [self._phrases(goal, {act["slot"]: value}) for value in act["values"]]
-        slot = self._slot(goal, act["slot"])
+        slot = self.prompts.slots[goal.name][act["slot"]]
+        options = [
+            self._phrases(goal, {slot.name: value})
+            if value == ANY or slot.type in ("number", "yesno")
+            else ear.spoken_value(slot, value, self.scene.today)
+            for value in act["values"]
+        ]
         yield self.prompts.say("select", self.scene, goal, slot, values=ear.listed(options, "or"))
 
     def which(self, goal: Goal, act: Act) -> Iterator[str]:
@@ -113,12 +110,12 @@ class _Speaker:
 
     def relax(self, goal: Goal, act: Act) -> Iterator[str]:
         slot = self.prompts.slots[goal.name][act["slot"]]
-        fallback = "Shall I look with or without {slot}?" if slot.type == "yesno" else None
+        question = "Shall I look with or without {slot}?" if slot.type == "yesno" else None
         if ear.subject(slot) != slot.label:
-            fallback = (
-                "Would another number of {slot} do?" if slot.type == "number" else "Would another time do?"
-            )
-        yield self.prompts.say("relax", self.scene, goal, slot, fallback=fallback)
+            question = f"Would another {'number of {slot}' if slot.type == 'number' else 'time'} do?"
+        yield self.prompts.say(
+            "relax", self.scene, goal, slot, fallback=question and f"I can't find a match. {question}"
+        )
 
     def propose(self, goal: Goal, act: Act) -> Iterator[str]:
         name = goal.label if self.prompts.written("propose", goal) else ear.goal_name(goal)
@@ -201,6 +198,16 @@ class _Speaker:
                 if _REFERENCE.fullmatch(ear.label(key)) and isinstance(value, str | int):
                     yield f"Your {ear.label(key)} is {ear.spoken_cell(value, scene.today)}"
 
+    def _open(self, goal: Goal) -> str:
+        scene, unfilled = self.scene, self._unfilled(goal)
+        names = ear.listed([f"the {ear.subject(slot)}" for slot in (unfilled or goal.slots)[:_NAMED_SLOTS]])
+        if unfilled and scene.begun == goal.name and scene.values.get(goal.name):
+            return self.prompts.say("onward", scene, goal, slots=names)
+        # Only the very start of a call is "How can I help?".
+        fallback = "Please tell me {slots}." if scene.again or scene.values else None
+        fallback = fallback if unfilled else "What would you like to change?"
+        return self.prompts.say("open", scene, goal, fallback=fallback, slots=names)
+
     def _notice(self) -> str:
         if self.scene.refusal or self.scene.notice is None:
             return self.scene.refusal
@@ -211,12 +218,14 @@ class _Speaker:
     def _unspoken_corrections(self, acts: Sequence[Act]) -> Iterator[str]:
         """Acknowledge a correction that no echo does. The value is spoken only if the strategy says it."""
         for goal_name in dict.fromkeys(goal for goal, _ in self.scene.changed):
-            kinds = {act.get("slot"): act["act"] for act in acts if act.get("goal") == goal_name}
-            slots = [self.prompts.slots[goal][slot] for goal, slot in self.scene.changed if goal == goal_name]
+            about = [act for act in acts if act.get("goal") == goal_name and "slot" in act]
+            checked = [(goal_name, act["slot"]) for act in about if act["act"] == "confirm"]
+            rechecking = set(checked) <= set(self.scene.changed) and goal_name not in self.scene.rows
+            dealt_with = {act["slot"] for act in about if act["act"] != "confirm" or rechecking}
             names = [
-                f"the {ear.subject(slot)}"
-                for slot in slots
-                if kinds.get(slot.name) not in ("echo", "select", "request", "invalid")
+                f"the {ear.subject(self.prompts.slots[goal][slot])}"
+                for goal, slot in self.scene.changed
+                if goal == goal_name and slot not in dealt_with
             ]
             if names:
                 goal = self.prompts.goals[goal_name]
@@ -240,18 +249,31 @@ class _Speaker:
 
     def _unfilled(self, goal: Goal) -> list[Slot]:
         known = self.scene.values.get(goal.name, {})
-        return [slot for slot in goal.slots if slot.name not in known and not slot.when] or list(goal.slots)
+        return [slot for slot in goal.slots if slot.name not in known and not slot.when]
 
     def _phrases(self, goal: Goal, values: Mapping[str, Value]) -> str:
         phrases = []
         for name, value in values.items():
             slot = self.prompts.slots[goal.name][name]
             words = ear.spoken_value(slot, value, self.scene.today)
-            if value != "any" and self.prompts.written("value", goal, slot) is not None:
+            if value != ANY and self.prompts.written("value", goal, slot) is not None:
                 phrases.append(self.prompts.say("value", self.scene, goal, slot, value=words))
             else:
                 phrases.append(ear.phrase(goal, slot, value, words))
         return ear.joined(phrases)
+
+    def _chosen(self, goal: Goal, whole: bool) -> str:
+        """The row that a read-back is about: the goal's own, or the one that a booking follows on from."""
+        rows = self.scene.rows
+        if goal.name not in rows:
+            if not (
+                whole and len(rows) == 1 and goal.table is None and self.prompts.task.order == "sequence"
+            ):
+                return ""
+            goal = self.prompts.goals[next(iter(rows))]
+        # The caller asked for "after nine", and must hear what they got.
+        inexact = self._cells(goal, rows[goal.name], [slot for slot in goal.slots if slot.match != "equal"])
+        return ear.joined([self._row_name(goal, rows[goal.name]), inexact])
 
     def _row_name(self, goal: Goal, row: Row) -> str:
         column = self.name_columns[goal.name]

@@ -62,6 +62,8 @@ def hint(question: Act, slot: Slot | None, today: date | None, keypad: bool) -> 
         return "Please say the one you meant, or say neither."
     if kind != "request" or slot is None:
         return "Please name one of them."
+    if slot.type == "yesno":
+        return "Please say yes or no."
     if slot.type == "choice":
         some = listed(slot.values if len(slot.values) <= _LISTABLE else slot.values[:3], "or")
         start = "You can say" if len(slot.values) <= _LISTABLE and "slot" in question else "For example, say"
@@ -72,7 +74,7 @@ def hint(question: Act, slot: Slot | None, today: date | None, keypad: bool) -> 
         "digits": ", one at a time",
     }.get(slot.type, "")
     keys = " You can also use the keypad." if keypad and slot.type in ("digits", "number") else ""
-    return f"Please say {allowed(slot, today)}{example}.{keys}"
+    return f"{'Please' if 'slot' in question else 'To start,'} say {allowed(slot, today)}{example}.{keys}"
 
 
 def ladder(tries: int, several: bool) -> list[str]:
@@ -85,7 +87,7 @@ def ladder(tries: int, several: bool) -> list[str]:
         [],
         ["help", "several"] if several else ["help"],
         ["shorter", "help"],
-        ["single", "help", "commands"],
+        ["single", "help", "commands"] if several else ["shorter", "help", "commands"],
         ["rephrase", "help", "commands"],
     ]
     return steps[min(tries, len(steps) - 1)]

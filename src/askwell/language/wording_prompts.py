@@ -25,6 +25,7 @@ class Scene:
     digits: str = ""  # the part given so far of the string asked for
     repeated: str = ""  # the last reply, when the caller asks to hear it again
     unheard: bool = False  # the last reply was cut off, so it is said again with no apology
+    begun: str | None = None  # the goal that the last question was about
     standing: bool = False  # the rows on offer have been described already
     again: bool = False  # a goal has ended, so the menu is not the first
     notice: tuple[str, str | None, str | None] | None = None  # a prompt to say first, its goal and slot

@@ -5,7 +5,7 @@ import json
 import time
 import traceback
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from typing import TYPE_CHECKING, Any, Final, Literal
 
@@ -35,9 +35,11 @@ class Commit:
     goal: str
     values: dict[str, Value]
     row: Row | None
+    # The values and row of each goal finished before it in a sequence: the restaurant that a booking is for.
+    earlier: dict[str, dict[str, Any]] = field(default_factory=dict)
 
     def as_json(self) -> dict[str, Any]:
-        return copied(vars(self))
+        return {key: copied(part) for key, part in vars(self).items() if part or key != "earlier"}
 
 
 @dataclass(frozen=True)

@@ -207,7 +207,7 @@ class Conversation:
         """Make any commit that the step calls for, word the reply, and only then move the call on."""
         waiting = None
         while step.commit and not waiting:
-            commit = self._commit(record, step.commit)
+            commit = self._commit(record, step, acts)
             record = record.changed(commits=record.commits + 1)
             if self._agent.commit is DEFERRED:
                 waiting = commit
@@ -217,10 +217,10 @@ class Conversation:
                 record = record.changed(pending=[*record.pending, commit])
             step, more = self._settled(step.state, commit, verdict, scene)
             acts = acts + more
-        chosen = {goal: row for goal, row in record.chosen.items() if goal != step.goal}
-        if step.row:
+        finished = _finished(record, step, acts)
+        chosen = {goal: part["row"] for goal, part in finished.items() if part["row"]}
+        if step.goal and step.row:
             chosen[step.goal] = step.row
-        chosen |= {act["goal"]: act["row"] for act in acts if act["act"] == "done" and act["row"]}
         again = record.again or any(act["act"] in ("done", "pending") for act in acts)
         scene.values, scene.rows, scene.again = step.values, chosen, again
         reply = self._agent.reply_to(step, acts, scene)
@@ -228,7 +228,7 @@ class Conversation:
             state=step.state,
             last=reply,
             goal=step.goal,
-            chosen=chosen,
+            finished=finished,
             digits=scene.digits,
             tries=scene.tries,
             again=again,
@@ -237,14 +237,16 @@ class Conversation:
         self._record = self._erased(record) if reply.outcome and not waiting else record
         return reply.copy()
 
-    def _commit(self, record: Record, wanted: dict[str, Any]) -> Commit:
+    def _commit(self, record: Record, step: "Step", acts: list[Act]) -> Commit:
+        wanted = dict(step.commit or {})
+        if self._agent.task.order == "sequence":
+            wanted["earlier"] = {
+                goal: part for goal, part in _finished(record, step, acts).items() if goal != wanted["goal"]
+            }
         # The same turn taken again after a crash gives the same key. Private values stay out of it,
         # since the key outlives them and a hash of a few digits is soon undone.
-        public = self._agent.privacy.data(wanted)
-        name = json.dumps([record.id, record.commits, public], sort_keys=True)
-        return Commit(
-            str(uuid.uuid5(uuid.NAMESPACE_OID, name)), wanted["goal"], wanted["values"], wanted["row"]
-        )
+        name = json.dumps([record.id, record.commits, self._agent.privacy.data(wanted)], sort_keys=True)
+        return Commit(str(uuid.uuid5(uuid.NAMESPACE_OID, name)), **wanted)
 
     def _settled(
         self, state: dict[str, Any], commit: Commit, verdict: Verdict, scene: Scene
@@ -270,8 +272,18 @@ class Conversation:
             for reply in (record.opening, record.last)
         )
         return record.changed(
-            state={}, rows=None, chosen={}, secrets=[], digits="", opening=opening, last=last
+            state={}, rows=None, finished={}, secrets=[], digits="", opening=opening, last=last
         )
+
+
+def _finished(record: Record, step: "Step", acts: list[Act]) -> dict[str, dict[str, Any]]:
+    """The goals that are done and have not been reopened since, each with its values and row."""
+    done = {act["goal"]: {"values": act["values"], "row": act["row"]} for act in acts if act["act"] == "done"}
+    return {
+        goal: part
+        for goal, part in (record.finished | done).items()
+        if goal != step.goal and step.values.get(goal, {}) == part["values"]
+    }
 
 
 def _as_entry(entry: Any) -> Any:

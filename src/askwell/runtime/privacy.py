@@ -93,7 +93,8 @@ class Privacy:
 
     def commit(self, commit: Mapping[str, Any]) -> dict[str, Any]:
         """A commit's JSON, with its "result" if it has one, masked for keeping."""
-        return self.data(dict(commit), self.secrets({"": commit["values"]}))
+        earlier = {goal: part["values"] for goal, part in commit.get("earlier", {}).items()}
+        return self.data(dict(commit), self.secrets(earlier | {"": commit["values"]}))
 
     def why(self, why: dict[str, Any]) -> dict[str, Any]:
         """The probabilities stay. An action's name holds slots, never values."""

@@ -7,7 +7,6 @@ from typing import Any
 from askwell.errors import AskwellError
 from askwell.runtime.commits import Commit
 from askwell.runtime.reply import Reply
-from askwell.task.model import Row
 
 VERSION = 1
 
@@ -25,7 +24,7 @@ class Record:
     opening: Reply
     last: Reply
     goal: str | None = None  # in focus
-    chosen: dict[str, Row] = field(default_factory=dict)  # by goal
+    finished: dict[str, dict[str, Any]] = field(default_factory=dict)  # the values and row of each such goal
     turns: list[dict[str, Any]] = field(default_factory=list)  # masked, as they are logged
     secrets: list[str] = field(default_factory=list)
     digits: str = ""  # the part given so far of the string asked for

@@ -16,7 +16,7 @@ def scene_of(
 ) -> Scene:
     """`heard` is the best reading of the turn, which `acts` and `values` came of."""
     kinds, said = {act["act"] for act in heard}, {act["act"] for act in acts}
-    scene = Scene(today, values, asked_for_help="help" in kinds)
+    scene = Scene(today, values, asked_for_help="help" in kinds, begun=before.goal)
     if notice := next((_NOTICES[kind] for kind in _NOTICES if kind in kinds), None):
         scene.notice = (notice, before.goal, None)
         return scene
@@ -32,13 +32,20 @@ def scene_of(
         scene.standing = bool(kinds - {"repeat", "help"}) and not interrupted
         if kinds == {"repeat"} and not before.tries and not before.digits:
             scene.repeated = before.last.text
-        if said <= QUESTIONS and not kinds <= _PASSING and not scene.changed:
-            stuck = values == before.last.values
-            scene.notice = None if stuck else ("noted", before.goal, None)
+        if acts and said <= QUESTIONS and not kinds <= _PASSING and not scene.changed:
+            asked = acts[-1].get("slot")
+            if acts[-1]["act"] == "request" and any(
+                act["act"] == "inform" and act.get("slot", "") == asked for act in heard
+            ):
+                scene.notice, stuck = ("unsure", before.goal, asked), True
+            elif values == before.last.values and not any("value" in act for act in heard):
+                stuck = True
+            elif acts[-1]["act"] != "request" or asked or values == before.last.values:
+                scene.notice = ("noted", before.goal, None)
     if interrupted and stuck:
         # The caller has not failed to answer a question that they did not hear.
         scene.unheard = True
-    elif stuck:
+    elif stuck and acts[-1]["act"] == before.last.acts[-1]["act"]:
         scene.tries = before.tries + 1
     return scene
 

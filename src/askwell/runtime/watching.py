@@ -35,6 +35,7 @@ def simulated_lines(agent: Agent, words: CallerWords, seed: int, now: datetime |
             yield f"        (heard: {words(heard, context, Random(phrasing)) or 'nothing'})"
         before, step = step, calls.hear()
         scene = Scene(calls.today, step.values, {step.goal: step.row} if step.goal and step.row else {})
+        scene.begun = before.goal
         scene.tries, scene.standing = step.attempts, bool(heard) and step.acts[-1] == before.acts[-1]
         scene.again = agent.task.order == "sequence" or any(act["act"] == "done" for act in step.acts)
     yield f"\nOutcome: {step.outcome}."

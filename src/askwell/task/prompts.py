@@ -18,14 +18,16 @@ class Prompt(NamedTuple):
 DEFAULTS: dict[str, Prompt] = {
     # Questions
     "open": Prompt("How can I help? You can tell me {slots}.", ("goal", "slots")),
+    "onward": Prompt("What about {slots}?", ("goal", "slots")),
     "request": Prompt("Which {slot} would you like?", ("goal", "slot")),
     "rest": Prompt("I have {count} so far. And the rest?", ("goal", "slot", "value", "count")),
     "confirm": Prompt("Did you say {values}?", ("goal", "values")),
     "readback": Prompt("So that's {values}. Is that right?", ("goal", "values")),
+    "recheck": Prompt("Okay, {values} instead. Is that right?", ("goal", "values")),
     "select": Prompt("Was that {values}?", ("goal", "slot", "values")),
     "which": Prompt("Is {value} {slots}?", ("goal", "slots", "value")),
     "wrong": Prompt("Which should I change: {slots}?", ("goal", "slots")),
-    "relax": Prompt("Would another {slot} do?", ("goal", "slot")),
+    "relax": Prompt("I can't find a match. Would another {slot} do?", ("goal", "slot")),
     "propose": Prompt("Would you like {goal}?", ("goal",)),
     "menu": Prompt("What would you like: {goals}?", ("goals",)),
     "more": Prompt("Would you like anything else: {goals}?", ("goals",)),
@@ -54,6 +56,7 @@ DEFAULTS: dict[str, Prompt] = {
     "restarted": Prompt("All right, let's start again."),
     "handoff": Prompt("Let me put you through to someone who can help."),
     "sorry": Prompt("Sorry, I didn't catch that."),
+    "unsure": Prompt("Sorry, I'm not sure I heard that right.", ("goal", "slot")),
     "bye": Prompt("Goodbye."),
     # Help, as one question fails again and again
     "help": Prompt("{hint}", ("goal", "slot", "hint")),
