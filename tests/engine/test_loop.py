@@ -151,10 +151,11 @@ def test_a_rule_may_have_an_argument_of_its_own():
     assert play(subtask(free_machine([Rule("leap", leap, argument=2)]), goal=4))[2]["actions"][0] == 2
 
 
-def test_preconditions_can_give_the_advice():
-    machine = {**free_machine([WALK, REST]), "choose": Choice(["walk", "rest"], advice={"rest": at_start})}
+def test_preconditions_give_the_advice_in_their_own_order():
+    advice = {"rest": at_start, "walk": lambda view: view.place < 2}
+    machine = {**free_machine([WALK, REST]), "choose": Choice(["walk", "rest"], advice=advice)}
     runner, *_ = play(subtask(machine))
-    assert runner.states.rows["advice"][:3].tolist() == [1, -1, -1]
+    assert runner.states.rows["advice"][:3].tolist() == [1, 0, -1]
 
 
 def test_a_subtask_may_see_the_first_elements_of_an_array():

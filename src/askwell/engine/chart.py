@@ -30,7 +30,9 @@ NODE = record(  # one state of one subtask's machine
     first_key=int,
     allowed=int,
     advice=int,
+    advisers=SPAN,
 )
+ADVISER = record(option=int, guard=int)
 SUBTASK = record(start=int, sees=SPAN, argument=int, can_end=bool)
 SEEN = record(variable=int, values=int)
 
@@ -128,7 +130,7 @@ class Layout:
         rest, view = key - self.first_keys[node], {}
         for name, values in reversed(list(self.sees[self.nodes[node][0]].items())):
             rest, view[name] = divmod(rest, values)
-        return node, view
+        return node, dict(reversed(view.items()))
 
     def _looks(self, node: int) -> bool:
         machine, following = self.nodes[node][0].machine, self.options(node)
@@ -171,7 +173,7 @@ class Layout:
         model, view = self.model, new(self.model.view)
         nodes, subtasks = np.zeros(len(self.nodes), NODE), np.zeros(len(self.subtasks), SUBTASK)
         edges: list[int] = []
-        advisers: list[int] = []  # for each edge, the guard under which it is advised, or -1
+        advisers: list[tuple[int, int]] = []
         guards: list[Precondition] = [_always]
         effects: list[Callable[..., float]] = [_no_effect]
         seen: list[tuple[int, int]] = []
@@ -191,8 +193,8 @@ class Layout:
             node["next"] = following[0] if following and not self._looks(number) else -1
             node["first_key"] = self.first_keys[number]
             node["argument"] = subtask.argument
-            for test in map(_advice(state).get, self.options(number)):
-                advisers.append(extend(guards, [test])[0] if test else -1)
+            advised = [(self.options(number).index(name), test) for name, test in _advice(state).items()]
+            node["advisers"] = extend(advisers, [(i, extend(guards, [test])[0]) for i, test in advised])
             for part in ("allowed", "advice"):
                 variable = getattr(state, part, None)
                 node[part] = self.variables.index(variable) if isinstance(variable, str) else -1
@@ -210,7 +212,7 @@ class Layout:
             nodes=nodes,
             subtasks=subtasks,
             edges=np.array(edges, np.int64),
-            advisers=np.array(advisers, np.int64),
+            advisers=np.array(advisers, ADVISER),
             seen=np.array(seen, SEEN),
             guards=[hook(guard, bool, view) for guard in guards],
             effects=[hook(effect, float, world, 0) for effect in effects],

@@ -74,10 +74,9 @@ def applicable(run: Run, node: Record) -> int:
 @compiled
 def _advised(run: Run, node: Record, allowed: int) -> int:
     chart = run.chart
-    for option in range(node.then.end - node.then.first):
-        guard = chart.advisers[node.then.first + option]
-        if allowed >> option & 1 and guard != NONE and invoke(chart.guards[guard], run.shown_view):
-            return option
+    for adviser in chart.advisers[node.advisers.first : node.advisers.end]:
+        if allowed >> adviser.option & 1 and invoke(chart.guards[adviser.guard], run.shown_view):
+            return adviser.option
     return NONE
 
 

@@ -59,7 +59,7 @@ class Choice:
 
     `allowed` may name a variable with a bit for each option, and `advice` one that holds the option
     to take where nothing better has been learnt. `advice` may instead give options a precondition
-    each: the first allowed option for which it holds is advised.
+    each: the first in that mapping that is allowed, and for which it holds, is advised.
     """
 
     then: Sequence[str]
