@@ -1,7 +1,7 @@
 """What an experiment is given, and what it finds."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 import joblib
@@ -40,9 +40,14 @@ class Figure:
     spread: float | None = None  # the standard deviation over seeds
     claim: str = ""  # what has to be true for the figure to count as reproduced
     holds: bool | None = None
+    cell: tuple[str, str] | None = None  # its row and column, if it is shown in a grid of its own
 
     def must(self, claim: str, holds: Any) -> "Figure":
-        return Figure(self.id, self.paper, self.ours, self.spread, claim, bool(holds))
+        return replace(self, claim=claim, holds=bool(holds))
+
+    def within(self, share: float) -> "Figure":
+        near = self.paper and self.ours is not None and abs(self.ours / self.paper - 1) <= share
+        return self.must(f"within {share:.0%}", near)
 
 
 def mean_of(name: str, paper: float | None, values: Sequence[float] | NDArray[Any]) -> Figure:
@@ -57,13 +62,20 @@ class Curve:
 
     def first_below(self, name: str, paper: float | None, level: float) -> Figure:
         """When the mean over seeds first falls below a level, with the spread of the seeds that do."""
-        below = self.values.mean(0) < level
-        each = [self.steps[row.argmax()] for row in self.values < level if row.any()]
-        spread = float(np.std(each, ddof=1)) if len(each) > 1 and below.any() else None
-        return Figure(name, paper, int(self.steps[below.argmax()]) if below.any() else None, spread)
+        return self._first(name, paper, lambda values: values < level)
+
+    def stays_below(self, name: str, paper: float | None, level: float) -> Figure:
+        """The same, for good: a curve that starts at the level may dip below it by chance."""
+        return self._first(name, paper, lambda values: np.maximum.accumulate(values[::-1])[::-1] < level)
+
+    def _first(self, name: str, paper: float | None, test: Callable[[Any], Any]) -> Figure:
+        reached = test(self.values.mean(0))
+        each = [self.steps[row.argmax()] for row in map(test, self.values) if row.any()]
+        spread = float(np.std(each, ddof=1)) if len(each) > 1 and reached.any() else None
+        return Figure(name, paper, int(self.steps[reached.argmax()]) if reached.any() else None, spread)
 
     def soonest(self, figure: Figure) -> float:
-        """What is known of a `first_below`: if it never happened, it would be after the last step."""
+        """When it happened or, if it never did, the last step: it could only have been later."""
         return float(self.steps[-1]) if figure.ours is None else figure.ours
 
 

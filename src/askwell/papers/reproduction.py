@@ -3,6 +3,7 @@
 import functools
 import importlib
 import io
+import itertools
 import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -14,8 +15,11 @@ from askwell.papers.findings import Figure, Findings, Panel, Plan
 # Each experiment's module, which is imported only if it is to be run.
 EXPERIMENTS = {
     "heeman": "heeman.experiment",
+    "flight": "thesis.flight",
+    "travel": "thesis.travel",
+    "sensitivity": "sensitivity",
 }
-HEADER = ("Figure", "Paper", "Ours", "Must hold", "Reproduced")
+_HEADER = ("Figure", "Paper", "Ours", "Must hold", "Reproduced")
 _TABLE = r"(<!-- figures: {} -->\n).*?(<!-- end -->)"
 _MARKS = {None: "", True: "yes", False: "NO"}
 
@@ -39,23 +43,38 @@ def reproduce(
     return module.run(Plan(seed, quick, functools.partial(progress, name)))
 
 
-def cells(figure: Figure) -> list[str]:
-    """A figure's row under HEADER."""
+def _number(value: float, like: float) -> str:
+    return f"{value:,.0f}" if abs(like) >= 200 or isinstance(like, int) else f"{value:.2f}"
 
-    def number(value: float, like: float) -> str:
-        return f"{value:,.0f}" if abs(like) >= 200 or isinstance(like, int) else f"{value:.2f}"
 
-    ours = "never" if figure.ours is None else number(figure.ours, figure.ours)
+def _row(figure: Figure) -> list[str]:
+    ours = "never" if figure.ours is None else _number(figure.ours, figure.ours)
     if figure.ours is not None and figure.spread is not None:
-        ours += f" ± {number(figure.spread, figure.ours)}"
+        ours += f" ± {_number(figure.spread, figure.ours)}"
     paper = "" if figure.paper is None else f"{figure.paper:,}"
     return [figure.id, paper, ours, figure.claim, _MARKS[figure.holds]]
 
 
+def tables(figures: Sequence[Figure]) -> list[list[list[str]]]:
+    """The figures as tables of text, each with its header first."""
+    listed = [list(_HEADER), *(_row(figure) for figure in figures if not figure.cell)]
+    filled = [any(column[1:]) for column in zip(*listed, strict=True)]
+    found = [[list(itertools.compress(row, filled)) for row in listed]]
+    if grid := {each.cell: f"{each.paper:.2f} / {each.ours:.2f}" for each in figures if each.cell}:
+        rows, columns = (list(dict.fromkeys(names)) for names in zip(*grid, strict=True))
+        body = [[row, *(grid[row, column] for column in columns)] for row in rows]
+        found.append([["Paper / ours", *columns], *body])
+    return found
+
+
+def as_json(figure: Figure) -> dict[str, object]:
+    return {name: getattr(figure, name) for name in ("id", "paper", "ours", "spread", "claim", "holds")}
+
+
 def update_page(page: Path, name: str, figures: Sequence[Figure]) -> None:
     """Put the experiment's table between its marks in a Markdown page, or at the end if it has none."""
-    rows = [HEADER, ("---", "--:", "--:", "---", "---"), *map(cells, figures)]
-    table = "".join(f"| {' | '.join(row)} |\n" for row in rows)
+    ruled = [[header, ["---"] * len(header), *rows] for header, *rows in tables(figures)]
+    table = "".join("\n" + "".join(f"| {' | '.join(row)} |\n" for row in rows) for rows in ruled) + "\n"
     text = page.read_text(encoding="utf-8") if page.exists() else ""
     marked = re.compile(_TABLE.format(name), re.DOTALL)
     if not marked.search(text):

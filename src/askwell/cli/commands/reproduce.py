@@ -10,7 +10,7 @@ from askwell.cli.output import print_json, print_table, progress_bar
 def command(
     names: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[NAME]...", help="heeman, flight, travel or step-size. Default: all."),
+        typer.Argument(metavar="[NAME]...", help="heeman, flight, travel or sensitivity. Default: all."),
     ] = None,
     quick: Annotated[bool, typer.Option("--quick", help="Fewer seeds: about two minutes.")] = False,
     seed: Seed = 0,
@@ -19,8 +19,6 @@ def command(
     json: Json = False,
 ) -> None:
     """Rerun the experiments of Heeman (2007) and Cuayáhuitl (2009), and compare the figures."""
-    from dataclasses import asdict
-
     from askwell.papers import reproduction
 
     for name in reproduction.select(names or []):
@@ -28,10 +26,13 @@ def command(
             findings = reproduction.reproduce(name, seed, quick, progress)
         if json:
             for figure in findings.figures:
-                print_json(asdict(figure))
+                print_json(reproduction.as_json(figure))
         else:
-            title = f"{name} (curves in {out / name}.png)"
-            print_table(reproduction.HEADER, map(reproduction.cells, findings.figures), title)
-        reproduction.draw(findings.panels, out / f"{name}.png")
+            title = f"{name} (curves in {out / name}.png)" if findings.panels else name
+            for header, *rows in reproduction.tables(findings.figures):
+                print_table(header, rows, title)
+                title = ""
+        if findings.panels:
+            reproduction.draw(findings.panels, out / f"{name}.png")
         if page:
             reproduction.update_page(page, name, findings.figures)

@@ -43,10 +43,10 @@ def tested_after(group: str) -> list[int]:
     return [epochs for epochs in TESTED_AFTER if epochs <= EPOCHS.get(group, 1)]
 
 
-def learn(group: str, seed: int) -> tuple[list[float], int, float]:
+def learn(group: str, seed: int, method: Method = METHOD) -> tuple[list[float], int, float]:
     """One policy's cost at each test, and in the end its states and the logarithm of its policies."""
     task = flight_task(group)
-    trainer, costs = Trainer(task.model, task.new_world(), METHOD, seed), []
+    trainer, costs = Trainer(task.model, task.new_world(), method, seed), []
     for before, after in itertools.pairwise([0, *tested_after(group)]):
         trainer.train((after - before) * METHOD.epoch)
         costs.append(trainer.test(TEST_DIALOGUES).cost)

@@ -104,6 +104,15 @@ def accept(call: Call, frame: int) -> float:
     return TURN
 
 
+@compiled
+def _unmatched(call: Call, goal: int) -> int:
+    """The goal whose table has no row that fits, or NONE. A return trip needs a flight each way."""
+    for each in range(OUTBOUND if goal == INBOUND else goal, goal + 1):
+        if call.task.goals[each].has_table and not count_rows(call, each, 1, NONE):
+            return each
+    return NONE
+
+
 def query(call: Call, frame: int) -> float:
     """Equation 4.4, drawn afresh each time. A live call has real tables."""
     _step_silently(call)
@@ -112,8 +121,7 @@ def query(call: Call, frame: int) -> float:
     if not frames.ready(call, frame):
         notes.tuples = frames.MANY if notes.filled | notes.confirmed else frames.NULL
     elif call.options.live:
-        empty = call.task.goals[goal].has_table and not count_rows(call, goal, 1, NONE)
-        notes.tuples = NO_TUPLES if empty else FEW
+        notes.tuples = FEW if _unmatched(call, goal) == NONE else NO_TUPLES
     else:
         notes.tuples = NO_TUPLES if chance(call.caller.stream, _NO_TUPLES_SHARE) else FEW
     return TURN
@@ -168,6 +176,7 @@ def relax(call: Call, frame: int) -> float:
     goal = goal_of(frame)
     if call.goals[goal].notes.tuples == NO_TUPLES:
         call.goals[goal].notes.tuples = frames.NULL
+        goal = _unmatched(call, goal) if call.options.live else goal
         speaking.state(call, said.NOMATCH, goal)
         speaking.ask(call, said.OPEN, goal)
     return TURN

@@ -21,7 +21,7 @@ STUDIED = {
 }
 
 # A saved strategy or conversation names its model, so these must be known before one is read.
-MODELS.update({f"thesis {name}": systems.model("travel", setup.machine) for name, setup in STUDIED.items()})
+MODELS.update({f"thesis {name}": setup.model for name, setup in STUDIED.items()})
 
 
 @functools.cache

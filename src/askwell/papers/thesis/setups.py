@@ -1,11 +1,12 @@
 """The thesis's learning set-ups, and one run of one."""
 
 import itertools
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
+from askwell.engine.model import Model
 from askwell.learning.methods import Method, StepSize
 from askwell.learning.trainer import Batch, Trainer
 from askwell.papers.findings import Curve
@@ -26,6 +27,13 @@ class Setup:
     clock: str = "pair"
     dialogues: int = 100_000
 
+    def under(self, distribution: str) -> "Setup":
+        return replace(self, distribution=distribution)
+
+    @property
+    def model(self) -> Model:
+        return systems.model(self.system, self.machine)
+
     def trainer(self, seed: int) -> Trainer:
         semi_learnt = self.machine in ("loose", "tight")
         warm = semi_learnt and self.warm
@@ -38,7 +46,7 @@ class Setup:
             stall_cost=PENALTY if self.stalls else 0.0,
         )
         world = systems.new_world(self.system, systems.noise(self.distribution))
-        return Trainer(systems.model(self.system, self.machine), world, method, seed)
+        return Trainer(self.model, world, method, seed)
 
     @property
     def steps(self) -> list[int]:
@@ -50,6 +58,9 @@ class Outcome(NamedTuple):
     curve: list[float]  # turns in each stretch of training
     strict: Batch  # tests of the final policy
     backed_off: Batch
+
+    def test(self, back_off: bool) -> Batch:
+        return self.backed_off if back_off else self.strict
 
 
 def turns(batch: Batch) -> float:

@@ -55,6 +55,7 @@ goals:
     offer: "{company} has a {size} car at {rate} a day."
   summary:
     label: trip booking
+    prompts: {done: Your trip is booked.}
     slots:
       wanted: {type: yesno, label: a summary, ask: "Would you like a summary of your trip?"}
       book: {type: yesno, label: the booking, ask: "Shall I book this trip?"}
