@@ -1,7 +1,7 @@
 """Numbers, amounts of money, and strings of digits."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from askwell.language.english.utterance import Utterance
 
@@ -52,22 +52,27 @@ def ordinal(word: str) -> int | None:
     return int(match[1]) if (match := ORDINAL.fullmatch(word)) else None
 
 
-def find_digits(utterance: Utterance) -> Iterator[tuple[int, int, list[str]]]:
-    """Each run of digits, with its readings: "eight hundred five" is 805, or else 8005."""
+def find_digits(utterance: Utterance, stops: Container[int] = ()) -> Iterator[tuple[int, int, list[str]]]:
+    """Each run of digits, with its readings: "eight hundred five" is 805, or else 8005.
+
+    No run includes the words at `stops`.
+    """
     start = 0
     while start < len(utterance):
-        groups, end = _groups(utterance, start)
+        groups, end = _groups(utterance, start, stops)
         if groups and any(word not in ZEROS for word in utterance.words[start:end]):
             yield start, end, ["".join(reading) for reading in zip(*groups, strict=True)]
         start = max(end, start + 1)
 
 
-def _groups(utterance: Utterance, start: int) -> tuple[list[tuple[str, str]], int]:
+def _groups(utterance: Utterance, start: int, stops: Container[int]) -> tuple[list[tuple[str, str]], int]:
     groups: list[tuple[str, str]] = []
     end, times = start, 1
     for index in range(start, len(utterance)):
+        if index in stops:
+            break
         word = utterance.words[index]
-        between = bool(groups) and _digits(utterance.word(index + 1))
+        between = bool(groups) and index + 1 not in stops and _digits(utterance.word(index + 1))
         if digits := _digits(word) or (between and HOMOPHONES.get(word)):
             digits = digits[0] * (times - 1) + digits
             apart = digits

@@ -91,7 +91,7 @@ PATTERNS = {
         (i am|we are) [all] (done|finished|set|good|ok|fine), all i (need|needed|want|wanted), ^nothing, ^done""",
     Sense.REPAIR: """
         sorry, i (mean|meant|said), actually, make (it|that), rather, instead, correction, oops, my mistake,
-        (scratch|cancel) that, on 2nd (thought|thoughts), changed my mind, no wait""",
+        scratch that, on 2nd (thought|thoughts), changed my mind, no wait""",
     Sense.FILLER: """
         please, thanks [a lot|so much|very much], thank you [so much|very much], cheers, hello, hi, hey, mhm, oh,
         good (morning|afternoon|evening), well, you know, i see, tell me more about, for [all] (your|the) help [today],
@@ -100,7 +100,7 @@ PATTERNS = {
         (anything|something|what|anywhere|somewhere|someone|anyone|where|who) else, (any|some) (other|others|more),
         another [1], other (options|option|choices|ones|suggestions), others, (alternative|alternatives), ^other,
         (something|anything) different, a different 1, more (options|choices|results), (show|tell|give) me more,
-        ^more, ^[the] next [1], keep (looking|going), what other, (are there|find|show|find me|show me) other""",
+        ^more, ^[the] next [1], keep (looking|going), (a|anything|something) later [1], what other, (are there|find|show|find me|show me) other""",
     Sense.REPEAT: """
         repeat [that|it], say (that|it) again, say again, come again, pardon [me], what (did you say|was that),
         (did|could|can) not (hear|catch|get) (that|you|it), 1 more time, once more, ^again, ^what, ^huh, (did|could|can) not (hear|catch), ^i beg your pardon,
@@ -112,7 +112,7 @@ PATTERNS = {
         (start|begin) [all] (again|over|over again|afresh), (start|begin) from (scratch|the beginning|the top),
         restart, ^reset, back to the (start|beginning)""",
     Sense.CANCEL: """
-        cancel [it|this|everything], never mind, nevermind, forget [about] (it|that|this), ^stop, ^abort,
+        cancel [it|this|that|everything], never mind, nevermind, forget [about] (it|that|this), ^stop, ^abort,
         call it off""",
     Sense.HUMAN: f"""
         (speak|talk|speaking|talking) (to|with) [a|an|the|some] [real|live] ({PERSON}|someone|somebody|staff),

@@ -35,17 +35,17 @@ ORDINARY = FRAME | EVERYDAY
 # Frequent in other languages with Latin letters, and neither English words nor parts of names.
 FOREIGN = word_set("""
     hola gracias quiero quisiera necesito entiendo hablo habla usted por favor para una que donde tengo estoy
-    buenos buenas dias llamo nombre comida mesa puede soy es esta muy yo pero tiene reservar
+    buenos buenas dias llamo nombre comida comprendo puede es esta muy pero tiene reservar
     bonjour merci je suis voudrais veux vous nous pas une est avec pour oui parle parlez comprends plait cest
     sil mappelle jai bonsoir ne mon
     ich nicht bitte danke mochte ein eine einen und ist nein guten habe sprechen verstehe heisse mein fur wir sie
     ciao grazie vorrei voglio sono buongiorno capisco parlo chiamo prenotare tavolo
     obrigado obrigada quero gostaria nao voce uma eu falo meu ola
-    ik niet graag een het wil alstublieft jag inte nie jest prosze chce dzien dobry merhaba istiyorum saya tidak
+    ik niet graag een het wil alstublieft jag inte nie jest prosze chce dzien dobry dziekuje bardzo hvor ikke jeg merhaba istiyorum saya tidak
 """)
 
 NEGATORS = word_set(
-    "not nothing never without except excluding nor neither avoid hate dislike besides allergic"
+    "not nothing never without except excluding nor neither avoid hate dislike besides allergic cancel remove"
 )
 # What may stand between a negator and the value that it denies.
 NEGATION_REACH = word_set("""

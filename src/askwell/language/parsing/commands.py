@@ -55,13 +55,15 @@ def commands(parse: Parse, acts: list[Act]) -> list[Act]:
         names.append("repeat")
     if not acts and parse.question.requested and OPTIONS.fullmatch(parse.utterance.line):
         names.append("help")
-    return [{"act": name} for name in dict.fromkeys(names) if not _is_about(name, acts, kind)]
+    return [{"act": name} for name in dict.fromkeys(names) if not _is_about(parse, name, acts)]
 
 
-def _is_about(command: str, acts: list[Act], question: str) -> bool:
+def _is_about(parse: Parse, command: str, acts: list[Act]) -> bool:
     """Whether the command's words belong to another act: "never mind, Thai", "repeat the address"."""
-    kinds = {act["act"] for act in acts}
+    question, kinds = parse.question.kind, {act["act"] for act in acts}
     if command == "more":
         reopens = any(act["act"] == "deny" and "value" not in act for act in acts)
         return reopens or question == "menu" or (bool(acts) and question not in ("offer", ""))
-    return (command == "cancel" and "inform" in kinds) or (command == "repeat" and "request" in kinds)
+    if command == "cancel":
+        return "inform" in kinds and ("cancel that" in parse.utterance.line or not parse.has("cancel"))
+    return command == "repeat" and "request" in kinds

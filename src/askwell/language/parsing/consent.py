@@ -72,9 +72,9 @@ def yes_or_no(parse: Parse, acts: list[Act]) -> list[Act]:
 def _as_value(parse: Parse, yes: bool | None, acts: list[Act]) -> list[Act] | None:
     """The answer where the slot asked for takes a yes or a no; None where it does not."""
     field = parse.question.requested
-    if not field or yes is None or (parse.said(Sense.WRONG) and parse.question.echoed):
+    if not field or (parse.said(Sense.WRONG) and parse.question.echoed):
         return None
-    if field.truths:
+    if field.truths and yes is not None:
         phrase = parse.said(*ANSWERS)[0]
         spent = any(act.get("slot") == field.slot.name for act in acts) or (
             not yes and _corrects(parse, acts)
@@ -82,7 +82,7 @@ def _as_value(parse: Parse, yes: bool | None, acts: list[Act]) -> list[Act] | No
         span = parse.utterance.span(phrase.start, phrase.end)
         return [] if spent else [field.act("inform", value=field.truths[yes], span=span)]
     # "Any special requests?" "No."
-    if field.slot.type == "text" and field.slot.any and not yes and not acts:
+    if field.slot.type == "text" and field.slot.any and not acts and (yes is False or parse.said(Sense.FINISHED)):
         return [field.act("inform", value=ANY)]
     return None
 

@@ -209,13 +209,17 @@ def _is_pronoun(parse: Parse, start: int, end: int) -> bool:
 
 
 def _digits(parse: Parse, fields: list[Field]) -> Iterator[Mention]:
-    runs = list(find_digits(parse.utterance))
+    # The 9 of "... 3 3 and 9 people" is no digit.
+    counts = {
+        i for i, word in enumerate(parse.words) if len(word) < 3 and _counts_another(parse, i + 1, None)
+    }
+    runs = list(find_digits(parse.utterance, counts))
     for field in fields:
         asked = field is parse.question.requested
         so_far = parse.question.context.digits if asked else ""
         for start, end, readings in runs:
             short = len(readings[0]) < 3
-            if short and (_counts_another(parse, end, None) or _is_pronoun(parse, start, end)):
+            if _is_pronoun(parse, start, end):
                 continue
             if _is_spelt_one(parse, start, end) and parse.before(start, 1) not in (
                 [],

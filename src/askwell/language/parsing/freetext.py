@@ -23,9 +23,11 @@ LEAD_OPENERS = word_set(
     "i it my we that this in to for at from under lets can could you put call how what and"
 )
 LEAD_WORDS = FRAME | word_set(
-    "call called down book live stay staying spelt spelled watch visit fly travel name"
+    "call called down book live stay staying spelt spelled watch visit fly travel name mood fancy eat"
 )
+BEFORE_VERB = word_set("like want need have how able wish love prefer trying hoping looking")
 NO_NAME = word_set("what why how which where who you not i want need is are")
+PARTICLES = word_set("de del della la le van von der den da di du bin al el and of y")
 NAMES_TOO = word_set("will may an love")
 
 Span = tuple[int, int]
@@ -90,7 +92,12 @@ def _after_cue(parse: Parse, mark: Mark, stretches: list[Stretch]) -> int | None
     if cue.kind != "name" and cue.weight >= WORDING:
         # "To" is followed by a verb as often as by a town.
         asked = any(field.slot.type == "text" for field in parse.question.asked)
-        plain = (authors or asked or parse.has("from")) and word not in EVERYDAY
+        verb = (
+            word in EVERYDAY
+            or mark.end in parse.named
+            or BEFORE_VERB.intersection(parse.before(mark.start, 1))
+        )
+        plain = (authors or asked or parse.has("from")) and not verb
         return mark.end if plain or _is_capital(parse, mark.end) else None
     names = said in ("called", "named", "titled") or (
         said == "name" and "under" in parse.before(mark.start, 2)
@@ -111,9 +118,8 @@ def _answer(parse: Parse, field: Field, stretches: list[Stretch], limit: int) ->
             start = phrase.end
     if _is_short(field):
         start = _after_lead_in(parse, start, limit)
-        if parse.negator(start) is not None or any(
-            each.start == start and _is_cued(each) for each in stretches
-        ):
+        cued = any(each.start == start and _is_cued(each) for each in stretches)
+        if cued or start >= limit or parse.negator(start) is not None:
             return None
         limit = min(limit, _end_of_clause(parse, field, start, stretches))
     end = _before_thanks(parse, limit)
@@ -126,27 +132,33 @@ def _is_interrupted(parse: Parse) -> bool:
 
 def _opens_answer(parse: Parse, phrase: Phrase) -> bool:
     """Whether the phrase is part of the value, as in "no onions" and "Good Times"."""
-    if parse.question.kind == "confirm" or phrase.sense in (Sense.FILLER, Sense.YES, Sense.REPAIR):
-        return False
-    follows = parse.utterance.joined(phrase.end) and parse.words[phrase.end] not in FRAME
-    return follows and parse.words[phrase.start] != "ok"
+    if not parse.utterance.joined(phrase.end) or phrase.alone:
+        return parse.utterance.joined(phrase.end)
+    mild = phrase.sense in (Sense.OKAY, Sense.NO, Sense.WRONG) and parse.words[phrase.start] != "ok"
+    return mild and parse.question.kind != "confirm" and parse.words[phrase.end] not in FRAME
 
 
 def _after_lead_in(parse: Parse, start: int, limit: int) -> int:
-    word = parse.utterance.word
-    if word(start) not in LEAD_OPENERS and not (word(start) == "the" and start + 1 in parse.named):
+    """Where the value begins in "I'd like it to be in Porto"."""
+    first = parse.utterance.word(start)
+    capitals = [index for index in range(start + 1, limit) if _is_capital(parse, index)]
+    title = capitals[:1] == [start + 1] and first not in LEAD_OPENERS
+    if first not in LEAD_WORDS or title or (first in NAMES_TOO | {"the"} and start + 1 not in parse.named):
         return start
-    for index in range(start + 1, limit):
-        if _is_capital(parse, index) or (word(index) not in LEAD_WORDS and index not in parse.named):
-            return index
-    return limit - 1 if word(limit - 1) in NAMES_TOO else limit
+    if capitals and not parse.is_value(capitals[0]):
+        return capitals[0]
+    substance = (
+        i for i in range(start + 1, limit) if parse.words[i] not in LEAD_WORDS and i not in parse.named
+    )
+    return next(substance, limit - (parse.words[limit - 1] in NAMES_TOO))
 
 
 def _is_capital(parse: Parse, index: int) -> bool:
     """Whether the caller wrote this word as a name."""
-    written = parse.utterance.written(index, index + 1)
-    new_word = parse.utterance.tokens[index].start != parse.utterance.tokens[index - 1].start
-    return written[0].isupper() and not written.isupper() and new_word and parse.words[index] != "i"
+    utterance = parse.utterance
+    first_part = index == 0 or utterance.tokens[index].start != utterance.tokens[index - 1].start
+    capital = utterance.written(index, index + 1)[0].isupper() and not utterance.text.isupper()
+    return capital and first_part and parse.words[index] != "i"
 
 
 def _is_cued(stretch: Stretch) -> bool:
@@ -154,27 +166,43 @@ def _is_cued(stretch: Stretch) -> bool:
 
 
 def _end_of_clause(parse: Parse, field: Field, start: int, stretches: list[Stretch]) -> int:
-    """Where a short value stops: at a new sentence, or at the words that lead to another value."""
-    utterance = parse.utterance
-    texts = {
-        mark.start
-        for other in parse.marks
-        if other is not field and other.side
-        for mark in parse.marks[other]
-    }
+    """Where a value stops: at a new sentence, or at the words that lead to something else."""
     values = {each.start: each for each in stretches}
     for index in range(start + 1, len(parse.words)):
-        word, before = parse.words[index], parse.words[index - 1]
-        if not utterance.joined(index) and (word in FRAME or index in parse.taken or not _is_short(field)):
-            return index
-        if word in ("and", "but") and utterance.word(index + 1) in FRAME - {"the"}:
-            return index
-        other = index in values and (before in FRAME or word in ("the", "next") or _is_cued(values[index]))
-        if other or (index in texts and field.side and word in FRAME):
+        if index in values and _is_apart(parse, field, values[index]):
             while index > start + 1 and (parse.words[index - 1] in FRAME or index - 1 in parse.named):
                 index -= 1
             return index
+        if _starts_afresh(parse, field, start, index):
+            return index
     return len(parse.words)
+
+
+def _is_apart(parse: Parse, field: Field, stretch: Stretch) -> bool:
+    """Whether this is another slot's value, and not the "May" of "Anna May"."""
+    tokens, start = parse.utterance.tokens, stretch.start
+    led = parse.words[start - 1] in FRAME or parse.words[start] in ("the", "next", "today", "tomorrow")
+    dated = not PERSONS.issuperset(field.words) and any(each.slot.type == "date" for each in stretch.fields)
+    dated = dated and not parse.words[start].endswith("days")
+    return tokens[start - 1].end < tokens[start].start and (led or dated or _is_cued(stretch))
+
+
+def _starts_afresh(parse: Parse, field: Field, start: int, index: int) -> bool:
+    word = parse.words[index]
+    if not parse.utterance.joined(index):
+        return (
+            (word in FRAME and not _is_spelt(parse, index, index + 3))
+            or index in parse.taken
+            or not _is_short(field)
+        )
+    if word in ("and", "but") and parse.utterance.word(index + 1) in FRAME - {"the"}:
+        return True
+    if not _is_short(field) or _is_capital(parse, index):
+        return False
+    cues = (mark for other, marks in parse.marks.items() if other.side and field.side for mark in marks)
+    labels = (mark for mark in parse.marks.get(field, ()) if mark.cue.kind == "name")
+    lower_again = start > 0 and _is_capital(parse, start) and word in FRAME - {"of", "and", "the"}
+    return lower_again or word in ("would", "is", "sounds") or any(m.start == index for m in (*cues, *labels))
 
 
 def _before_thanks(parse: Parse, end: int) -> int:
@@ -186,23 +214,33 @@ def _before_thanks(parse: Parse, end: int) -> int:
 
 def _is_plausible(parse: Parse, field: Field, start: int, end: int) -> bool:
     words = parse.words[start:end]
-    if _is_spelt(parse, start, end):
-        return True
-    if _is_short(field) and (len(words) > MAX_SHORT_WORDS or parse.utterance.text.rstrip().endswith("?")):
-        return 0 < len(words) <= MAX_SHORT_WORDS and _is_capital(parse, start) and NO_NAME.isdisjoint(words)
-    if PERSONS.issuperset(field.words) and not NO_NAME.isdisjoint(words):
+    if not words or _is_spelt(parse, end - 3, end):
+        return bool(words)
+    asks = parse.utterance.text.rstrip().endswith("?") and not (start > 0 and _is_capital(parse, start))
+    if _is_short(field) and (len(words) > MAX_SHORT_WORDS or (asks and len(parse.words) > 2)):
         return False
+    if PERSONS.issuperset(field.words):
+        lower = [word for index, word in enumerate(words, start) if not _is_capital(parse, index)]
+        # A sentence, in whatever language, has one capital and then none.
+        sentence = len(set(lower) - PARTICLES) > (1 if _is_capital(parse, start) else 4)
+        if sentence or not NO_NAME.isdisjoint(lower) or not any(map(str.isalpha, words)):
+            return False
     return not FRAME.issuperset(words) or (len(words) == 1 and words[0] in NAMES_TOO)
 
 
 def _is_spelt(parse: Parse, start: int, end: int) -> bool:
-    return end - start > 2 and all(len(word) == 1 and word.isalpha() for word in parse.words[start:end])
+    return 0 <= start < end - 2 < len(parse.words) - 1 and all(
+        len(word) == 1 and word.isalpha() for word in parse.words[start:end]
+    )
 
 
 def _written(parse: Parse, start: int, end: int) -> str:
     """As the caller wrote it, signs included, but without hesitations and with spelt letters joined."""
-    if _is_spelt(parse, start, end):
-        return "".join(parse.words[start:end]).capitalize()
+    for first in range(start, end):
+        if _is_spelt(parse, first, end):
+            # In "Ada Biron, B Y R O N" the letters replace the last word.
+            before = parse.utterance.written(start, first - 1) if first - 1 > start else ""
+            return f"{before} {''.join(parse.words[first:end]).capitalize()}".strip()
     text = parse.utterance.text
     first, last = parse.utterance.span(start, end)
     first = len(text[:first].rstrip("<{[(=+@#"))

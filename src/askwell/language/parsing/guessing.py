@@ -14,6 +14,7 @@ MAX_RIVALS = 3  # values that the words may fit equally
 MAX_HOLDERS = 200  # a word in more values than this tells none of them apart
 COMPARED = re.compile(r"(?<=....)(?:er|est)$")
 DERIVED = re.compile(r"(?<=....)(?:er|est|ern|ish|al)$")
+SAYABLE = re.compile(r"(?!.*[^aeiouy]{5})(?=.*[aeiouy]).*|\d+")
 NUMERAL = re.compile(r"\d+")
 CHATTING = word_set("what why who how where you")
 
@@ -84,7 +85,7 @@ def unlisted(parse: Parse) -> list[Act]:
         return []
     start, end = unexplained[0], unexplained[-1] + 1
     words = parse.words[start:end]
-    plain = len(unexplained) == len(words) <= 2 and all(re.search(r"[aeiouy\d]", word) for word in words)
+    plain = len(unexplained) == len(words) <= 2 and all(SAYABLE.fullmatch(word) for word in words)
     chat = EVERYDAY.issuperset(words) or (
         CHATTING.intersection(parse.words) and not parse.has("about", "have")
     )

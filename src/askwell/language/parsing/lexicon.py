@@ -240,6 +240,8 @@ def _cues_of_type(field: Field) -> Iterator[tuple[str, float, CueKind]]:
     if field.first and field.slot.type in ("date", "time"):
         # A trip "on Friday" begins then.
         yield "on, for, at", TIE_BREAK, "preposition"
+    if field.side is english.END and field.slot.type == "choice":
+        yield "for", TIE_BREAK, "preposition"
 
 
 def _forms(words: list[str], name: list[str]) -> Iterator[list[str]]:

@@ -162,7 +162,7 @@ def switches(parse: Parse, given: set[Field]) -> list[Act]:
         )
         if parse.is_asking(start, existence=True):
             continue
-        noes = [phrase for phrase in parse.said(Sense.NO) if _refuses(parse, phrase, start)]
+        noes = [phrase for phrase in parse.said(Sense.NO, Sense.CANCEL) if _refuses(parse, phrase, start)]
         after = parse.utterance.joined(end) and {"not", "no", "unnecessary"} & set(parse.words[end : end + 2])
         denied = bool(noes or after) or parse.negator(start) is not None
         if denied or field is not parse.question.requested or not parse.said(Sense.NO):
@@ -176,4 +176,6 @@ def switches(parse: Parse, given: set[Field]) -> list[Act]:
 def _refuses(parse: Parse, phrase: Phrase, start: int) -> bool:
     """As in "no highchair", and "no need for a highchair"."""
     reach = 2 if phrase.end - phrase.start > 1 else 0
-    return 0 <= start - phrase.end <= reach and parse.utterance.joined(phrase.end)
+    return 0 <= start - phrase.end <= reach + (phrase.sense is Sense.CANCEL) and parse.utterance.joined(
+        phrase.end
+    )

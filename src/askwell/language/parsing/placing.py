@@ -69,7 +69,9 @@ def _add_neighbours(parse: Parse, stretches: list[Stretch], scores: list[Scores]
         if first.denied != second.denied:
             # "Ghent, not Porto": the new value takes the old one's place.
             old, new = (scores[index - 1], scores[index])[:: 1 if first.denied else -1]
-            if (replaced := max(old, key=old.__getitem__)) in new:
+            if (replaced := max(old, key=old.__getitem__)) in new and first.mentions[
+                0
+            ].values != second.mentions[0].values:
                 new[replaced] += SPOKEN
         elif between in (["to"], ["until"]):
             for field in first.fields & second.fields:

@@ -35,7 +35,7 @@ def _is_denied(parse: Parse, stretch: Stretch, previous: Stretch | None) -> bool
         return False
     holders = [phrase for phrase in parse.phrases if phrase.start <= negator < phrase.end]
     # The "not" of "I don't mind Thai" is spoken for.
-    if not all(phrase.alone or phrase.sense in (Sense.NO, Sense.REPAIR) for phrase in holders):
+    if not all(phrase.alone or phrase.sense in (Sense.NO, Sense.REPAIR, Sense.CANCEL) for phrase in holders):
         return False
     parse.forget(holders + [phrase for phrase in parse.said(Sense.ANY) if 0 <= negator - phrase.end <= 2])
     parse.take(negator, negator + 1)

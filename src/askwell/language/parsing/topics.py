@@ -11,6 +11,7 @@ from askwell.language.parsing.segmenting import Stretch
 from askwell.task.acts import Act
 
 RETURNING = word_set("another new different again change other")
+VAGUE = word_set("when time")
 IN_PASSING = word_set("near at from to by of in")
 
 Column = tuple[str, str]  # with its goal first
@@ -71,6 +72,11 @@ def details(parse: Parse, stretches: list[Stretch]) -> list[Act]:
             ):
                 weights = named[topic.goal, topic.column]
                 weights[start, end] = max(topic.weight, weights.get((start, end), 0.0))
+    # "When does it arrive" asks for the arrival, and not for the day too.
+    exact = {
+        column: spans for column, spans in named.items() if any(parse.words[s] not in VAGUE for s, _ in spans)
+    }
+    named = exact if exact and not parse.has("and") else named
     # Each name asks for the one column that it, with the rest of the turn, fits best.
     for *_, span, column in sorted(
         (span[0] - span[1], column[0] != parse.question.goal, -sum(weights.values()), span, column)
