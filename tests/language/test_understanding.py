@@ -1,7 +1,8 @@
 """Each case is a question, the caller's words, and the acts in a short notation.
 
-`slot=value` informs (`~` if near, `|` between readings or slots, `...` after partial digits), `slot!=value` and `!slot`
-deny, `?slot` asks for a detail, `#2` chooses, and `>goal` wants. A slot of another goal has that goal before it.
+`slot=value` informs (`~` if near, `|` between readings or slots, `...` after partial digits), `slot!=value`
+and `!slot` deny, `?slot` asks for a detail, `#2` chooses, and `>goal` wants. A slot of another goal has
+that goal before it.
 """
 
 from datetime import datetime
@@ -177,6 +178,12 @@ def hear(task, parser):
     restaurant : north american food : food=north american
     restaurant : pizza, moderately priced, in the center : food=italian; pricerange=moderate; area=centre
     restaurant.food : thai, for four people : food=thai; booking.people=4
+    train : to Ghent on Friday at 9am : destination=Ghent; departure_date=2030-03-15; time=09:00
+    booking : number 6 9 3, 9 4 0, 1 6 3 3 and 9 people : phone=6939401633; people=9
+    booking.people : four people in two cars : people=4
+    booking.people : two adults and one child : people=3
+    booking.people : me and two friends : people=3
+    booking.time : between 7 and 8 : time=19:00|20:00
     restaurant.food : thai or chinese : food=thai|chinese
     booking : Two on the third at seven : people=2; day=2030-04-03; time=19:00
     booking.time : for two at seven : people=2; time=19:00
@@ -194,6 +201,12 @@ def test_each_value_goes_to_its_own_slot(hear, question, words, expected):
     restaurant.food : no thai : food!=thai
     restaurant : nothing too expensive : pricerange!=expensive
     restaurant : chinese rather than thai : food=chinese; food!=thai
+    restaurant : I don't really like Thai : food!=thai
+    restaurant : I can't stand pizza : food!=italian
+    restaurant : don't want anything expensive : pricerange!=expensive
+    train.origin : not from Porto, to Porto : origin!=Porto; destination=Porto
+    restaurant.area : doesn't make a difference : area=any
+    restaurant.area : I don't care about the view :
     restaurant : why not thai : food=thai
     restaurant.food : I'm not sure, maybe thai : food=thai
     booking.day : not on Friday : day!=2030-03-15
@@ -237,6 +250,12 @@ def test_denials_and_no_preference(hear, question, words, expected):
     payment.amount : twelve dollars and five cents : amount=12.05
     payment.amount : a hundred and twenty quid : amount=120
     payment.amount : two and a half thousand : amount=2500
+    payment.amount : twelve fifty : amount=12.5|1250
+    booking.people : for : people~4
+    booking : cancel the highchair : highchair=False
+    booking : is there a highchair :
+    booking.phone : I don't have one :
+    restaurant.food : asdfghjkl :
     payment.amount : minus five : amount=-5
     payment.floor : two : floor=2
     payment.floor : the second floor : floor=2
@@ -292,6 +311,16 @@ def test_spelling_is_forgiven_and_a_near_match_says_so(hear, question, words, ex
     payment.birthday : may twenty first nineteen sixty two : birthday=1962-05-21
     payment.birthday : june third : birthday=2029-06-03
     payment.birthday : eleven twenty seven fifty seven : birthday=1957-11-27
+    payment.birthday : May 9th, 62 : birthday=1962-05-09
+    payment.birthday : 1 16 48 : birthday=1948-01-16
+    payment.birthday : 71757 : birthday=1957-07-17
+    payment.birthday : FEB181964 : birthday=1964-02-18
+    booking.day : a week today : day=2030-03-20
+    booking.day : this weekend : day=2030-03-16|2030-03-17
+    booking.day : on Fridy : day~2030-03-15
+    booking.time : sevenish : time=19:00
+    booking.time : 330 p.m. : time=15:30
+    train.time : in half an hour : time=10:30
     booking.time : eight o'clock : time=20:00
     booking.time : half past seven : time=19:30
     booking.time : quarter to one : time=12:45
@@ -328,6 +357,11 @@ def test_groups_of_digits_join_until_the_length_fits(hear):
     booking.name : s m i t h : name=Smith
     booking.name : ada byron for four people : people=4; name=ada byron
     booking.name : sorry, make it four people : people=4
+    booking.name : Ada Biron, B Y R O N : name=Ada Byron
+    booking.name : I would like it to be under Anna May : name=Anna May
+    booking.name : <b>{Ada}</b> : name=<b>{Ada}</b>
+    booking.name : Ada 👍 : name=Ada
+    booking.note : I don't want the door, or nuts. Thanks! : note=I don't want the door, or nuts
     booking.name : why do you need that :
     booking.name : I don't know :
     booking.name : thank you :
@@ -360,6 +394,8 @@ def test_free_text(hear, question, words, expected):
     read-back : Yes, but make it four : deny; people=4
     read-back : yes at eight : deny; time=20:00
     read-back : no, the ninth : deny; day=2030-06-09
+    read-back : nope, Saturday : deny; day=2030-03-16
+    read-back : not Friday : day!=2030-06-07
     read-back : yes, two people : affirm; people=2
     confirm trip : Porto is wrong : origin!=Porto
     confirm trip : change the origin to Nice : deny; origin=Nice
@@ -372,44 +408,22 @@ def test_repair(hear, question, words, expected):
     assert hear(question, words) == expected
 
 
-@pytest.mark.parametrize(
-    "words",
-    [
-        "yes",
-        "Yeah, that's right.",
-        "ok",
-        "sounds good",
-        "go ahead",
-        "correct",
-        "no problem",
-        "yes that's all",
-    ],
+CONSENT = "yes|Yeah, that's right.|ok|sounds good|go ahead|correct|no problem|yes that's all|book it"
+NO_CONSENT = (
+    "Yesterday|I'm not sure||Right, uh-huh|mm-hmm|thank you|yes but|yes, wait|okay let me ask my wife|"
+    "is that right?|good morning|not okay|yes if it is free|maybe|I can't confirm that|don't go ahead|"
+    "yes, no|I didn't say yes|yes, cancel it|sure?|I don't think that's right|yes, a different day|"
+    "that's fine apart from the time|do I say yes|No, I'm sorry. I'd like to try elsewhere|"
+    "yes, make it umpteen|I'm not sure, yes|yes, I mean no|yes, well, actually|I would like a pony"
 )
+
+
+@pytest.mark.parametrize("words", CONSENT.split("|"))
 def test_consent(hear, words):
     assert hear("read-back", words) == "affirm"
 
 
-@pytest.mark.parametrize(
-    "words",
-    [
-        *("Yesterday", "I'm not sure", "", "Right, uh-huh", "mm-hmm", "thank you", "yes but", "yes, wait"),
-        *(
-            "okay let me ask my wife",
-            "is that right?",
-            "good morning",
-            "not okay",
-            "yes if it is free",
-            "maybe",
-        ),
-        *("I can't confirm that", "don't go ahead", "yes, no", "I didn't say yes", "yes, cancel it", "sure?"),
-        *(
-            "I don't think that's right",
-            "yes, a different day",
-            "that's fine apart from the time",
-            "do I say yes",
-        ),
-    ],
-)
+@pytest.mark.parametrize("words", NO_CONSENT.split("|"))
 def test_what_is_no_consent(hear, words):
     assert "affirm" not in hear("read-back", words)
 
@@ -462,6 +476,8 @@ def test_what_is_no_consent(hear, words):
     offers : the nine fifteen : #1
     offers : not the first, the second : #2
     offers : how about chinese : food=chinese
+    offers : whichever : #1
+    offers : what's the number of the second one : ?phone
     offers : none of those : deny
     offer : that one : affirm
     offer : sounds good : affirm
@@ -508,6 +524,7 @@ def test_commands_work_at_every_question(hear, question):
     restaurant : help me find thai food : food=thai
     booking.people : one person : people=1
     read-back : don't cancel :
+    booking : never mind, Friday : day=2030-03-15
 """)
 def test_a_commands_word_in_passing_is_no_command(hear, question, words, expected):
     assert hear(question, words) == expected
@@ -522,7 +539,18 @@ def test_what_is_not_understood_yields_nothing(hear, question):
         "Привет",
         "bonjour",
     ]
-    for words in ["", "  ", "👍🍕", "...", "um", "Thank you.", "thai " * MAX_CHARACTERS, *foreign]:
+    for words in [
+        "",
+        "  ",
+        "👍🍕",
+        "...",
+        "um",
+        "Thank you.",
+        "[noise]",
+        "thai " * 20,
+        "x" * MAX_CHARACTERS + " thai",
+        *foreign,
+    ]:
         assert hear(question, words) == "", words
 
 
@@ -585,6 +613,11 @@ def test_without_confidences_the_order_of_hypotheses_counts(parser, constant):
     assert first.acts[0]["value"] == "thai" and 1 > first.confidence > second.confidence > 0
 
 
+def test_an_unlikely_hypothesis_gives_its_values_but_no_command(parser):
+    heard = [("thank you", 0.8), ("bye", 0.1), ("yes thai", 0.05)]
+    assert notation(parser.nbest(heard, context("confirm thai")), "restaurant") == "food=thai"
+
+
 def test_a_span_shows_where_the_value_was_said(parser):
     text = "Um, twenty-one people at half past seven"
     assert [text[slice(*act["span"])] for act in parser.read(text, context("booking"))] == [
@@ -593,9 +626,12 @@ def test_a_span_shows_where_the_value_was_said(parser):
     ]
 
 
-WORDS = """no yes not any the a to from at on one two second third 0 30 99 1930 2030 7:30 25:99 3/4 0/0/0 99999999999999999999
-    half past may friday next week in days hundred point double oh thai north Porto name is under wrong date or but sorry
-    pm evening of people highchair , . ? - $ ² ٣ ½ n't last number dollars"""
+WORDS = """
+    no yes not any the a to from at on one two second third 0 30 99 1930 2030 7:30 25:99 3/4 0/0/0 0000
+    99999999999999999999 half past may friday next week in days hundred point double oh thai north Porto
+    name is under wrong date or but sorry pm evening of people highchair , . ? - $ ² ٣ ½ n't last number
+    dollars and child between now cancel
+"""
 
 
 @settings(max_examples=1500)

@@ -15,7 +15,7 @@ CEILING = 0.999
 def weigh(hypotheses: Iterable[tuple[T, float | None]]) -> list[tuple[T, float | None]]:
     """The likeliest hypotheses, best first, with confidences that add up to 1 at most.
 
-    Where the confidences say nothing (missing, all 0 or all 1), the order does: each is half as likely as the last.
+    Where the confidences say nothing (missing, all 0 or all 1), each is half as likely as the last.
     """
     listed = list(hypotheses)
     if len(listed) < 2:
@@ -36,7 +36,7 @@ def merge(readings: Iterable[Reading]) -> list[Reading]:
     if len(listed) < 2:
         return [reading for reading in listed if reading.acts]
     pooled = _pooled(listed)
-    # A "bye" far down the list must not end a call whose likelier words meant nothing. Its values still count.
+    # A "bye" far down the list must not end a call whose likelier words meant nothing.
     nothing = sum(confidence or 0 for acts, confidence in pooled if not acts)
     kept = _pooled(
         Reading([act for act in acts if act["act"] == "inform" or (confidence or 0) >= nothing], confidence)

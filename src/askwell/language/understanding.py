@@ -1,6 +1,7 @@
 """Text to acts, from the task file alone."""
 
 from collections.abc import Iterable
+from itertools import accumulate
 
 from askwell.language.backchannel import echoed_words
 from askwell.language.context import Context
@@ -38,7 +39,14 @@ class Parser:
     def nbest(self, hypotheses: Iterable[tuple[str, float | None]], context: Context) -> list[Reading]:
         """The readings of a recogniser's hypotheses. Those that mean the same pool their confidence."""
         question = Question(self._lexicon, context)
-        heard = [(self._read(text, question), confidence) for text, confidence in weigh(hypotheses)]
+        weighed = weigh(hypotheses)
+        # Of long hypotheses only the likeliest are read, which bounds the time that a turn can take.
+        totals = accumulate(len(text) for text, _ in weighed)
+        heard = [
+            (self._read(text, question), confidence)
+            for (text, confidence), total in zip(weighed, totals, strict=True)
+            if total <= 2 * MAX_CHARACTERS
+        ]
         # Words that are on no list are a mishearing if any hypothesis has a value that is.
         understood = any(act["act"] == "inform" for (acts, _), _ in heard for act in acts)
         return merge(
@@ -64,13 +72,13 @@ class Parser:
         utterance = Utterance(text)
         if echoed := echoed_words(utterance.words, question.context.prompt):
             utterance = Utterance(text, skip=echoed)
-        if not utterance.words or is_foreign(utterance.words, self._lexicon.known):
+        if not utterance.words or utterance.is_babble() or is_foreign(utterance.words, self._lexicon.known):
             return [], []
         parse = Parse(self._lexicon, question, utterance)
         acts = _understand(parse)
         if not acts and parse.said(Sense.WAIT) and not parse.unexplained():
             return [{"act": "aside"}], []
-        return acts, [] if acts or parse.said(Sense.UNSURE, Sense.WAIT) else unlisted(parse)
+        return acts, [] if acts or parse.said(Sense.UNSURE, Sense.WAIT, Sense.ANY) else unlisted(parse)
 
 
 def _understand(parse: Parse) -> list[Act]:

@@ -15,7 +15,7 @@ def command(
     today: options.Today = None,
     json: options.Json = False,
 ) -> None:
-    """Understand without replying. Reads a turn from each line, as JSON or plain words, and prints its acts."""
+    """Understand without replying. Prints the acts of each line read: a turn in JSON, or plain words."""
     from askwell.runtime.parsing import parsed_lines
     from askwell.task.loading import load_task
 

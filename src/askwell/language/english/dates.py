@@ -76,7 +76,7 @@ class Date(NamedTuple):
 def find_dates(
     utterance: Utterance, today: date, past: bool = False, spoken: date | None = None
 ) -> list[Date]:
-    """`spoken` is a date that the agent has just said. In "May 28 to the 2nd", the second follows the first."""
+    """In "May 28 to the 2nd", the second follows the first. `spoken` is a date the agent has just said."""
     if not HINT.search(utterance.line):
         return []
     matches = [match for form in FORMS for match in form.finditer(utterance.line)]
@@ -125,7 +125,7 @@ def on_calendar(day: int, month: int | None, year: int | None, since: date, past
 
 
 def from_digits(groups: list[str], today: date, past: bool) -> list[date]:
-    """Every date that bare digits could be. Three groups are taken as they stand, and others cut in every way."""
+    """Every date that bare digits could be. Groups stand if they can; else the digits are cut in every way."""
     digits = "".join(groups)
     if len(digits) <= 2 and len(groups) == 1:
         return on_calendar(int(digits), None, None, today, past)

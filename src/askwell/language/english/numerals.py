@@ -22,7 +22,7 @@ SCALES = {"k": 1000, "grand": 1000, "100": 100, "1000": 1000, "1000000": 1_000_0
 REPEATS = {"double": 2, "triple": 3, "treble": 3}
 ZEROS = frozenset({"oh", "o", "nought", "naught"})
 SEPARATORS = frozenset({"dash", "hyphen", "minus", "then", "and"})
-# What a recogniser writes for a digit. It is believed between two others, or alone where a number is asked for.
+# What a recogniser writes for a digit. Believed between two others, or alone if a number is asked for.
 HOMOPHONES = {"to": "2", "too": "2", "for": "4", "won": "1", "ate": "8"}
 GROUP = re.compile(r"\d+(?:[.-]\d+)*")
 ORDINAL = re.compile(r"(\d{1,2})(?:st|nd|rd|th)")
@@ -58,7 +58,7 @@ def find_digits(utterance: Utterance, stops: Container[int] = ()) -> Iterator[tu
     No run includes the words at `stops`.
     """
     start = 0
-    while start < len(utterance):
+    while start < len(utterance.words):
         groups, end = _groups(utterance, start, stops)
         if groups and any(word not in ZEROS for word in utterance.words[start:end]):
             yield start, end, ["".join(reading) for reading in zip(*groups, strict=True)]
@@ -68,7 +68,7 @@ def find_digits(utterance: Utterance, stops: Container[int] = ()) -> Iterator[tu
 def _groups(utterance: Utterance, start: int, stops: Container[int]) -> tuple[list[tuple[str, str]], int]:
     groups: list[tuple[str, str]] = []
     end, times = start, 1
-    for index in range(start, len(utterance)):
+    for index in range(start, len(utterance.words)):
         if index in stops:
             break
         word = utterance.words[index]

@@ -1,18 +1,21 @@
 """Text as a list of plain words: folded, without hesitations, and with number words as numerals."""
 
 import re
+from collections import Counter
 from copy import copy
 from functools import lru_cache
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from text_to_num import find_numbers
 
 from askwell.task.values import fold
 
+MAX_REPEATS, MAX_FIGURES = 8, 40
+NOISES = "(?:noise|unk|inaudible|unintelligible|silence|music|laughter|cough|blank_audio)"
 LETTERS = r"(?:[^\W\d_]|[\u0300-\u036f])+"
 TOKEN = re.compile(
-    rf"""(?P<noise> [\[(<] (?:noise|unk|inaudible|unintelligible|silence|music|laughter|cough|blank_audio) [\])>] )
+    rf"""(?P<noise> [\[(<] {NOISES} [\])>] )
       | (?P<word>
             [ap]\.m\b\.? | o[\ "]clock\b | \b(?:uh|mm|mhm)[-\ ](?:huh|hm+)\b | \buh-uh\b
           | \b(?:mr|mrs|ms|dr|st|[^\W\d_])\.(?=\ ?[^\W\d_])
@@ -80,9 +83,17 @@ class Utterance:
         self.tokens = _with_numerals(_tokens(text))[skip:]
         self.words = [token.word for token in self.tokens]
         self.line = " ".join(self.words)
+        firsts: dict[int, int] = {}
+        # For each word, the first word of its clause.
+        self.openings = [firsts.setdefault(token.clause, index) for index, token in enumerate(self.tokens)]
 
-    def __len__(self) -> int:
-        return len(self.words)
+    def is_babble(self) -> bool:
+        """Whether it goes round in circles, as a recogniser does on noise, or has too many figures."""
+        if len(self.words) <= MAX_REPEATS:
+            return False
+        figures = sum(word[0].isdigit() for word in self.words)
+        pairs = Counter(pair for pair in pairwise(self.words) if not pair[0][0].isdigit() and pair[0] != "oh")
+        return figures > MAX_FIGURES or max(pairs.values(), default=0) > MAX_REPEATS
 
     def respelt(self, words: list[str]) -> "Utterance":
         """A copy with these words in place of its own, one for one."""
@@ -96,10 +107,10 @@ class Utterance:
 
     def joined(self, index: int) -> bool:
         """Whether there is a word at `index` that follows another with no punctuation between."""
-        return 0 < index < len(self.words) and self.same_clause(index - 1, index)
+        return 0 < index < len(self.words) and self.openings[index] != index
 
     def same_clause(self, first: int, second: int) -> bool:
-        return self.tokens[first].clause == self.tokens[second].clause
+        return self.openings[first] == self.openings[second]
 
     def span(self, start: int, end: int) -> list[int]:
         """Where these words lie in the text."""

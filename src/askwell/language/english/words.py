@@ -11,37 +11,39 @@ def word_set(text: str) -> frozenset[str]:
 
 # Words that frame an answer and are never its substance.
 FRAME = word_set("""
-    a about after all also am an and any are around as at back be because been before being better both but by can
-    could did do does each else even ever few find for from get give go going got guess had has have having he her
-    here him his how i if in interested into is it ish its just kind know let lets like look looking love make may maybe
-    me might mind more most much must my need needs no nor not now of off on only onto or other our out over part
-    perhaps place please possible possibly prefer probably put quite really said say search searching see serve
-    serves serving shall she should show so some somebody someone something somewhere sort still such suppose take
-    tell than that the their them then there these they thing things think this those to today too try type under
-    until up us use very want wanted wants was we were what when where which who why will wish with would yet you your
+    a about after all also am an and any are around as at back be because been before being better both but
+    by can could did do does each else even ever few find for from get give go going got guess had has have
+    having he her here him his how i if in interested into is it ish its just kind know let lets like look
+    looking love make may maybe me might mind more most much must my need needs no nor not now of off on
+    only onto or other our out over part perhaps place please possible possibly prefer probably put quite
+    really said say search searching see serve serves serving shall she should show so some somebody someone
+    something somewhere sort still such suppose take tell than that the their them then there these they
+    thing things think this those to today too try type under until up us use very want wanted wants was we
+    were what when where which who why will wish with would yet you your
 """)
 # Ordinary words, which may also be a value ("Nice", "Reading") or lie a letter away from one.
 EVERYDAY = word_set("""
-    able again along already always another anyway ask asked available away bad best big book booked booking buy
-    call called calling care change check choose close come coming cost date day days different done down early
-    eat end enough every far fine first food free friend friends good great happy hear heard help home hope house
-    keep last late later least leave leaving left less life line list little live long lot many matter mean meant
-    meet might mobile money month morning move name near never new next nice night nothing number often once open
-    order own pay people person pick plan play point price quick read reading ready real rest right same send set
-    short should since small soon sorry speak start stay stop sure talk thank there though thought three through
-    time times told town trip visit wait watch water way week where while whole without word work world worth year
+    able again along already always another anyway ask asked available away bad best big book booked booking
+    buy call called calling care change check choose close come coming cost date day days different done
+    down early eat end enough every far fine first food free friend friends good great happy hear heard help
+    home hope house keep last late later least leave leaving left less life line list little live long lot
+    many matter mean meant meet might mobile money month morning move name near never new next nice night
+    nothing number often once open order own pay people person pick plan play point price quick read reading
+    ready real rest right same send set short should since small soon sorry speak start stay stop sure talk
+    thank there though thought three through time times told town trip visit wait watch water way week where
+    while whole without word work world worth year
 """)
 ORDINARY = FRAME | EVERYDAY
 # Frequent in other languages with Latin letters, and neither English words nor parts of names.
 FOREIGN = word_set("""
-    hola gracias quiero quisiera necesito entiendo hablo habla usted por favor para una que donde tengo estoy
-    buenos buenas dias llamo nombre comida comprendo puede es esta muy pero tiene reservar
-    bonjour merci je suis voudrais veux vous nous pas une est avec pour oui parle parlez comprends plait cest
-    sil mappelle jai bonsoir ne mon
-    ich nicht bitte danke mochte ein eine einen und ist nein guten habe sprechen verstehe heisse mein fur wir sie
-    ciao grazie vorrei voglio sono buongiorno capisco parlo chiamo prenotare tavolo
-    obrigado obrigada quero gostaria nao voce uma eu falo meu ola
-    ik niet graag een het wil alstublieft jag inte nie jest prosze chce dzien dobry dziekuje bardzo hvor ikke jeg merhaba istiyorum saya tidak
+    hola gracias quiero quisiera necesito entiendo hablo habla usted por favor para una que donde tengo
+    estoy buenos buenas dias llamo nombre comida comprendo puede es esta muy pero tiene reservar bonjour
+    merci je suis voudrais veux vous nous pas une est avec pour oui parle parlez comprends plait cest sil
+    mappelle jai bonsoir ne mon ich nicht bitte danke mochte ein eine einen und ist nein guten habe sprechen
+    verstehe heisse mein fur wir sie ciao grazie vorrei voglio sono buongiorno capisco parlo chiamo
+    prenotare tavolo obrigado obrigada quero gostaria nao voce uma eu falo meu ola ik niet graag een het wil
+    alstublieft jag inte nie jest prosze chce dzien dobry dziekuje bardzo hvor ikke jeg merhaba istiyorum
+    saya tidak
 """)
 
 NEGATORS = word_set(
@@ -49,24 +51,26 @@ NEGATORS = word_set(
 )
 # What may stand between a negator and the value that it denies.
 NEGATION_REACH = word_set("""
-    a an the in on at to for from of with any want need like fancy go going eat have be too so very that really
-    anything something somewhere anywhere stand say said mean ask interested keen looking fly flying leave leaving travel it use care require get
+    a an the in on at to for from of with any want need like fancy go going eat have be too so very that
+    really anything something somewhere anywhere stand say said mean ask interested keen looking fly flying
+    leave leaving travel it use care require get
 """)
 QUESTION_WORDS = word_set("what which where when how who whose tell give know")
 CHANGING = word_set("change changed switch move update")
 UNITS = word_set("""
-    second minute hour day night week month year mile km kilometre metre percent star dollar pound euro buck cent
-    pence degree kilo ounce people person time
+    second minute hour day night week month year mile km kilometre metre percent star dollar pound euro buck
+    cent pence degree kilo ounce people person time
 """)
 
 # A slot or a column with one of the first words in its name also goes by the wordings after them.
 WORDINGS = {
-    "phone telephone tel mobile": "phone, telephone, phone number, number, contact, contact number, call them",
+    "phone telephone tel mobile": "phone, telephone, phone number, number, contact, call them",
     "address addr street": "address, where is it, where are they, where it is, located, location, get there",
     "postcode zip zipcode postal": "postcode, post code, postal code, zip, zip code",
     "email": "email, mail",
     "website url site": "website, web page, link",
-    "price pricerange cost fare fee rent rate": "price, price range, priced, cost, how much, fare, charge, budget",
+    "price pricerange cost fare fee rent rate": "price, price range, priced, cost, how much, fare, charge",
+    "price pricerange": "budget",
     "price cost fare fee rent amount budget total": "dollars, pounds, euros, bucks, quid",
     "area region district neighbourhood neighborhood": "area, part of town, side of town, location, anywhere",
     "city town location": "city, town, location, anywhere",

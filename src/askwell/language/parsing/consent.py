@@ -82,7 +82,12 @@ def _as_value(parse: Parse, yes: bool | None, acts: list[Act]) -> list[Act] | No
         span = parse.utterance.span(phrase.start, phrase.end)
         return [] if spent else [field.act("inform", value=field.truths[yes], span=span)]
     # "Any special requests?" "No."
-    if field.slot.type == "text" and field.slot.any and not acts and (yes is False or parse.said(Sense.FINISHED)):
+    if (
+        field.slot.type == "text"
+        and field.slot.any
+        and not acts
+        and (yes is False or parse.said(Sense.FINISHED))
+    ):
         return [field.act("inform", value=ANY)]
     return None
 
@@ -128,4 +133,6 @@ def _has_reservation(parse: Parse) -> bool:
     free = [word for index, word in enumerate(parse.words) if index not in parse.taken]
     repairs = [phrase for phrase in parse.said(Sense.REPAIR) if first.start < phrase.start]
     # "Yes, make it fourteen" changes something even if the new value was not understood.
-    return not RESERVATIONS.isdisjoint(free) or any(phrase.end < len(parse.words) for phrase in repairs)
+    return not RESERVATIONS.isdisjoint(free) or any(
+        parse.words[each.start :] != ["sorry"] for each in repairs
+    )

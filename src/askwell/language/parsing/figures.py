@@ -8,7 +8,7 @@ from datetime import date
 from askwell.language.english.dates import find_dates, from_digits, misspelt_dates
 from askwell.language.english.numerals import HOMOPHONES, ZEROS, find_digits, find_numbers, ordinal
 from askwell.language.english.times import find_times, times_from_now
-from askwell.language.english.words import FRAME, UNITS, singular, word_set
+from askwell.language.english.words import COMPANIONS, FRAME, UNITS, singular, word_set
 from askwell.language.parsing.lexicon import WORDING, Field
 from askwell.language.parsing.mentions import Mention, allowed, of_readings
 from askwell.language.parsing.parse import Parse
@@ -143,7 +143,7 @@ def _counts_days(field: Field) -> bool:
 
 
 def _is_count(parse: Parse, start: int, end: int, rivals: bool) -> bool:
-    """Whether a number with no cue is still a value: "six of them", or "three pizzas" if no other slot counts."""
+    """Whether a number with no cue is a value: "six of them", or "three pizzas" if only one slot counts."""
     if _before_noun(parse, end):
         return not rivals
     # "One" is so often a pronoun that in mid-sentence it needs a cue.
@@ -189,6 +189,8 @@ def _counts_another(parse: Parse, end: int, field: Field | None) -> bool:
     if not parse.utterance.joined(end):
         return False
     named = {other for other in parse.after_number.get(end, ()) if other.counts}
+    if field and field is parse.question.requested and field.is_headcount and parse.words[end] in COMPANIONS:
+        named = set(filter(parse.is_topical, named))
     if named or parse.keys[end] not in UNIT_KEYS:
         return bool(named) and field not in named
     has_unit = field is None or field.is_headcount or not UNIT_KEYS.isdisjoint(map(singular, field.words))

@@ -42,12 +42,12 @@ def free_text(parse: Parse, stretches: list[Stretch]) -> list[Act]:
         span = _introduced(parse, field, stretches)
         if span and all(end <= span[0] or span[1] <= start for start, end in spans.values()):
             spans[field] = span
-    field = question.asked[0] if len(question.asked) == 1 else None
+    asked = question.asked[0] if len(question.asked) == 1 and question.asked[0] in fields else None
     corrected = question.kind == "confirm" and bool(parse.said(Sense.NO, Sense.REPAIR))
-    if field in fields and field and field not in spans and (corrected or question.kind == "request"):
+    if asked and asked not in spans and (corrected or question.kind == "request"):
         limit = min((start for start, _ in spans.values()), default=len(parse.words))
-        if span := _answer(parse, field, stretches, limit):
-            spans[field] = span
+        if span := _answer(parse, asked, stretches, limit):
+            spans[asked] = span
     for start, end in spans.values():
         stretches[:] = [each for each in stretches if each.end <= start or end <= each.start]
         parse.forget([each for each in parse.phrases if each.start < end and start < each.end])

@@ -18,6 +18,7 @@ from askwell.task.model import Goal, Slot, Task, Value
 NAME, NAME_WORD, WORDING, HINT, TIE_BREAK = 8.0, 5.0, 4.0, 1.5, 0.4
 # A name may stand on either side of its value, a lead only before it, and a preposition just before.
 CueKind = Literal["name", "lead", "preposition"]
+FEW = 8  # so few values may be adjectives; more are names
 TRUTHS = {"yes": True, "true": True, "no": False, "false": False}
 # Words of a name that say nothing of what it names.
 EMPTY = FRAME | {"number", "num", "count", "service", "offers", "allowed", "required", "wanted", "per"}
@@ -127,7 +128,7 @@ class Lexicon:
                 continue
             words = words_of(spelling)
             self._known.update(words)
-            for form in _forms(words, first.words):
+            for form in _forms(words, first):
                 common = all(word in english.ORDINARY or len(word) == 1 for word in form)
                 self.values.add(form, Listed(fields, value, common and len(form) < 3))
             for word in set(words) - FRAME if len(words) > 1 else ():
@@ -244,14 +245,14 @@ def _cues_of_type(field: Field) -> Iterator[tuple[str, float, CueKind]]:
         yield "for", TIE_BREAK, "preposition"
 
 
-def _forms(words: list[str], name: list[str]) -> Iterator[list[str]]:
+def _forms(words: list[str], field: Field) -> Iterator[list[str]]:
     """A value's words, and the other ways to say just the same."""
     yield words
     if len(words) > 1 and words[0] in ("the", "a", "an"):
         yield words[1:]
-    if len(words) > 1 and singular(words[-1]) in map(singular, name):
+    if len(words) > 1 and singular(words[-1]) in map(singular, field.words):
         yield words[:-1]
-    if len(words) == 1 and len(words[0]) > 4:
+    if len(words) == 1 and len(words[0]) > 4 and len(field.slot.values) <= FEW:
         yield [words[0] + "ly"]
     respelt = [english.respell(word) for word in words]
     if respelt != words:

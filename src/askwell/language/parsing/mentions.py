@@ -6,12 +6,11 @@ from dataclasses import dataclass
 from datetime import date
 
 from askwell.language.english.words import EVERYDAY, FRAME, word_set
-from askwell.language.parsing.lexicon import HINT, Field, Listed
+from askwell.language.parsing.lexicon import FEW, HINT, Field, Listed
 from askwell.language.parsing.parse import Parse
 from askwell.task.model import Value
 from askwell.task.values import InvalidValue, coerce
 
-FEW = 8
 AFTER_VALUE = word_set("please to from on and at 1 not")
 
 
@@ -66,13 +65,13 @@ def of_listed(
     for each in listed:
         for field in each.fields:
             values[field][each.value] = None
-    names = {
-        mark.start for mark in parse.names() if mark.end == end and mark.cue.field.goal == parse.question.goal
-    }
+    names_slot = start in parse.named and any(
+        mark[:2] == (start, end) and mark.cue.field.goal == parse.question.goal for mark in parse.names()
+    )
     common = all(each.common for each in listed)
     for field, readings in values.items():
         # In "the city airport", the airport is a slot of this goal and no value of another.
-        if start in names and field.goal != parse.question.goal and not parse.evidence(field, start, end):
+        if names_slot and field.goal != parse.question.goal and not parse.evidence(field, start, end):
             continue
         if not common or _stands_out(parse, start, end, field):
             yield Mention(

@@ -19,7 +19,8 @@ DETERMINERS = word_set("the my our his her their about around")  # between a pre
 EVERYTHING = word_set("any anything anywhere anytime anyone all everything")
 DENYING_PAIRS = {"other than", "rather than", "instead of", "apart from", "away from"}
 QUESTION = re.compile(
-    r"^(?:.*\b(?:and|also|but) |ok |so |yes )?(?:is|are|does|do|did|has|was|will) (?:it|they|that|this|the|these|those|s?he)\b"
+    r"^(?:.*\b(?:and|also|but) |ok |so |yes )?"
+    r"(?:is|are|does|do|did|has|was|will) (?:it|they|that|this|the|these|those|s?he)\b"
     r"(?! (?:be )?(?:possible|available to|ok|fine))"
     r"|\b(?:know|me|wondering|wonder|check|see|ask) (?:if|whether) (?:it|they|that|this|the)\b|\bhow$"
 )
@@ -94,10 +95,7 @@ class Parse:
 
     def before(self, index: int, count: int) -> list[str]:
         """At most `count` words that lead up to this one, within its clause."""
-        start = index
-        while index - start < count and self.utterance.joined(start):
-            start -= 1
-        return self.words[start:index]
+        return self.words[max(index - count, self.utterance.openings[index]) : index]
 
     def has(self, *words: str) -> bool:
         return any(word in self.words for word in words)

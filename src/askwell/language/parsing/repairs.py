@@ -57,7 +57,10 @@ def _is_refused_by_no(parse: Parse, stretch: Stretch, previous: Stretch | None) 
 
 def _absorbs(parse: Parse, stretch: Stretch, previous: Stretch) -> bool:
     """Make one value of two, with the first one's cue: "to Porto, sorry, Ghent", "Porto or Ghent"."""
-    own, other = (max(each.mentions, key=lambda mention: mention.evidence) for each in (stretch, previous))
+    own, other = (
+        max(each.mentions, key=lambda m: (parse.is_topical(m.field), m.evidence))
+        for each in (stretch, previous)
+    )
     if not previous.fields & stretch.fields or (own.evidence >= HINT and own.field is not other.field):
         return False
     between = parse.words[previous.end : stretch.start]
