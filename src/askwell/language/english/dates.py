@@ -125,7 +125,7 @@ def on_calendar(day: int, month: int | None, year: int | None, since: date, past
 
 
 def from_digits(groups: list[str], today: date, past: bool) -> list[date]:
-    """Every date that bare digits could be. Groups stand if they can; else the digits are cut in every way."""
+    """Every date that bare digits could be. Groups stand if they can; else every cut is tried."""
     digits = "".join(groups)
     if len(digits) <= 2 and len(groups) == 1:
         return on_calendar(int(digits), None, None, today, past)

@@ -146,16 +146,14 @@ INNERMOST = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
 
 def find_phrases(utterance: Utterance) -> Iterator[Phrase]:
     """Every stock phrase, overlapping ones included. None runs over a punctuation mark."""
-    tree = _tree()
     for start, word in enumerate(utterance.words):
-        node, end = tree.get(word), start + 1
+        node, end = _TREE.get(word), start + 1
         while node:
             if None in node:
                 yield Phrase(start, end, *node[None])
             node, end = node.get(utterance.words[end]) if utterance.joined(end) else None, end + 1
 
 
-@cache
 def _tree() -> dict:
     """Word by word; the key None holds the sense of the phrase that ends there."""
     tree: dict = {}
@@ -177,3 +175,7 @@ def _expand(pattern: str) -> frozenset[str]:
     options = group[1].split("|") + [""] * group[0].startswith("[")
     before, after = pattern[: group.start()], pattern[group.end() :]
     return frozenset().union(*(_expand(before + option + after) for option in options))
+
+
+# Built on import, so that no caller waits for it.
+_TREE = _tree()
