@@ -101,7 +101,9 @@ class Manager:
         self._call, self._run = self._simulator.call, self._simulator.run
         self._saver = Saver(self._encoded, self._call, self._run, strategy.model_name)
         self._lock = threading.Lock()
-        self.hear(self.start().state, [])  # loads the compiled code, so that no caller waits for it
+        self.start()
+        if self._call.question["count"]:
+            self._answer([])  # loads the rest of the compiled code, so that no caller waits for it
 
     def start(
         self, values: Mapping[str, Mapping[str, object]] | None = None, today: date | None = None

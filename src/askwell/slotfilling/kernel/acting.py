@@ -51,6 +51,8 @@ def make_move(call: Call, move: int) -> float:
         speaking.ask_about(call, kind, goal, slots)
     elif moves.OFFER_ONE <= question <= moves.OFFER_THREE:
         speaking.offer(call, goal, question - moves.OFFER_ONE + 1)
+    elif question == moves.PROPOSE:
+        speaking.ask(call, said.PROPOSE, goal)
     elif question != moves.REPEAT:
         if question == moves.NOMATCH:
             speaking.state(call, said.NOMATCH, goal)

@@ -191,8 +191,10 @@ def _take_relaxation(call: Call, slot: int) -> None:
     state = call.slots[slot]
     if call.turn.yes and not call.turn.objected and not _mentioned(call, slot, call.heard.count):
         before = _guess(state)
-        beliefs.assume(state, ANY, 1 - call.assumed.line.flipped / 2)
-        state.corrected = False
+        beliefs.assume(state, ANY, 1.0)
+        spec = call.task.slots[slot]
+        state.corrected, state.voiced = False, True
+        state.confirmed = not (spec.always_confirm or call.task.goals[spec.goal].commit)
         _note_change(call, slot, before)
     elif call.turn.no or _mentioned(call, slot, call.heard.count):
         state.firm = not call.turn.objected

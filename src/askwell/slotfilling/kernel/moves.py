@@ -4,14 +4,14 @@ import numpy as np
 
 OPEN, REQUEST, NARROW, OFFER_ONE, OFFER_TWO, OFFER_THREE = range(6)
 CONFIRM_ALL, CONFIRM_DOUBTFUL, CONFIRM_ONE, SELECT, ASK_AGAIN, WHICH = range(6, 12)
-RELAX_USEFUL, RELAX_FIRST, NOMATCH, FINISH, HANDOFF, REPEAT = range(12, 18)
-QUESTIONS = 18
+RELAX_USEFUL, RELAX_FIRST, NOMATCH, FINISH, HANDOFF, REPEAT, PROPOSE = range(12, 19)
+QUESTIONS = 19
 
 ECHO_NONE, ECHO_DOUBTFUL, ECHO_ALL = range(3)
 ECHOING = 6  # the questions before this one come with a choice of echo
 MOVES = QUESTIONS + 2 * ECHOING
 
-# Moves 0 to 17 are the bare questions; the rest are the first six again, with each kind of echo.
+# The first moves are the bare questions; the rest are the first six again, with each kind of echo.
 QUESTION_OF = np.array([*range(QUESTIONS), *range(ECHOING), *range(ECHOING)])
 ECHO_OF = np.array([ECHO_NONE] * QUESTIONS + [ECHO_DOUBTFUL] * ECHOING + [ECHO_ALL] * ECHOING)
 
@@ -34,6 +34,7 @@ _QUESTION_NAMES = (
     "finish",
     "hand over",
     "repeat the question",
+    "ask for consent",
 )
 _ECHO_NAMES = ("", "echo the doubtful, ", "echo all, ")
 NAMES = tuple(_ECHO_NAMES[e] + _QUESTION_NAMES[q] for q, e in zip(QUESTION_OF, ECHO_OF, strict=True))

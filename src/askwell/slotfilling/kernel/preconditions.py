@@ -87,7 +87,9 @@ def _advances(call: Call) -> int:
         if (early or not unknown) and not facts.never[rule.OFFER]:
             found |= _OFFERS & ((1 << moves.OFFER_ONE + min(goal.matches, _FEW_ROWS)) - 1)
     elif not unknown and not facts.owed:
-        found |= 1 << moves.FINISH
+        # A commit needs a yes even when there is nothing to read back.
+        unasked = spec.commit and not (facts.known or goal.accepted)
+        found |= 1 << (moves.PROPOSE if unasked else moves.FINISH)
     return found
 
 

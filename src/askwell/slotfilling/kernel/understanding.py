@@ -114,10 +114,12 @@ def _follow_goals(call: Call) -> bool:
                 _reopen(call, act.goal)
             else:
                 act.kind = NONE
-    if call.now.focus == NONE and question.kind == said.PROPOSE and (call.turn.yes or call.turn.no):
+    proposed = question.kind == said.PROPOSE and (call.now.focus == NONE or call.now.focus == question.goal)
+    if proposed and (call.turn.yes or call.turn.no):
         followed = True
         if call.turn.yes:
             goals.activate(call, question.goal)
+            call.goals[question.goal].accepted = True
         else:
             goals.drop(call, question.goal)
     elif call.now.focus == NONE and question.kind == said.MENU and (call.turn.no or has(call, heard.CANCEL)):
@@ -128,24 +130,34 @@ def _follow_goals(call: Call) -> bool:
 
 
 @compiled
+def _choose(call: Call, goal: int, choice: int) -> None:
+    state, spec = call.goals[goal], call.task.goals[goal]
+    state.chosen = state.offered[choice - 1] + 1
+    # A choice among several may be misheard, so the read-back before a commit has to come after it.
+    state.accepted = state.offers == 1
+    for slot in range(spec.slots.first, spec.slots.end):
+        call.slots[slot].confirmed &= state.accepted or not spec.commit
+        if call.options.beliefs and filters(call, slot):
+            listening.let_pass(call, slot, call.slots[slot].value, call.assumed.tracking.unchallenged)
+
+
+@compiled
 def _answer_offer(call: Call, goal: int) -> bool:
-    state, turn = call.goals[goal], call.turn
-    if not state.offers or turn.objected or call.now.focus != goal:
+    """An offer stands until a value changes, but a yes or no is about the last question."""
+    state, turn, direct = call.goals[goal], call.turn, asked(call) == said.OFFER
+    if not state.offers or (direct and turn.objected):
         return False
-    choice = 1 if turn.yes and state.offers == 1 else 0
+    choice = 1 if direct and turn.yes and state.offers == 1 else 0
     for i in range(call.heard.count):
-        if call.heard.acts[i].kind == heard.CHOOSE and call.heard.acts[i].best and not turn.no:
+        if call.heard.acts[i].kind == heard.CHOOSE and call.heard.acts[i].best:
             choice = int(call.heard.acts[i].value)
-    if has(call, heard.MORE) or (turn.no and not choice):
-        state.after, state.offers = state.offered[state.offers - 1] + 1, 0
-    elif 1 <= choice <= state.offers:
-        state.chosen = state.offered[choice - 1] + 1
-        span = call.task.goals[goal].slots
-        for slot in range(span.first, span.end if call.options.beliefs else span.first):
-            if filters(call, slot):
-                listening.let_pass(call, slot, call.slots[slot].value, call.assumed.tracking.unchallenged)
+    if has(call, heard.MORE) or (direct and turn.no and not choice):
+        state.after, state.offers, state.chosen = state.offered[state.offers - 1] + 1, 0, 0
+    elif 1 <= choice <= state.offers and state.chosen != state.offered[choice - 1] + 1:
+        _choose(call, goal, choice)
     else:
         return False
+    state.disputed = 0
     return True
 
 
@@ -217,11 +229,8 @@ def understand(call: Call) -> float:
     useful = _follow_goals(call)
     listening.update_beliefs(call)
     useful |= turn.informed
-    if asked(call) == said.OFFER:
-        useful |= _answer_offer(call, goal)
-    elif has(call, heard.MORE) and now.focus != NONE and call.goals[now.focus].chosen:
-        state = call.goals[now.focus]
-        useful, state.after, state.chosen, state.offers = True, state.chosen, 0, 0
+    if goal != NONE and goal == now.focus and _answer_offer(call, goal):
+        useful = True
     elif asked(call) == said.WHICH and turn.yes and call.goals[goal].disputed:
         useful, call.goals[goal].disputed = True, 0  # nothing was wrong after all
     useful |= has(call, heard.WANT) and asked(call) == said.OPEN

@@ -97,6 +97,7 @@ GOAL = record(
     status=int,
     touched=bool,
     wanted=bool,  # named by the caller before its turn has come
+    accepted=bool,  # they said yes to it, or to its one row
     since=int,  # the latest goal to become active is the one in focus
     opens=int,
     disputed=int,  # the set of slots in a read-back that got a bare "no"
