@@ -1,0 +1,195 @@
+"""Any task as a Gymnasium environment: `gymnasium.make("askwell.integrations.gym:askwell/Dialogue-v0", task=...)`.
+
+An episode is a call, and a step is one of the agent's choices with the caller's answer. Rewards add up to
+minus the cost of the call. An action outside the mask is never made: the advised move takes its place.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from askwell.errors import AskwellError, require
+from askwell.integrations.gym_calls import Name, PausedCalls
+from askwell.slotfilling.kernel import moves
+from askwell.slotfilling.kernel.world import SCORE
+from askwell.slotfilling.noise import Noise
+from askwell.slotfilling.simulation import EVALUATION, LEARNING, Evaluation
+from askwell.task.model import Task
+
+if TYPE_CHECKING:
+    import gymnasium
+else:
+    gymnasium = require("gymnasium", "gym")
+
+ACTIONS = moves.NAMES
+Info = dict[str, Any]
+Policy = Callable[
+    [NDArray[np.int64], NDArray[np.int8]], ArrayLike
+]  # (observations, masks): a row for each call
+
+_OUTCOMES = np.array([None, "done", "cancelled", "hangup", "handoff"])
+_SCORED_AT_ONCE = 256
+
+
+def _spaces(calls: PausedCalls) -> tuple[Any, Any]:
+    return gymnasium.spaces.MultiDiscrete(list(calls.sizes.values())), gymnasium.spaces.Discrete(len(ACTIONS))
+
+
+def _seed(calls: PausedCalls, seeds: Sequence[int]) -> None:
+    """Episodes are numbered as askwell's own training calls are, so no seed meets a caller of an evaluation."""
+    calls.seats["seed"], calls.seats["number"] = [seed % 2**63 for seed in seeds], LEARNING
+
+
+def _succeeded(scores: Any) -> Any:
+    return (scores["wrong"] == 0) & (scores["unfinished"] == 0)
+
+
+class DialogueEnv(gymnasium.Env):
+    """`advice` names the strategy whose thresholds give the advised move, and say which values are doubtful."""
+
+    def __init__(
+        self,
+        task: Task | Name,
+        noise: Noise | Name | None = None,
+        advice: Name = "tuned",
+        render_mode: None = None,
+    ) -> None:
+        self._calls = calls = PausedCalls(1, task, noise, advice)
+        self._seat, self._observation, self._mask = calls.seats[0], calls.observations[0], calls.masks[0]
+        self._under_way = False
+        self.variables = tuple(calls.sizes)
+        self.observation_space, self.action_space = _spaces(calls)
+
+    def reset(
+        self, *, seed: int | None = None, options: Info | None = None
+    ) -> tuple[NDArray[np.int64], Info]:
+        super().reset(seed=seed)
+        if seed is not None or not self._seat["number"]:
+            _seed(self._calls, [int(self.np_random.integers(2**63)) if seed is None else seed])
+        self._calls.begin(skip=True)
+        self._under_way = True
+        return self._observation.copy(), {"action_mask": self._mask.copy()}
+
+    def step(self, action: Any) -> tuple[NDArray[np.int64], float, bool, bool, Info]:
+        if not self._under_way:
+            raise gymnasium.error.ResetNeeded("There is no call under way. Start one with reset().")
+        self._calls.step(np.array([action]), restart=False)
+        *_, reward, terminated, truncated, replaced, outcome = self._seat.item()
+        info = {"action_mask": self._mask.copy(), "replaced": replaced}
+        if terminated or truncated:
+            self._under_way = False
+            score = self._calls.scores[0]
+            info |= {
+                "outcome": _OUTCOMES[outcome],
+                "success": bool(_succeeded(score)),
+                "cost": float(score["cost"]),
+            }
+        return self._observation.copy(), reward, terminated, truncated, info
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        """The mask again, where libraries with masked policies look for it."""
+        return self._mask.astype(bool)
+
+
+class DialogueVectorEnv(gymnasium.vector.VectorEnv):
+    """Steps all its calls in one pass of compiled code. With seed s, place i plays as `DialogueEnv` with s + i."""
+
+    metadata = {"autoreset_mode": gymnasium.vector.AutoresetMode.NEXT_STEP}  # noqa: RUF012
+
+    def __init__(
+        self,
+        num_envs: int,
+        task: Task | Name,
+        noise: Noise | Name | None = None,
+        advice: Name = "tuned",
+        render_mode: None = None,
+    ) -> None:
+        self.num_envs, self._calls = num_envs, PausedCalls(num_envs, task, noise, advice)
+        self.variables = tuple(self._calls.sizes)
+        self.single_observation_space, self.single_action_space = _spaces(self._calls)
+        self.observation_space = gymnasium.vector.utils.batch_space(self.single_observation_space, num_envs)
+        self.action_space = gymnasium.vector.utils.batch_space(self.single_action_space, num_envs)
+
+    def reset(
+        self, *, seed: int | Sequence[int] | None = None, options: Info | None = None
+    ) -> tuple[NDArray[np.int64], Info]:
+        if options and "reset_mask" in options:
+            raise AskwellError(
+                "calls cannot be reset one by one.", "Each starts again at the step after its end."
+            )
+        if isinstance(seed, Sequence):
+            if len(seed) != self.num_envs:
+                raise AskwellError(f"there are {len(seed)} seeds for {self.num_envs} calls.")
+            _seed(self._calls, seed)
+        elif seed is not None or not self._calls.seats["number"][0]:
+            super().reset(seed=seed)
+            first = int(self.np_random.integers(2**62)) if seed is None else seed
+            _seed(self._calls, range(first, first + self.num_envs))
+        self._calls.begin(skip=True)
+        return self._calls.observations.copy(), self._info()
+
+    def step(self, actions: Any) -> tuple[Any, Any, Any, Any, Info]:
+        calls, seats = self._calls, self._calls.seats
+        if not seats["number"][0]:
+            raise gymnasium.error.ResetNeeded("There are no calls under way. Start them with reset().")
+        stepped = ~(seats["terminated"] | seats["truncated"])
+        calls.step(np.asarray(actions), restart=True)
+        terminated, truncated = seats["terminated"].copy(), seats["truncated"].copy()
+        ended = terminated | truncated
+        info = self._info() | {
+            "replaced": seats["replaced"].copy(),
+            "_replaced": stepped,
+            "outcome": _OUTCOMES[seats["outcome"]],
+            "_outcome": ended,
+            "success": _succeeded(calls.scores) & ended,
+            "_success": ended.copy(),
+            "cost": calls.scores["cost"] * ended,
+            "_cost": ended.copy(),
+        }
+        return calls.observations.copy(), seats["reward"].copy(), terminated, truncated, info
+
+    def _info(self) -> Info:
+        return {"action_mask": self._calls.masks.copy(), "_action_mask": np.ones(self.num_envs, bool)}
+
+
+def evaluate(
+    policy: Policy,
+    task: Task | Name,
+    noise: Noise | Name | None = None,
+    advice: Name = "tuned",
+    calls: int = 20_000,
+    seed: int = 0,
+) -> Evaluation:
+    """Score a policy on the callers that `askwell eval` gives every strategy with this seed.
+
+    The policy is asked about many calls at once. `fallback` is the share of its actions outside the mask.
+    """
+    if calls < 1:
+        raise AskwellError(f"cannot play {calls} calls.", "Ask for one or more.")
+    batch = PausedCalls(min(calls, _SCORED_AT_ONCE), task, noise, advice)
+    seats, scores, choices, replaced = batch.seats, np.zeros(calls, SCORE), 0, 0
+    for first in range(0, calls, len(seats)):
+        seats["seed"], seats["number"] = seed, EVALUATION + first + np.arange(len(seats))
+        batch.begin(skip=False)
+        count = min(len(seats), calls - first)
+        seats["terminated"][count:] = True
+        while len(waiting := np.flatnonzero(~(seats["terminated"] | seats["truncated"]))):
+            actions = np.asarray(policy(batch.observations[waiting], batch.masks[waiting]))
+            if actions.shape != waiting.shape:
+                raise AskwellError(
+                    f"the policy was asked about {len(waiting)} calls, and its answer has shape {actions.shape}.",
+                    "Return one action for each row of the observations.",
+                )
+            chosen = np.zeros(len(seats), actions.dtype)
+            chosen[waiting] = actions
+            batch.step(chosen, restart=False)
+            choices, replaced = choices + len(waiting), replaced + int(seats["replaced"].sum())
+        scores[first : first + count] = batch.scores[:count]
+    return Evaluation(scores, replaced / max(choices, 1))
+
+
+gymnasium.register(
+    "askwell/Dialogue-v0", f"{__name__}:DialogueEnv", vector_entry_point=f"{__name__}:DialogueVectorEnv"
+)
