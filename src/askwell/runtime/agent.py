@@ -1,11 +1,12 @@
 """A task and a strategy, ready to take calls."""
 
+import gc
 import inspect
 import json
 import uuid
 from collections.abc import Callable, Mapping, Sequence
 from datetime import date, datetime
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -51,6 +52,12 @@ def load(
     return Agent(loaded, line, find_strategy(loaded, line, str(strategy), seed, progress), parser, commit)
 
 
+@cache
+def _set_aside_libraries() -> None:
+    """Numba leaves so many objects that a full garbage collection would stall some turn for 0.1 s."""
+    gc.freeze()
+
+
 class Agent:
     """Holds nothing of any one call, so one agent serves many calls and threads.
 
@@ -84,6 +91,7 @@ class Agent:
         self._variant = lru_cache(_TABLES_KEPT)(self._make_variant)
         if commit is True and any(goal.webhook for goal in task.goals):
             commits.client()  # slow to import, so not left until a caller is waiting
+        _set_aside_libraries()
 
     @cached_property
     def fingerprint(self) -> str:
