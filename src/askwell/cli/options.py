@@ -1,6 +1,7 @@
 """Arguments and options that several commands share."""
 
 from datetime import datetime
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -22,3 +23,4 @@ StrategyName = Annotated[
 Today = Annotated[
     datetime | None, typer.Option(formats=["%Y-%m-%d"], help="The date that 'tomorrow' is counted from.")
 ]
+Calls = Annotated[Path, typer.Argument(metavar="CALLS", help="A log of calls: JSON Lines, maybe gzipped.")]

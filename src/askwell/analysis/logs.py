@@ -1,0 +1,219 @@
+"""Reads a log of calls, one call at a time, in the terms of a task."""
+
+import gzip
+import io
+import json
+import re
+import zlib
+from collections.abc import Iterator
+from datetime import date
+from pathlib import Path
+from typing import Any, NamedTuple, TextIO
+
+from askwell.errors import AskwellError
+from askwell.runtime.hearing import tidied
+from askwell.runtime.privacy import MASK
+from askwell.task.acts import Act, check_acts, check_turn
+from askwell.task.model import Task
+from askwell.task.values import read_date
+
+VERSION = 1
+LONGEST_LINE = 64 * 2**20  # characters; also the limit for a whole file that is not one call to a line
+
+_SHAPE = 'A call is {"id", "turns": [{"agent": [acts], "caller": turn}]}.'
+_BETWEEN_RECORDS = re.compile(r"[\s,\[\]]*")
+_SCALAR = str | int | float
+# The agent's acts that bear on the caller's answer, with the fields that they need.
+_AGENT_ACTS: dict[str, dict[str, Any]] = {
+    **{kind: {} for kind in ("request", "propose", "sorry")},
+    **{kind: {"slot": str, "value": _SCALAR} for kind in ("confirm", "echo")},
+    **{kind: {"values": dict} for kind in ("nomatch", "done", "pending")},
+    "select": {"slot": str, "values": list},
+    "which": {"slots": list},
+    "relax": {"slot": str},
+    "menu": {"goals": list},
+    "offer": {"rows": list},
+}
+_ITEMS = {"values": _SCALAR, "slots": str, "goals": str, "rows": dict}
+
+
+class LoggedTurn(NamedTuple):
+    agent: list[Act]  # only those that bear on the answer, each with its goal
+    caller: dict[str, Any]
+    said: list[Act] | None
+    truth: dict[str, dict[str, Any]] | None
+    prompt: str
+    interrupted: bool
+    masked: bool  # some of what the caller said is hidden, and has been left out
+
+
+class LoggedCall(NamedTuple):
+    id: Any
+    today: date | None
+    turns: list[LoggedTurn]
+    last: list[Act]  # the agent's closing acts
+    outcome: Any
+
+
+def read_calls(task: Task, path: Path) -> Iterator[LoggedCall]:
+    """A broken line raises an error that gives its number."""
+    reader, number = _CallReader(task), 0
+    for number, (line, record) in enumerate(read_records(path), 1):
+        try:
+            call = reader.call(record, number)
+        except AskwellError as error:
+            raise AskwellError(error.cause, error.fix, path, line) from None
+        yield call
+    if not number:
+        raise AskwellError("this file holds no calls.", _SHAPE, path)
+
+
+def read_records(path: Path) -> Iterator[tuple[int, Any]]:
+    """Each JSON record with its line number, from JSON Lines, indented records or one list; maybe gzipped."""
+    try:
+        with (gzip.open if path.suffix.lower() == ".gz" else open)(path, "rb") as raw:
+            yield from _records(_text(raw), path)
+    except (gzip.BadGzipFile, EOFError, zlib.error):
+        raise AskwellError("this is not a whole gzip file.", "Copy or compress it again.", path) from None
+
+
+def _text(raw: Any) -> TextIO:
+    return io.TextIOWrapper(raw, json.detect_encoding(raw.peek(4)), errors="surrogateescape")
+
+
+def _records(file: TextIO, path: Path) -> Iterator[tuple[int, Any]]:
+    decoder, begun = json.JSONDecoder(), False
+    for number, text in enumerate(iter(lambda: file.readline(LONGEST_LINE), ""), 1):
+        if not begun and (text.strip() == "{" or text.lstrip().startswith("[")):
+            text += file.read(LONGEST_LINE)
+        begun = begun or bool(text.strip())
+        if len(text) >= LONGEST_LINE:
+            cause = f"this line or list is over the limit of {LONGEST_LINE:,} characters."
+            raise AskwellError(cause, "Put each call on a line of its own.", path, number)
+        line, counted, end = number, 0, 0
+        while (start := _BETWEEN_RECORDS.match(text, end).end()) < len(text):  # type: ignore[union-attr]
+            line, counted = line + text.count("\n", counted, start), start
+            try:
+                record, end = decoder.raw_decode(text, start)
+                text[start:end].encode()
+            except UnicodeEncodeError:
+                raise AskwellError("this line is not UTF-8.", "Save the file as UTF-8.", path, line) from None
+            except (ValueError, RecursionError) as error:
+                line += text.rstrip().count("\n", start, getattr(error, "pos", start))
+                cause = f"this line is not JSON ({getattr(error, 'msg', 'it is too large or deep')})."
+                raise AskwellError(cause, "Mend it, or take it out.", path, line) from None
+            yield line, record
+
+
+class _CallReader:
+    def __init__(self, task: Task) -> None:
+        self.task = task
+        self.slots = {goal.name: {slot.name for slot in goal.slots} for goal in task.goals}
+
+    def call(self, record: Any, number: int) -> LoggedCall:
+        if not isinstance(record, dict) or not isinstance(record.get("turns"), list):
+            imported = isinstance(record, dict) and "log" in record
+            raise AskwellError(
+                "this call has no list of turns.", "Run askwell import dstc2 on it." if imported else _SHAPE
+            )
+        if str(record.get("version") or VERSION) not in (str(VERSION), f"{VERSION}.0"):
+            cause = f"this call is in format {str(record['version'])[:20]}, and this askwell reads {VERSION}."
+            raise AskwellError(cause, "Read it with the askwell that wrote it.")
+        today = record.get("today") and read_date(str(record["today"]).lower())
+        if record.get("today") and not today:
+            raise AskwellError("today is not a date.", "Write it as 2030-01-31.")
+        name = number if record.get("id") is None else record["id"]
+        if not isinstance(name, str | int):
+            raise AskwellError("id must be a string or a whole number.", "Put it in quotes.")
+        turns, goal = [], self.task.goals[0].name
+        for place, logged in enumerate(record["turns"], 1):
+            try:
+                turns.append(self._turn(logged, goal))
+            except AskwellError as error:
+                raise AskwellError(f"in turn {place}, {error.cause}", error.fix) from None
+            goal = turns[-1].agent[-1].get("goal", goal) if turns[-1].agent else goal
+        last = record.get("last")
+        closing = self._agent(last.get("agent") if isinstance(last, dict) else last, goal)
+        return LoggedCall(
+            name, date.fromisoformat(today) if today else None, turns, closing, record.get("outcome")
+        )
+
+    def _turn(self, logged: Any, goal: str) -> LoggedTurn:
+        if not isinstance(logged, dict) or logged.get("caller") is None:
+            raise AskwellError("the caller's turn is missing.", 'For silence, write "caller": {"acts": []}.')
+        caller, masked = _unmasked(logged["caller"])
+        check_turn(caller)
+        if caller.get("audio") is not None:
+            raise AskwellError("the turn is a recording.", "Log what was recognised, as text, acts or nbest.")
+        caller = tidied(caller)
+        for entry in caller.get("nbest", [caller]):
+            if "acts" in entry:
+                check_acts(self.task, entry["acts"])
+        said, hidden = logged.get("said"), False
+        if said is not None:
+            label, hidden = _unmasked({"acts": said})
+            check_acts(self.task, said := label["acts"])
+        return LoggedTurn(
+            agent=self._agent(logged.get("agent"), goal),
+            caller=caller,
+            said=said,
+            truth=self._truth(logged.get("truth")),
+            prompt=str(logged.get("prompt") or ""),
+            interrupted=logged.get("interrupted") is True,
+            masked=masked or hidden,
+        )
+
+    def _truth(self, truth: Any) -> dict[str, dict[str, Any]] | None:
+        if truth is not None and not (
+            isinstance(truth, dict)
+            and all(isinstance(held, dict) and goal in self.slots for goal, held in truth.items())
+        ):
+            raise AskwellError("truth must give values by goal and slot.", 'Write {"goal": {"slot": value}}.')
+        return truth
+
+    def _agent(self, acts: Any, goal: str) -> list[Act]:
+        """Another system's acts, and those about slots that the task lacks, say nothing about its slots."""
+        if not isinstance(acts or [], list) or not all(isinstance(act, dict) for act in acts or []):
+            raise AskwellError("agent must be a list of acts.", 'Write it as [{"act": "request"}].')
+        kept = []
+        for given in acts or []:
+            act = {key: item for key, item in given.items() if item is not None}
+            act["act"] = str(act.get("act")).strip().lower()
+            needs = _AGENT_ACTS.get(act["act"])
+            if needs is None or not all(_is(act.get(field), field, kind) for field, kind in needs.items()):
+                continue
+            names = act["slots"] if "slots" in needs else [str(act["slot"])] if "slot" in act else []
+            owners = [str(act["goal"])] if "goal" in act else [goal, *self.slots]
+            if owner := next((o for o in owners if o in self.slots and self.slots[o].issuperset(names)), None):
+                optional = {key: act[key] for key in ("slot", "value", "reason") if _is(act.get(key))}
+                goal_field = {} if act["act"] == "menu" else {"goal": owner}
+                kept.append({"act": act["act"], **goal_field, **optional, **{key: act[key] for key in needs}})
+        return kept
+
+
+def _is(content: Any, field: str = "", kind: Any = _SCALAR) -> bool:
+    return isinstance(content, kind) and (
+        kind is not list or (bool(content) and all(isinstance(item, _ITEMS[field]) for item in content))
+    )
+
+
+def _unmasked(turn: Any) -> tuple[Any, bool]:
+    """The turn without its masked parts, and whether it had any. A malformed one comes back as it is."""
+    if not isinstance(turn, dict):
+        return turn, False
+    if MASK in (turn.get("text"), turn.get("dtmf")):
+        return {"acts": []}, True
+    if isinstance(acts := turn.get("acts"), list):
+        kept = [act for act in acts if not _hides(act)]
+        return turn | {"acts": kept}, len(kept) < len(acts)
+    if isinstance(turn.get("nbest"), list):
+        entries = [_unmasked(entry) for entry in turn["nbest"]]
+        return turn | {"nbest": [entry for entry, _ in entries]}, any(masked for _, masked in entries)
+    return turn, False
+
+
+def _hides(act: Any) -> bool:
+    if not isinstance(act, dict):
+        return False
+    values = act.get("values")
+    return MASK in (act.get("value"), act.get("partial"), *(values if isinstance(values, list) else ()))
