@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from askwell.errors import AskwellError, suggest
+from askwell.language.context import Context
 from askwell.language.understanding import Parser
 from askwell.language.wording import Wording
 from askwell.language.wording_prompts import Scene
@@ -83,6 +84,8 @@ class Agent:
         self.task, self.noise, self.strategy, self.commit = task, noise, strategy, commit
         self._authors_parser = parser
         self.parser = parser or Parser(task)
+        if parser is None:
+            self.parser("yes, two please", Context.asking(task))  # it builds its tables on first use
         self.manager = Manager(task, strategy)
         self.wording = Wording(task)
         self.privacy = Privacy(task)
