@@ -408,6 +408,25 @@ def test_repair(hear, question, words, expected):
     assert hear(question, words) == expected
 
 
+def test_a_correction_goes_to_the_slot_that_has_a_value(hear):
+    origin, trip = (
+        confirm("train", "inform", origin="Porto"),
+        confirm("train", "inform", origin="Porto", destination="Ghent"),
+    )
+    assert hear("train.destination", "sorry, I meant Nice", given=origin) == "origin=Nice"
+    assert hear("train.destination", "Ghent", given=origin) == "destination=Ghent"
+    assert hear("train.destination", "no, to Ghent", given=origin) == "destination=Ghent"
+    assert hear("train.time", "no, Togo", given=trip) == "destination=Togo"
+    assert hear("train.time", "not Porto", given=trip) == "origin!=Porto"
+    assert (
+        hear("train.children", "sorry I meant five", given=confirm("train", "inform", adults=4)) == "adults=5"
+    )
+    assert (
+        hear("booking.people", "sorry I meant eight", given=confirm("booking", "inform", time="19:00"))
+        == "time=20:00"
+    )
+
+
 CONSENT = "yes|Yeah, that's right.|ok|sounds good|go ahead|correct|no problem|yes that's all|book it"
 NO_CONSENT = (
     "Yesterday|I'm not sure||Right, uh-huh|mm-hmm|thank you|yes but|yes, wait|okay let me ask my wife|"
@@ -476,6 +495,8 @@ def test_what_is_no_consent(hear, words):
     offers : the nine fifteen : #1
     offers : not the first, the second : #2
     offers : how about chinese : food=chinese
+    offers : two on the third at seven : booking.people=2; booking.day=2030-04-03; booking.time=19:00
+    booking.time : oh one six three two :
     offers : whichever : #1
     offers : what's the number of the second one : ?phone
     offers : none of those : deny
@@ -484,6 +505,10 @@ def test_what_is_no_consent(hear, words):
     offer : anything else? : more
     offer : what's the phone number and the address : ?phone; ?address
     offer : okay where is it : ?address
+    offer : phone number and the price range : ?phone; ?pricerange
+    offer : a different area : !area
+    restaurant : hi, I'm looking for a restaurant : aside
+    read-back : first :
     offer : post code : ?postcode
     offer : how much does it cost : ?pricerange
     offer : what kind of food do they serve : ?food

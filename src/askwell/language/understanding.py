@@ -76,7 +76,7 @@ class Parser:
             return [], []
         parse = Parse(self._lexicon, question, utterance)
         acts = _understand(parse)
-        if not acts and parse.said(Sense.WAIT) and not parse.unexplained():
+        if not acts and _is_aside(parse):
             return [{"act": "aside"}], []
         return acts, [] if acts or parse.said(Sense.UNSURE, Sense.WAIT, Sense.ANY) else unlisted(parse)
 
@@ -114,6 +114,15 @@ def _understand(parse: Parse) -> list[Act]:
     if proposed and goal and goal.name == parse.question.goal and all(act["act"] == "inform" for act in acts):
         acts.insert(0, {"act": "deny" if goal.refused else "affirm"})
     return [act for index, act in enumerate(acts) if act not in acts[:index]]
+
+
+def _is_aside(parse: Parse) -> bool:
+    """Understood, but no answer: "hold on", or to the open question "hello" or "I need a flight"."""
+    question = parse.question
+    opening = question.kind in ("request", "menu") and not question.asked
+    goal = topics.named_goal(parse)
+    greets = parse.has("hello", "hi", "hey") or (goal is not None and not goal.refused)
+    return not parse.unexplained() and (bool(parse.said(Sense.WAIT)) or (opening and greets))
 
 
 def _given(parse: Parse, acts: list[Act]) -> set[Field]:

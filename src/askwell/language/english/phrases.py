@@ -104,8 +104,8 @@ PATTERNS = {
         sorry, i (mean|meant|said), actually, make (it|that), rather, instead, correction, oops,
         my mistake, scratch that, on 2nd (thought|thoughts), changed my mind, no wait""",
     Sense.FILLER: """
-        please, thanks [a lot|so much|very much], thank you [so much|very much], cheers, hello, hi, hey,
-        mhm, oh, good (morning|afternoon|evening), well, you know, i see, tell me more about,
+        please, thanks [a lot|so much|very much], thank you [so much|very much], cheers, hello, hi, hey, mhm,
+        oh, good (morning|afternoon|evening), well, you know, i see, tell me more about,
         for [all] (your|the) help [today], right (now|away), as well, (1st|to start) of all,
         (thanks|thank you) for (watching|listening)""",
     Sense.MORE: """
@@ -113,7 +113,9 @@ PATTERNS = {
         (any|some) (other|others|more), another [1], other (options|option|choices|ones|suggestions),
         others, (alternative|alternatives), ^other, (something|anything) different, a different 1,
         more (options|choices|results), (show|tell|give) me more, ^more, ^[the] next [1],
-        keep (looking|going), (a|anything|something) later [1], what other,
+        keep (looking|going), 
+        (a|an|anything|something) (later|earlier) [1],
+        what other,
         (are there|find|show|find me|show me) other""",
     Sense.REPEAT: """
         repeat [that|it], say (that|it) again, say again, come again, pardon [me],

@@ -20,6 +20,7 @@ AROUND_FIGURES = word_set("it is the on please")
 AFRESH = word_set("no sorry again actually mean meant")
 BIRTH = word_set("birth born dob birthdate")
 A_WHILE = re.compile(r"(?:^|\bfor )a (?:week|night|day)$|\bfor a (?:week|night|day)\b")
+DAY_BEGINS = {"morning": "06:00", "afternoon": "12:00", "evening": "17:00"}
 UNIT_KEYS = frozenset(map(singular, UNITS))
 
 
@@ -47,7 +48,8 @@ def _dates(parse: Parse, fields: list[Field]) -> Iterator[Mention]:
                 parse.utterance, today, past, date.fromisoformat(spoken) if spoken else None
             )
         for start, end, readings, sure in found[past, spoken]:
-            if sure or not _before_noun(parse, end):
+            bare = not sure and field is not question.requested and parse.words[start][0].isdigit()
+            if sure or not (_before_noun(parse, end) or (bare and parse.before(start, 1) != ["on"])):
                 yield from _date(parse, start, end, field, readings, sure or _is_day(parse, start))
         if field is question.requested and field.slot.type == "date":
             yield from _bare_date(parse, field)
@@ -93,6 +95,8 @@ def _times(parse: Parse, fields: list[Field]) -> Iterator[Mention]:
     ):
         if not sure and (_counts_another(parse, end, None) or _is_pronoun(parse, start, end)):
             continue
+        if not sure and _in_string(parse, start, end):
+            continue
         # "Seven thirty" is hardly anything but a time.
         likely = sure or (end - start > 1 and parse.words[end - 1][-1] in "05")
         for field in fields:
@@ -105,6 +109,16 @@ def _times(parse: Parse, fields: list[Field]) -> Iterator[Mention]:
             mention.values = _nearest(mention.values, str(question.spoken.get(field)))
             mention.fit -= 0 if likely else 0.5
             yield mention
+    yield from _parts_of_day(parse, fields)
+
+
+def _parts_of_day(parse: Parse, fields: list[Field]) -> Iterator[Mention]:
+    """For a time to leave after, "in the morning" is a guess at when the morning begins."""
+    for index, word in enumerate(parse.words):
+        if word in DAY_BEGINS and parse.before(index, 1) != ["good"] and not any(find_times(parse.utterance)):
+            for field in (field for field in fields if field.slot.match == "at_least"):
+                values = allowed(field, [DAY_BEGINS[word]], parse.question.today)
+                yield from (Mention(index, index + 1, field, [value], near=True) for value in values)
 
 
 def _nearest(times: list[Value], spoken: str) -> list[Value]:
@@ -116,6 +130,7 @@ def _nearest(times: list[Value], spoken: str) -> list[Value]:
 
 def _numbers(parse: Parse, fields: list[Field]) -> Iterator[Mention]:
     numbers = [each for each in find_numbers(parse.utterance) if not _is_pronoun(parse, *each[:2])]
+    numbers = [each for each in numbers if not _in_string(parse, *each[:2])]
     for field in fields:
         asked = field is parse.question.requested
         for start, end, number in numbers:
@@ -178,6 +193,15 @@ def _only_when_asked(parse: Parse, field: Field) -> Iterator[Mention]:
             cents = [float(f"{words[0]}.{words[1]}")] if re.fullmatch(r"\d+ \d\d", " ".join(words)) else []
             if values := allowed(field, [*cents, int(digits)], parse.question.today):
                 yield Mention(start, end, field, values, fit=-0.5)
+
+
+def _in_string(parse: Parse, start: int, end: int) -> bool:
+    """Whether these words lie among four or more single digits, and do not say what they count."""
+    around = "".join(
+        "d" if (len(word) == 1 and word.isdigit()) or word == "oh" else " "
+        for word in parse.words[max(0, start - 3) : end + 3]
+    )
+    return "dddd" in around and len(parse.words[start]) == 1 and end not in parse.after_number
 
 
 def _before_noun(parse: Parse, end: int) -> bool:

@@ -11,6 +11,7 @@ from askwell.language.parsing.parse import Parse
 from askwell.task.model import Value
 from askwell.task.values import InvalidValue, coerce
 
+OUT_OF_RANGE = -2.0
 AFTER_VALUE = word_set("please to from on and at 1 not")
 
 
@@ -20,7 +21,7 @@ class Mention:
     end: int
     field: Field
     values: list[Value]  # more than one if the words have several readings
-    doubtful: bool = False  # it counts only if the slot was asked for or has a cue here
+    doubtful: bool = False  # it counts only if the slot was asked for, has a cue here, or is being corrected
     fit: float = 0.0  # below zero if the words suit the slot badly
     near: bool = False
     partial: bool = False
@@ -31,7 +32,13 @@ def credible(parse: Parse, mentions: Iterable[Mention]) -> Iterator[Mention]:
     """The mentions that count, each with the evidence for its slot."""
     for mention in mentions:
         mention.evidence = parse.evidence(mention.field, mention.start, mention.end)
-        if not mention.doubtful or mention.field in parse.question.asked or mention.evidence >= HINT:
+        corrected = parse.corrects and mention.field in parse.question.held
+        if (
+            not mention.doubtful
+            or mention.field in parse.question.asked
+            or mention.evidence >= HINT
+            or corrected
+        ):
             yield mention
 
 
@@ -53,7 +60,7 @@ def of_readings(
     """Readings out of range are dropped. If all are, one is kept, for the agent to say what is allowed."""
     if values := allowed(field, readings, parse.question.today):
         return Mention(start, end, field, values, doubtful=not sure)
-    return Mention(start, end, field, [readings[-1]], doubtful=not sure or field.counts, fit=-2.0)
+    return Mention(start, end, field, [readings[-1]], doubtful=not sure or field.counts, fit=OUT_OF_RANGE)
 
 
 def of_listed(
@@ -91,7 +98,7 @@ def _as_written(parse: Parse, start: int, values: list[Value]) -> list[Value]:
 def _stands_out(parse: Parse, start: int, end: int, field: Field) -> bool:
     """Whether ordinary words are meant as a value: "to Nice", but not "a nice day" or "to book a room"."""
     alone = {"please", "the"}.issuperset(parse.words[:start] + parse.words[end:])
-    asked = field in parse.question.asked
+    asked = field in parse.question.asked or (parse.corrects and field in parse.question.held)
     evidence = parse.evidence(field, start, end)
     labelled = evidence > 0 and any(mark.start == end for mark in parse.marks[field])
     if FRAME.issuperset(parse.words[start:end]):

@@ -24,6 +24,7 @@ QUESTION = re.compile(
     r"(?! (?:be )?(?:possible|available to|ok|fine))"
     r"|\b(?:know|me|wondering|wonder|check|see|ask) (?:if|whether) (?:it|they|that|this|the)\b|\bhow$"
 )
+CORRECTION = re.compile(r"^(?:oh |sorry )?no\b|\b(?:meant|i mean|make (?:it|that)|instead|correction)\b")
 EXISTENCE = re.compile(r"\b(?:(?:is|are|will) there|(?:if|whether) there|(?:do|does) you)\b")
 
 
@@ -48,6 +49,9 @@ class Question:
                     if self.kind == "confirm":
                         self.confirmed[field] = act["value"]
         self.spoken = self.echoed | self.confirmed
+        self.held: dict[Field, Value] = {
+            lexicon.fields[act["goal"], act["slot"]]: act["value"] for act in context.given
+        }
         self.listed: list = self.act.get(LISTS.get(self.kind, ""), [])
         self.today = context.now.date()
         # The slot that the question asks a value for.
@@ -82,6 +86,7 @@ class Parse:
         # A cue does not reach across another value.
         self._values = {index for index, word in enumerate(self.words) if word[0].isdigit()}
         self._values.update(end - 1 for _, end, listed in self.listed if not listed[0].common)
+        self.corrects = bool(CORRECTION.search(utterance.line))
         self.phrases: list[Phrase] = []
         self.taken: set[int] = set()  # the words of values and stock phrases
         self.wanted: str | None = None  # another goal that the caller names

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from askwell.language.english.dates import MONTHS
+from askwell.language.english.dates import MONTHS, WEEKDAYS
 from askwell.language.english.numerals import ordinal
 from askwell.language.english.times import day_part, find_times, is_morning
 from askwell.language.english.utterance import words_of
@@ -15,6 +15,7 @@ from askwell.task.model import Row
 
 AFTER_POSITION = FRAME | word_set("1 option choice please sounds looks seems works thanks thank")
 BEFORE_POSITION = word_set("number option choice")
+BEFORE_DAY = frozenset({"on", *WEEKDAYS, *MONTHS})
 AROUND_NUMBER = word_set("please ok yes i will take")
 MAX_CELL = 80  # characters; nobody picks a row by a longer one
 
@@ -79,7 +80,8 @@ def _position(parse: Parse, index: int) -> int | None:
         figures = kind in ("time", "date", "digits") or (field and field.counts)
         bare = not figures and AROUND_NUMBER.issuperset(parse.words[:index] + parse.words[index + 1 :])
         return int(word) if len(word) <= 2 and (bare or before in BEFORE_POSITION) else None
-    if before in ("on", "a") or (after == "of" and next_after not in ("them", "those", "these", "the")):
+    dated = after != "1" and kind != "date" and not BEFORE_DAY.isdisjoint(parse.before(index, 2))
+    if dated or before == "a" or (after == "of" and next_after not in ("them", "those", "these", "the")):
         return None
     if nth := ordinal(word):
         days = [str(day)[-2:] for day in listed] if kind == "date" and after not in ("1", "option") else []

@@ -2,14 +2,14 @@
 
 from askwell.language.english.phrases import Sense
 from askwell.language.parsing.lexicon import HINT, WORDING, Field
-from askwell.language.parsing.mentions import Mention
+from askwell.language.parsing.mentions import OUT_OF_RANGE, Mention
 from askwell.language.parsing.parse import Parse
 from askwell.language.parsing.segmenting import Stretch
 from askwell.task.acts import Act
 
 # What counts for a slot besides its cues. A cue outweighs the question, and a slot's name the goal in focus.
 ASKED, SPOKEN, IN_FOCUS, WANTED = 2.5, 3.0, 5.0, 9.0
-TIE = 0.01
+LATEST, LATER, TIE = 0.75, 0.5, 0.01
 
 Scores = dict[Field, float]
 
@@ -53,13 +53,31 @@ def _scores(parse: Parse, stretch: Stretch) -> Scores:
         score += IN_FOCUS * (field.goal == question.goal)
         score += WANTED * (field.goal == parse.wanted and stretch.start >= parse.wanted_from)
         # Of other goals, the next one is the likeliest.
-        score -= 2 * TIE * ((order[field.goal] - order.get(question.goal or "", 0)) % len(order))
+        distance = (order[field.goal] - order.get(question.goal or "", 0)) % len(order)
+        score -= LATER * min(distance, 2) + 2 * TIE * distance
         if question.spoken.get(field) in mention.values:
             score += SPOKEN * (stretch.denied or field in question.confirmed)
         elif objects and field in question.echoed:
             score += SPOKEN
+        elif field in question.held and question.kind not in ("confirm", "select", "which"):
+            score += _held_score(parse, stretch, mention)
         scores[field] = max(score, scores.get(field, score))
     return scores
+
+
+def _held_score(parse: Parse, stretch: Stretch, mention: Mention) -> float:
+    """A denial is of the slot with that value. A correction is of one that has any, best the latest."""
+    held = parse.question.held
+    if stretch.denied:
+        return SPOKEN * (held[mention.field] in mention.values)
+    # With a "no" that answers the question, the value after it corrects nothing.
+    answered = any(field.truths for field in parse.question.asked) or parse.question.kind in (
+        "propose",
+        "relax",
+    )
+    if not parse.corrects or (answered and parse.words[0] == "no") or mention.fit <= OUT_OF_RANGE:
+        return 0.0
+    return SPOKEN + LATEST * (mention.field is next(reversed(held)))
 
 
 def _add_neighbours(parse: Parse, stretches: list[Stretch], scores: list[Scores]) -> None:

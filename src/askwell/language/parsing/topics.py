@@ -4,13 +4,15 @@ import re
 from collections import defaultdict
 from typing import NamedTuple
 
-from askwell.language.english.words import QUESTION_WORDS, word_set
+from askwell.language.english.phrases import Sense
+from askwell.language.english.words import CHANGING, QUESTION_WORDS, word_set
 from askwell.language.parsing.lexicon import NAME, WORDING, Topic
 from askwell.language.parsing.parse import Parse
 from askwell.language.parsing.segmenting import Stretch
 from askwell.task.acts import Act
 
 RETURNING = word_set("another new different again change other")
+REOPENING = RETURNING | CHANGING
 VAGUE = word_set("when time")
 IN_PASSING = word_set("near at from to by of in")
 
@@ -113,7 +115,8 @@ def _asks(parse: Parse, topic: Topic, start: int, has_values: bool) -> bool:
     offered = question.kind == "offer" and topic.goal == question.goal
     if field := parse.lexicon.fields.get((topic.goal, topic.column or "")):
         # A slot's name is as often part of an answer.
-        brief = len(parse.words) <= 3 and not parse.phrases and not has_values and not field.truths
+        brief = not (has_values or field.truths or parse.unexplained() or parse.has(*REOPENING))
+        brief = brief and all(phrase.sense in (Sense.FILLER, Sense.OKAY) for phrase in parse.phrases)
         return offered and (asks or brief)
     if offered:
         return asks or topic.weight > WORDING or not has_values
