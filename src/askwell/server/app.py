@@ -37,7 +37,7 @@ def create_app(
     """The ASGI app for an agent, or for several by name.
 
     Commits go to the agent's `commit` function if it has one. Otherwise `webhook` decides: True for the
-    task's own webhooks, a URL for all its commits, or False for none. Routes in `routers` stand behind the
+    task's own webhooks, a URL for all its commits, or False for none. `routers` come first, behind the
     same guard, and reach the calls through `routes.conversations_of(request)`. `page` is served at /.
     """
     agents = Agents(agent if isinstance(agent, Mapping) else {"default": agent})
@@ -54,7 +54,7 @@ def create_app(
     )
     app.state.conversations, app.state.speech = conversations, talking.Speech()
     app.state.metrics = monitoring.Metrics(database)
-    for router in (routes.router, talking.router, monitoring.router, _page(page), *routers):
+    for router in (*routers, routes.router, talking.router, monitoring.router, _page(page)):
         app.include_router(router)
     app.mount(OPEN_FOLDER.rstrip("/"), StaticFiles(directory=PAGE))
     explain_errors(app)
