@@ -10,13 +10,18 @@ from numpy.typing import NDArray
 from askwell.engine.loop import Run
 from askwell.engine.memory import Bundle, Record
 from askwell.engine.model import Model
-from askwell.engine.running import Runner
+from askwell.engine.running import Learner, Runner
 from askwell.errors import AskwellError
 from askwell.learning import maxq, montecarlo, temporal
 from askwell.learning.methods import Method
 
 _LEARNERS = {"monte-carlo": montecarlo.learner, "maxq-0": maxq.learner, "maxq-q": maxq.learner}
 _FIRST_TEST = 2**40  # test dialogues are numbered apart from training's, so their callers are new
+
+
+def learner_for(runner: Runner, method: Method) -> Learner:
+    """The method's hooks for the engine, with an empty table as their memory."""
+    return _LEARNERS.get(method.algorithm, temporal.learner)(runner, method)
 
 
 @dataclass(frozen=True)
@@ -50,7 +55,7 @@ class Trainer:
     ) -> None:
         self.method = method or Method()
         self.runner = Runner(model, world)
-        learner = _LEARNERS.get(self.method.algorithm, temporal.learner)(self.runner, self.method)
+        learner = learner_for(self.runner, self.method)
         self.table = learner.memory
         self._run: Run = self.runner.run(learner, seed)
 
