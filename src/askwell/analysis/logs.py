@@ -184,7 +184,9 @@ class _CallReader:
                 continue
             names = act["slots"] if "slots" in needs else [str(act["slot"])] if "slot" in act else []
             owners = [str(act["goal"])] if "goal" in act else [goal, *self.slots]
-            if owner := next((o for o in owners if o in self.slots and self.slots[o].issuperset(names)), None):
+            if owner := next(
+                (o for o in owners if o in self.slots and self.slots[o].issuperset(names)), None
+            ):
                 optional = {key: act[key] for key in ("slot", "value", "reason") if _is(act.get(key))}
                 goal_field = {} if act["act"] == "menu" else {"goal": owner}
                 kept.append({"act": act["act"], **goal_field, **optional, **{key: act[key] for key in needs}})

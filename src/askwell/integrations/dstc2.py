@@ -98,7 +98,13 @@ class _Converter:
                 logged["truth"] = {GOAL: truth} if truth else {}
             turns.append(logged)
         name = log.get("session-id") or record["path"]
-        return {"version": VERSION, "id": name, "caller": log.get("caller-id"), "turns": turns, "outcome": None}
+        return {
+            "version": VERSION,
+            "id": name,
+            "caller": log.get("caller-id"),
+            "turns": turns,
+            "outcome": None,
+        }
 
     def _agent(self, acts: list[Any], requested: set[str]) -> Iterator[Act]:
         """Statements, then one question. `requested` are the details that the caller may just have asked for."""
@@ -160,7 +166,9 @@ def _words(hypotheses: list[Any]) -> list[tuple[dict[str, Any], float]]:
 
 def _nbest(scored: list[tuple[dict[str, Any], float]]) -> dict[str, Any]:
     """A lone confidence of 1, or one that never varies, would mean "no information", so the rest is listed."""
-    entries = [entry | {"confidence": float(f"{min(score, CEILING):.4g}")} for entry, score in scored if score > 0]
+    entries = [
+        entry | {"confidence": float(f"{min(score, CEILING):.4g}")} for entry, score in scored if score > 0
+    ]
     if len(entries) == 1:
         nothing = {"text": ""} if "text" in entries[0] else {"acts": []}
         entries.append(nothing | {"confidence": round(1 - entries[0]["confidence"], 4)})

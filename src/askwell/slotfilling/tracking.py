@@ -1,81 +1,174 @@
-"""The agent's beliefs under somebody else's questions: for logged calls."""
+"""The live agent's understanding under somebody else's questions: for logged calls."""
 
 from collections.abc import Iterator, Sequence
 from datetime import date
-from typing import Any
+from typing import Any, NamedTuple
 
 from askwell.engine.compiling import entry
 from askwell.slotfilling.encoding import Encoded
 from askwell.slotfilling.hearing import Hearing, Item
-from askwell.slotfilling.kernel import said
+from askwell.slotfilling.kernel import goals, heard, said
 from askwell.slotfilling.kernel import world as w
-from askwell.slotfilling.kernel.listening import survey, update_beliefs
+from askwell.slotfilling.kernel.understanding import understand
 from askwell.slotfilling.noise import Noise
 from askwell.slotfilling.reasons import beliefs_of
 from askwell.slotfilling.strategy import Thresholds, as_array
 from askwell.slotfilling.telling import NAMES, Telling, Values
 from askwell.task.acts import Act, Reading
-from askwell.task.model import Task
+from askwell.task.model import Row, Task
 
 _KINDS = {name: kind for kind, name in NAMES.items() if kind != said.OPEN}
+_understand = entry(understand)
+
+
+class Prompt(NamedTuple):
+    """An agent's reply, in the kernel's terms."""
+
+    statements: list[Item]
+    question: list[Item]  # never empty: a reply that asks nothing is taken as the open question
+    whole: bool  # no value of the question is masked, or unknown to the task
 
 
 @entry
-def _track(call: w.Call) -> None:
-    survey(call)
-    update_beliefs(call)
+def _follow(call: w.Call) -> None:
+    """Leave the goals as the agent that made this reply would have."""
+    for i in range(call.statements.count):
+        act = call.statements.acts[i]
+        if act.kind == said.DONE or act.kind == said.PENDING:
+            goals.leave(call, act.goal, w.FINISHED)
+    first = call.question.acts[0]
+    if first.kind == said.MENU or first.kind == said.PROPOSE:
+        call.now.focus = w.NONE
+        return
+    goals.activate(call, first.goal)
+    state = call.goals[first.goal]
+    state.offers = min(call.question.count, len(state.offered)) if first.kind == said.OFFER else 0
+    for i in range(state.offers):
+        state.offered[i] = int(call.question.acts[i].value)
+
+
+@entry
+def _apply_conditions(call: w.Call) -> None:
+    for goal in range(len(call.goals)):
+        if call.goals[goal].touched:
+            goals.apply_conditions(call, goal)
 
 
 class Tracker:
+    """`start` a call; then `turn` for each exchange, or its steps: `ask`, `read` and `update`."""
+
     def __init__(self, task: Task, noise: Noise, beliefs: bool = True) -> None:
-        self._encoded = Encoded(task)
-        odds, thresholds = self._encoded.odds(noise), as_array([Thresholds()] * len(task.goals))
-        self.call = self._encoded.new_call(odds, odds, thresholds, beliefs=beliefs, live=True)
+        self.encoded = Encoded(task)
+        odds, thresholds = self.encoded.odds(noise), as_array([Thresholds()] * len(task.goals))
+        self.call = self.encoded.new_call(odds, odds, thresholds, beliefs=beliefs, live=True)
+        self._rows: dict[tuple[Any, ...], dict[str, int]] = {}
         self.start()
 
     def start(self, today: date | None = None) -> None:
-        """Begin a call."""
-        self._today, self._texts = today or date.today(), list[str]()
+        self._today, self._texts, self._goal = today or date.today(), list[str](), 0
         self.call.slots.view("u1")[:] = self.call.goals.view("u1")[:] = 0
+        self.call.now["today"], self.call.question["count"] = self._today.toordinal(), 0
+        self._hearing = Hearing(self.encoded, self.call, self._texts, self._today)
 
-    def turn(self, agent: Sequence[Act], readings: Sequence[Reading]) -> Values:
+    def turn(self, agent: Sequence[Act], readings: Sequence[Reading], unheard: bool = False) -> Values:
         """Take in the agent's logged acts and the caller's answer, and return the best guesses."""
-        hearing = Hearing(self._encoded, self.call, self._texts, self._today)
-        items = [(*item, w.UNSCORED, True, False) for act in agent for item in self._items(act, hearing)]
-        question = [item for item in items if item[0] <= said.OFFER]
-        question = [item for item in question if item[:2] == question[-1][:2]]
-        for part, acts in (
-            (self.call.question, question),
-            (self.call.statements, [i for i in items if i[0] == said.ECHO]),
-        ):
-            part["count"] = len(acts[: w.MAX_ACTS])
-            part["acts"][: len(acts)] = acts[: w.MAX_ACTS]
-        Hearing(self._encoded, self.call, self._texts, self._today).put(readings)
-        _track(self.call)
-        return Telling(self._encoded, self.call, self._texts).values()
+        self.ask(agent)
+        self.read(readings)
+        self.update(unheard)
+        return Telling(self.encoded, self.call, self._texts).values()
+
+    def ask(self, agent: Sequence[Act]) -> Prompt:
+        """Make these acts the agent's last reply. Those that name what the task lacks count for nothing."""
+        items = [item for act in agent for item in self._items(act)]
+        asked = [item for item in items if item[0] <= said.OFFER] or [
+            (said.OPEN, self._goal, w.NONE, w.UNSAID)
+        ]
+        asked = [item for item in asked if item[:2] == asked[-1][:2]]
+        self._goal = max(asked[0][1], 0)
+        valued = asked[0][0] in (said.CONFIRM, said.SELECT)
+        question = [item for item in asked if not valued or item[3] != w.UNSAID]
+        self._prompt = Prompt(
+            [
+                item
+                for item in items
+                if item[0] > said.OFFER and (item[0] != said.ECHO or item[3] != w.UNSAID)
+            ],
+            question or [(said.REQUEST, *asked[0][1:])],
+            len(question) == len(asked),
+        )
+        for part, acts in zip((self.call.statements, self.call.question), self._prompt, strict=False):
+            part["count"] = count = min(len(acts), w.MAX_ACTS)
+            part["acts"][:count] = [(*item, w.UNSCORED, True, False) for item in acts[:count]]
+        _follow(self.call)
+        self._hearing = Hearing(self.encoded, self.call, self._texts, self._today)
+        return self._prompt
+
+    def read(self, readings: Sequence[Reading]) -> list[Any]:
+        """Make these the caller's answer, and return its acts: kind, goal, slot, value, confidence, best."""
+        self._hearing.put(readings)
+        acts = self.call.heard["acts"][: self.call.heard["count"]].tolist()
+        if not self._prompt.whole:
+            # The "no" may be about the value that is missing.
+            self._hearing.write(acts := [act for act in acts if act[0] != heard.DENY])
+        return acts
+
+    def update(self, unheard: bool = False) -> None:
+        self.call.turn["unheard"] = unheard
+        _understand(self.call)
+        _apply_conditions(self.call)
 
     def beliefs(self) -> dict[str, dict[str, Any]]:
         """By goal and slot, as in a reply's `why`."""
+        spans = self.encoded.spans
         return {
-            goal.name: beliefs_of(
-                self._encoded, number, self.call.slots[slice(*self._encoded.spans[number])], self._texts
-            )
-            for number, goal in enumerate(self._encoded.task.goals)
+            goal.name: beliefs_of(self.encoded, number, self.call.slots[slice(*spans[number])], self._texts)
+            for number, goal in enumerate(self.encoded.task.goals)
         }
 
-    def _items(self, act: Act, hearing: Hearing) -> Iterator[Item]:
-        """Acts that name something that the task lacks say nothing about its slots."""
-        codes, kind = self._encoded.codes, _KINDS.get(act.get("act", ""), said.BYE)
-        goal = codes.goal_numbers.get(act.get("goal", ""), 0)
-        if kind > said.ECHO:
+    def encode(self, goal: str, values: dict[str, Any]) -> dict[int, float]:
+        """By slot number, leaving out what the task does not allow."""
+        numbers = self.encoded.codes.slot_numbers[self.encoded.codes.goal_numbers[goal]]
+        codes = {
+            numbers[name]: self._code(numbers[name], raw) for name, raw in values.items() if name in numbers
+        }
+        return {slot: code for slot, code in codes.items() if code != w.UNSAID}
+
+    def _code(self, slot: int, raw: object) -> float:
+        masked = self.encoded.codes.slots[slot].private and isinstance(raw, str) and not raw.strip("*")
+        code = None if masked or raw is None else self._hearing.value(slot, raw)
+        return w.UNSAID if code is None else code
+
+    def _items(self, act: Act) -> Iterator[Item]:
+        codes, kind = self.encoded.codes, _KINDS.get(act.get("act", ""))
+        goal = codes.goal_numbers.get(act["goal"]) if act.get("goal") else self._goal
+        if kind is None or goal is None or kind in (said.TELL, said.GREET):
             return
-        if not (names := act.get("slots") or ([act["slot"]] if act.get("slot") else [])):
-            if kind in (said.REQUEST, said.PROPOSE, said.MENU, said.OFFER):
-                yield said.OPEN if kind == said.REQUEST else kind, goal, w.NONE, w.UNSAID
-        for slot in (codes.slot_numbers[goal][name] for name in names if name in codes.slot_numbers[goal]):
-            if kind not in (said.ECHO, said.CONFIRM, said.SELECT):
-                yield kind, goal, slot, w.UNSAID
-                continue
-            for raw in act.get("values") or [act.get("value")]:
-                if (code := hearing.value(slot, raw)) is not None:
-                    yield kind, goal, slot, code
+        names = act.get("slots") or ([act["slot"]] if act.get("slot") else [])
+        if kind == said.OFFER:
+            yield from ((kind, goal, w.NONE, self._row(goal, row)) for row in act.get("rows") or [{}])
+        elif kind == said.SORRY:
+            yield kind, w.NONE, w.NONE, w.NO_MORE if act.get("reason") == "no_more" else w.NOT_UNDERSTOOD
+        elif not names and kind not in (said.CONFIRM, said.SELECT, said.WHICH, said.RELAX, said.ECHO):
+            yield (
+                said.OPEN if kind == said.REQUEST else kind,
+                w.NONE if kind == said.MENU else goal,
+                w.NONE,
+                w.UNSAID,
+            )
+        else:
+            for slot in (
+                codes.slot_numbers[goal][name] for name in names if name in codes.slot_numbers[goal]
+            ):
+                for raw in act.get("values") or [act.get("value")]:
+                    yield kind, goal, slot, self._code(slot, raw)
+
+    def _row(self, goal: int, row: Row) -> int:
+        """The first row of the table with these cells or, failing that, the first of all."""
+        table = self.encoded.task.goals[goal].table
+        if table is None:
+            return 0
+        columns = [column for column in table.columns if column in row]
+        if (key := (goal, *columns)) not in self._rows:
+            numbered = reversed(list(enumerate(table.rows)))
+            self._rows[key] = {repr([each[c] for c in columns]): number for number, each in numbered}
+        return self._rows[key].get(repr([row[column] for column in columns]), 0)

@@ -1,0 +1,1 @@
+"""Fits the noise, and the habits of callers, to logged calls."""
