@@ -23,6 +23,8 @@ def test_a_webhook_gets_the_commit_and_its_key(webhook):
         (200, {"reject": "full"}, "failed"),
         (200, {"error": "full"}, "failed"),
         (200, {"ok": False}, "failed"),
+        (200, {"status": "Failed"}, "failed"),
+        (200, {"status": "queued"}, "pending"),
         (200, False, "failed"),
         (404, {"result": {}}, "failed"),
         (302, b"", "failed"),

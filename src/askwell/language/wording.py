@@ -213,7 +213,7 @@ class _Speaker:
             return self.scene.refusal
         name, goal_name, slot_name = self.scene.notice
         goal = self.prompts.goals.get(goal_name or "")
-        return self.prompts.say(name, self.scene, goal, goal and self._slot(goal, slot_name))
+        return self.prompts.say(name, self.scene, goal, self._slot(goal, slot_name) if goal else None)
 
     def _unspoken_corrections(self, acts: Sequence[Act]) -> Iterator[str]:
         """Acknowledge a correction that no echo does. The value is spoken only if the strategy says it."""

@@ -163,9 +163,9 @@ def phrase(goal: Goal, slot: Slot, value: Value, words: str) -> str:
         return f"{re.sub(r' (date|day|time|at|on)$', '', name)} {lead} {words}"
     if slot.type != "choice":
         return f"{name} {words}"
-    lead = next((f"{cue} " for cue in slot.cues if cue in _PREPOSITIONS), _LEADS.get(name))
-    if lead is not None:
-        return f"in the {words}" if lead == "in " and _QUARTERS.match(words) else lead + words
+    before = next((f"{cue} " for cue in slot.cues if cue in _PREPOSITIONS), _LEADS.get(name))
+    if before is not None:
+        return f"in the {words}" if before == "in " and _QUARTERS.match(words) else before + words
     if name.lower() in words.lower().split():
         return words
     return f"{words} {name}" if _KINDS.fullmatch(name) else f"{words} for the {name}"

@@ -25,9 +25,9 @@ class Chat:
 
     def turn(self, turn: Any) -> Reply:
         if isinstance(turn, dict) and turn.get("new") is True:
-            call = self._agent.start(
-                **{"now": self._now} | {key: turn[key] for key in _START_KEYS if key in turn}
-            )
+            given: dict[str, Any] = {key: turn[key] for key in _START_KEYS if key in turn}
+            given.setdefault("now", self._now)
+            call = self._agent.start(**given)
             self.close()
             self.call, self._logged = call, False
             return call.opening

@@ -65,7 +65,14 @@ def read_answer(answer: object) -> Verdict:
         if isinstance(slot, str):
             return Verdict("rejected", slot=slot, say=say)
         return Verdict("failed", say=say, cause="the commit was rejected with no slot to ask for again")
-    if answer.get("error") or answer.get("errors") or False in (answer.get("ok"), answer.get("success")):
+    status = str(answer.get("status")).lower()
+    if status in ("pending", "queued"):
+        return Verdict("pending", cause=f"the answer's status is {status}")
+    refused = status in ("error", "failed", "failure", "rejected") or False in (
+        answer.get("ok"),
+        answer.get("success"),
+    )
+    if refused or answer.get("error") or answer.get("errors"):
         return Verdict("failed", cause="the answer reports an error")
     return Verdict("done", answer.get("result"))
 
@@ -89,10 +96,10 @@ def deliver(url: str, commit: Commit, timeout: float = PATIENCE) -> Verdict:
     import httpx
 
     deadline, body = time.monotonic() + timeout, b""
-    headers = {"Idempotency-Key": commit.id}
+    headers = {"Idempotency-Key": commit.id, "Content-Type": "application/json"}
     try:
         with client().stream(
-            "POST", url, json=commit.as_json(), headers=headers, timeout=timeout
+            "POST", url, content=json.dumps(commit.as_json()), headers=headers, timeout=timeout
         ) as response:
             # httpx's time-out is for each read, so an answer that trickles would never reach it.
             for chunk in response.iter_bytes():

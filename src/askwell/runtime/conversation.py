@@ -124,7 +124,7 @@ class Conversation:
                 secrets = [*secrets, *sorted(new)]
                 turns = [privacy.revised(logged, secrets) for logged in turns]
             prompt, said = privacy.prompt(before.last.text, before.last.acts, secrets)
-            logged = {
+            logged: dict[str, Any] = {
                 "agent": said,
                 "prompt": prompt,
                 "caller": privacy.turn(turn, readings, before.last.acts, secrets),

@@ -55,7 +55,7 @@ def hold_digits(readings: list[Reading], question: Act, held: str) -> tuple[list
     others = [act for act in best if "partial" not in act and act["act"] != "affirm"]
     if question["act"] != "request" or question.get("slot") != partial["slot"]:
         # Starting on a new number disowns the old one, which a later yes must not confirm.
-        where = {key: partial[key] for key in ("goal", "slot") if key in partial}
+        where: Act = {key: partial[key] for key in ("goal", "slot") if key in partial}
         others = [act for act in others if act["act"] != "deny" or "slot" in act] + [{"act": "deny", **where}]
     return [Reading(others or [{"act": "aside"}], readings[0].confidence)], partial
 

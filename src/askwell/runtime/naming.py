@@ -18,7 +18,7 @@ def slots_by_name(task: Task) -> dict[str, list[tuple[str, Slot]]]:
 
 def flat_values(values: Mapping[str, Any]) -> dict[str, Any]:
     """{goal: {slot: value}} as {"goal.slot": value}. Other entries stay as they are."""
-    flat = {}
+    flat: dict[str, Any] = {}
     for name, held in values.items():
         inside = isinstance(held, Mapping)
         flat |= {f"{name}.{slot}": raw for slot, raw in held.items()} if inside else {str(name): held}

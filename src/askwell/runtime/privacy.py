@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from datetime import date
 from typing import Any
 
-from askwell.language.wording_values import spoken_date, spoken_time
+from askwell.language.wording_values import spoken_cell
 from askwell.runtime.reply import Values
 from askwell.runtime.spotting import longest_number, mentions, words
 from askwell.task.acts import Act, Reading
@@ -41,7 +40,9 @@ class Privacy:
         self._run = min(_TELLING_RUN, *lengths) if lengths else None
 
     def secrets(self, values: Values, acts: Iterable[Act] = ()) -> list[str]:
-        found = [(name, held[name]) for held in values.values() for name in self.slots if name in held]
+        found: list[tuple[str, Any]] = [
+            (name, held[name]) for held in values.values() for name in self.slots if name in held
+        ]
         found += [(act["slot"], act.get("value")) for act in acts if act.get("slot") in self.slots]
         spellings = []
         for name, value in found:
@@ -49,10 +50,8 @@ class Privacy:
                 spellings.append(self.slots[name].label)
             elif value not in (ANY, MASK, None):
                 spellings.append(str(value))
-                if self.slots[name].type == "date":
-                    spellings.append(spoken_date(str(value), date.fromisoformat(str(value))))
-                elif self.slots[name].type == "time":
-                    spellings.append(spoken_time(str(value)))
+                if self.slots[name].type in ("date", "time"):
+                    spellings.append(re.sub(r" \d{4}$", "", spoken_cell(value, None)))
         return spellings
 
     def data(self, data: Any, secrets: Sequence[str] = ()) -> Any:

@@ -3,12 +3,11 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, partial
-from typing import Any, Literal, TypeVar
+from typing import Any, TypeVar
 
 from askwell.task.acts import Act
 from askwell.task.model import Value
 
-Outcome = Literal["done", "handoff", "cancelled", "hangup"]
 Values = dict[str, dict[str, Value]]
 Json = TypeVar("Json")
 
@@ -20,7 +19,7 @@ class Reply:
     text: str
     acts: list[Act]  # until the end, the last is the question
     values: Values  # goal -> slot -> best guess
-    outcome: Outcome | None  # None until the conversation ends
+    outcome: str | None  # None until the end; then done, handoff, cancelled or hangup
     expects_digits: bool  # callers pause between groups of digits, so wait longer for the turn's end
     _explain: Callable[[], dict[str, Any]] = field(repr=False, compare=False)
 
