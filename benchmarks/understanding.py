@@ -19,6 +19,7 @@ import zlib
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from datetime import datetime
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -217,9 +218,17 @@ def dstc2_informs(acts: list[dict], said: list[Act]) -> set[tuple[str, str]]:
     }
 
 
-def dstc2(folder: Path, development: bool, errors: bool, quick: bool) -> Iterator[list[str]]:
+def dstc2_parser(folder: Path) -> Parser:
     ontology = json.loads((folder / "ontology.json").read_text())["informable"]
-    parser = parser_for({"slots": {slot: {"values": ontology[slot], "any": True} for slot in DSTC2_SLOTS}})
+    return parser_for({"slots": {slot: {"values": ontology[slot], "any": True} for slot in DSTC2_SLOTS}})
+
+
+def dstc2_heard(turn: dict) -> list[tuple[str, float]]:
+    return [(each["asr-hyp"], math.exp(each["score"])) for each in turn["input"]["live"]["asr-hyps"]]
+
+
+def dstc2(folder: Path, development: bool, errors: bool, quick: bool) -> Iterator[list[str]]:
+    parser = dstc2_parser(folder)
     scores: dict[str, Score] = defaultdict(Score)
     with gzip.open(folder / "train.jsonl.gz") as file:
         calls = [json.loads(line) for line in file][:: 4 if quick else 1]
@@ -229,7 +238,7 @@ def dstc2(folder: Path, development: bool, errors: bool, quick: bool) -> Iterato
         for turn, label in zip(call["log"]["turns"], call["label"]["turns"], strict=True):
             said, live = dstc2_question(turn["output"]), turn["input"]["live"]
             context, wanted = Context("goal", said), dstc2_informs(label["semantics"]["json"], said)
-            heard = [(each["asr-hyp"], math.exp(each["score"])) for each in live["asr-hyps"]]
+            heard = dstc2_heard(turn)
             case = f"{[(a['act'], a.get('slot')) for a in said[-1:]]} {label['transcription']}" * errors
             for name, found, shown in (
                 ("transcripts", informs(best(parser(label["transcription"], context))), case),
@@ -270,9 +279,21 @@ def speed(quick: bool) -> Iterator[list[str]]:
         ten = [
             timed(parser.nbest, [(sentence(), 0.1) for _ in range(10)], context) for _ in range(turns // 5)
         ]
-        longest = timed(parser, " ".join(sentence() for _ in range(20))[:1000], context)
+        longest = timed(parser, " ".join(sentence() for _ in range(8)), context)
         figures = building, statistics.median(one), max(one), statistics.median(ten), max(ten), longest
         yield [name, *(f"{figure:.2f}" for figure in figures)]
+
+
+def real_speed(folder: Path) -> list[str]:
+    """On a recogniser's own lists, whose hypotheses are shorter than the generated ones."""
+    parser = dstc2_parser(folder)
+    with gzip.open(folder / "train.jsonl.gz") as file:
+        turns = [turn for line in islice(file, 150) for turn in json.loads(line)["log"]["turns"]]
+    cases = [(dstc2_heard(turn), Context("goal", dstc2_question(turn["output"]))) for turn in turns]
+    one = [timed(parser, heard[0][0], context) for heard, context in cases]
+    ten = [timed(parser.nbest, heard, context) for heard, context in cases]
+    figures = statistics.median(one), max(one), statistics.median(ten), max(ten)
+    return ["DSTC2's recogniser", "", *(f"{figure:.2f}" for figure in figures), ""]
 
 
 def main() -> None:
@@ -290,8 +311,9 @@ def main() -> None:
         print_table(["", "labels", "precision", "recall", "F1"], rows, title)
     else:
         print("Set ASKWELL_CORPORA to measure accuracy too.")
-    header = ["task", "build", "text: median", "worst", "10-best: median", "worst", "1,000 characters"]
-    print_table(header, speed(given.quick), "CPU milliseconds")
+    header = ["task", "build", "text: median", "worst", "10-best: median", "worst", "8 sentences"]
+    real = [real_speed(Path(corpora, "dstc2"))] if corpora else []
+    print_table(header, [*real, *speed(given.quick)], "CPU milliseconds")
 
 
 if __name__ == "__main__":

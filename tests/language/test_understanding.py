@@ -427,7 +427,7 @@ def test_a_correction_goes_to_the_slot_that_has_a_value(hear):
     )
 
 
-CONSENT = "yes|Yeah, that's right.|ok|sounds good|go ahead|correct|no problem|yes that's all|book it"
+CONSENT = "yes|Yeah, that's right.|ok|sounds good|go ahead|correct|no problem|yes that's all|book it|nothing's wrong"
 NO_CONSENT = (
     "Yesterday|I'm not sure||Right, uh-huh|mm-hmm|thank you|yes but|yes, wait|okay let me ask my wife|"
     "is that right?|good morning|not okay|yes if it is free|maybe|I can't confirm that|don't go ahead|"
@@ -497,6 +497,12 @@ def test_what_is_no_consent(hear, words):
     offers : how about chinese : food=chinese
     offers : two on the third at seven : booking.people=2; booking.day=2030-04-03; booking.time=19:00
     booking.time : oh one six three two :
+    offer : that's too expensive : pricerange!=expensive
+    read-back : seven is too early : time!=19:00
+    read-back : Friday doesn't work : day!=2030-06-07
+    read-back : I don't want to cancel : deny
+    relax : ok, try expensive : pricerange=expensive
+    which end : it's where I'm going : destination=Porto
     offers : whichever : #1
     offers : what's the number of the second one : ?phone
     offers : none of those : deny

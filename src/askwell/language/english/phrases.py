@@ -55,12 +55,12 @@ PATTERNS = {
         lets (do|go with) (it|that|this), ^[just|please] (do|book|reserve) (it|that)""",
     Sense.OKAY: f"""
         ok, sure, right, all right, fine, good, great, perfect, excellent, wonderful, lovely, cool,
-        awesome, fantastic, exactly, definitely, indeed, precisely, ^deal, proceed, ^go on [then],
-        (very|all) good, no problem,
+        awesome, fantastic, exactly, definitely, indeed, precisely, ^deal, proceed, nothing [is] wrong,
+        fine (by|with) me, not a problem, that right, ^k, ^go on [then], (very|all) good, no problem,
         {THAT} (is|are|will be|would be|should be) [just|very|all|really] {GOOD},
         [{THAT}] works [for me], (sounds|sound|looks|seems) [very|really|just|about] {GOOD},
         {THAT} (will|would|should) (work|do), [{THAT}] suits me, i (like|love) (it|that|this) [1],
-        i would (like|love) that, ^i would (like|love) to, accurate, ^(that|this) 1,
+        i would (like|love) that, ^i would (like|love) to, ^if you must, accurate, ^(that|this) 1,
         ^(i|we) (do|would|am|are|will|have), ^it is, ^that is it, ^i (think|guess|suppose) so""",
     Sense.NO: """
         no, nope, nah, ^n, negative, not (really|quite|exactly|at all|now|yet|right now|today|this time),
@@ -71,11 +71,13 @@ PATTERNS = {
         do not (book|do|want|like|need|confirm|reserve|send|order|buy) (it|that|this|them|those|these|either),
         neither [of (them|those|these)|1], none of (them|those|these|that), ^none, ^false,
         ^not (that|this) [1], (that|this|it) (does|will|would) not (work|do|suit), i will pass,
-        ^[i|we] (do|will) not need (1|it|any|that), already have (1|it), ^never, ^not""",
+        changed my mind, do not (want|wish|need) to, ^[i|we] (do|will) not need (1|it|any|that),
+        already have (1|it), ^never, ^not""",
     Sense.WRONG: """
         wrong, incorrect, (mistake|error), not [quite|all|exactly] (right|correct|ok|good|fine), no good,
         not what i (said|want|wanted|meant|asked for), i (did not|never) say that, misheard,
-        misunderstood, that is not it""",
+        misunderstood, that is not it, too (early|late|soon|far|many|few|much),
+        (does|will|would) not (work|suit)""",
     Sense.UNSURE: """
         not [really|quite|so|too|entirely] (sure|certain), unsure, do not [really] know, dunno,
         no (idea|clue), (can|do) not (remember|say|tell|decide), ^maybe, ^perhaps, ^possibly, ^probably,
@@ -102,10 +104,10 @@ PATTERNS = {
         all i (need|needed|want|wanted), ^nothing, ^done""",
     Sense.REPAIR: """
         sorry, i (mean|meant|said), actually, make (it|that), rather, instead, correction, oops,
-        my mistake, scratch that, on 2nd (thought|thoughts), changed my mind, no wait""",
+        my mistake, scratch that, on 2nd (thought|thoughts), no wait""",
     Sense.FILLER: """
-        please, thanks [a lot|so much|very much], thank you [so much|very much], cheers, hello, hi, hey, mhm,
-        oh, good (morning|afternoon|evening), well, you know, i see, tell me more about,
+        please, thanks [a lot|so much|very much], thank you [so much|very much], cheers, hello, hi, hey,
+        mhm, oh, good (morning|afternoon|evening), well, you know, i see, tell me more about,
         for [all] (your|the) help [today], right (now|away), as well, (1st|to start) of all,
         (thanks|thank you) for (watching|listening)""",
     Sense.MORE: """
@@ -113,9 +115,7 @@ PATTERNS = {
         (any|some) (other|others|more), another [1], other (options|option|choices|ones|suggestions),
         others, (alternative|alternatives), ^other, (something|anything) different, a different 1,
         more (options|choices|results), (show|tell|give) me more, ^more, ^[the] next [1],
-        keep (looking|going), 
-        (a|an|anything|something) (later|earlier) [1],
-        what other,
+        keep (looking|going), (a|an|anything|something) (later|earlier) [1], what other,
         (are there|find|show|find me|show me) other""",
     Sense.REPEAT: """
         repeat [that|it], say (that|it) again, say again, come again, pardon [me],

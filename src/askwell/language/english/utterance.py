@@ -44,6 +44,8 @@ SPELLINGS = {
     "im": "i am",
     "i'd": "i would",
     "ive": "i have",
+    "nothing's": "nothing is",
+    "everything's": "everything is",
     "name's": "name is",
     "number's": "number is",
     "wanna": "want to",

@@ -10,6 +10,7 @@ ANSWERS = (Sense.YES, Sense.OKAY, Sense.NO, Sense.WRONG)
 RESERVATIONS = (
     word_set("but except although though however unless if provided apart say said not only") | CHANGING
 )
+ENQUIRING = word_set("me know wondering wonder ask")
 OVERRIDING = word_set("cancel restart human repeat help more")
 WANTS_A_VALUE = ("request", "select", "which")
 
@@ -107,17 +108,16 @@ def _corrects(parse: Parse, acts: list[Act]) -> bool:
 def _consents(parse: Parse, acts: list[Act]) -> bool:
     """A yes with a reservation is none, and a mere "okay" must be nearly all that was said."""
     kind = parse.question.kind
-    if (
-        parse.said(Sense.WAIT)
-        or (kind != "relax" and parse.said(Sense.ANY))
-        or any(act["act"] in OVERRIDING for act in acts)
-    ):
+    if parse.said(Sense.WAIT) or any(act["act"] in OVERRIDING for act in acts):
+        return False
+    # "Anything is fine" agrees to nothing in particular.
+    if parse.said(Sense.ANY) and kind not in ("relax", "propose") and not parse.said(Sense.YES):
         return False
     if kind in WANTS_A_VALUE:
         return not acts and not parse.unexplained()
     if kind in ("confirm", "offer", "") and _has_reservation(parse):
         return False
-    if kind == "offer" and any(act.get("goal") == parse.question.goal for act in acts):
+    if kind in ("offer", "relax") and any(act.get("goal") == parse.question.goal for act in acts):
         return False
     if parse.said(Sense.YES):
         return True
@@ -130,7 +130,12 @@ def _consents(parse: Parse, acts: list[Act]) -> bool:
 
 def _has_reservation(parse: Parse) -> bool:
     first = parse.said(Sense.YES, Sense.OKAY)[0]
-    free = [word for index, word in enumerate(parse.words) if index not in parse.taken]
+    # The "if" of "tell me if they have parking" sets no condition.
+    free = [
+        w
+        for i, w in enumerate(parse.words)
+        if i not in parse.taken and not (w == "if" and parse.words[i - 1] in ENQUIRING)
+    ]
     repairs = [phrase for phrase in parse.said(Sense.REPAIR) if first.start < phrase.start]
     # "Yes, make it fourteen" changes something even if the new value was not understood.
     return not RESERVATIONS.isdisjoint(free) or any(

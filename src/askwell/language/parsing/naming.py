@@ -144,6 +144,8 @@ def which_slot(parse: Parse, given: set[Field]) -> list[Act]:
     named = best_named(parse, [mark for mark in marks if mark not in refused], ties="value" in question.act)
     if "value" not in question.act:
         return [field.act("deny") for field in (question.asked if parse.said(Sense.ALL) else named)]
+    if not marks and parse.has("going", "heading"):
+        named = [field for field in question.asked if field.side and not field.first]
     if named:
         return [picked(question, question.asked.index(named[0]) + 1)] if len(named) == 1 else []
     return [field.act("deny", value=question.act["value"]) for field in best_named(parse, refused)]

@@ -117,7 +117,9 @@ class Parse:
     def is_refused(self, phrase: Phrase) -> bool:
         """Whether a "not" that belongs to no other phrase comes before this one: "don't cancel"."""
         negator = self.negator(phrase.start)
-        return negator is not None and all(p.alone for p in self.phrases if p.start <= negator < p.end)
+        return negator is not None and all(
+            p.alone or p.sense is Sense.NO for p in self.phrases if p.start <= negator < p.end
+        )
 
     def said(self, *senses: Sense) -> list[Phrase]:
         return [phrase for phrase in self.phrases if phrase.sense in senses]
@@ -173,9 +175,11 @@ class Parse:
         return mark.cue.weight * 1.25 / (1 + gap / 2) if adjective or LINKS.issuperset(between) else 0.0
 
     def negator(self, start: int) -> int | None:
-        """Where the word is that denies what begins here: "not", "anything but", "instead of"."""
+        """Where the word is that denies what begins here: "not", "too", "anything but", "instead of"."""
         word = self.utterance.word
         for index in range(start - 1, start - 1 - len(self.before(start, LEAD_REACH)), -1):
+            if word(index) == "too" and index == start - 1 and word(index - 1) != "not":
+                return index
             if word(index) in NEGATORS:
                 return None if word(index - 1) in ("why", "if") else index
             if f"{word(index - 1)} {word(index)}" in DENYING_PAIRS:

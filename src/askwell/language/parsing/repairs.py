@@ -24,8 +24,10 @@ def _is_denied(parse: Parse, stretch: Stretch, previous: Stretch | None) -> bool
         between = set(parse.words[previous.end : stretch.start]) - {"the", "in", "a", "on", "at"}
         if between in ({"or"}, {"nor"}):
             return True
-    if parse.utterance.word(stretch.end) in ("is", "was") and any(
-        phrase.start == stretch.end + 1 for phrase in parse.said(Sense.WRONG)
+    # "Friday is wrong", "Friday doesn't work".
+    after = stretch.end + (parse.utterance.word(stretch.end) in ("is", "was"))
+    if parse.utterance.joined(stretch.end) and any(
+        phrase.start == after for phrase in parse.said(Sense.WRONG)
     ):
         return True
     negator = parse.negator(stretch.start)
