@@ -94,7 +94,7 @@ async def test_a_whole_booking(phone, commits):
     assert call.last.outcome == "done"
     assert line.prompts[0] == call.opening.text
     [commit] = commits
-    assert {"time": "19:30", "people": 2, "phone": "0197055123"}.items() <= commit.values.items()
+    assert {"time": "19:30", "people": 2, "phone": "0197055123"}.items() <= commit["values"].items()
 
 
 @pytest.mark.parametrize(("given", "kept"), [(0.4, 0.4), (0.0, None), (1.0, None), (87, None)])

@@ -68,14 +68,14 @@ class AskwellAgent(agents.Agent):
         self, audio: AsyncIterable[rtc.AudioFrame], model_settings: agents.ModelSettings
     ) -> AsyncIterator[SpeechEvent]:
         async for event in agents.Agent.default.stt_node(self, audio, model_settings):
-            if event.type not in _TRANSCRIPTS or not event.alternatives:
-                yield event
-            elif self._line.admits(
-                event.alternatives[0].text, event.type == SpeechEventType.FINAL_TRANSCRIPT
-            ):
+            if event.type in _TRANSCRIPTS and event.alternatives:
+                final = event.type == SpeechEventType.FINAL_TRANSCRIPT
+                if not self._line.admits(event.alternatives[0].text, final):
+                    continue
                 self._interrupt()
-                self._line.expect_words()
-                yield event
+                if final:
+                    self._line.expect_words()
+            yield event
 
     async def on_user_turn_completed(
         self, turn_ctx: agents.ChatContext, new_message: agents.ChatMessage

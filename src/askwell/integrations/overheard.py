@@ -6,7 +6,7 @@ from askwell.language.backchannel import echoed_words
 from askwell.language.english.utterance import Utterance
 
 _INVENTED = re.compile(
-    r"\W*(?:(?:thank you|thanks)(?: very much| so much| for watching)?\W*|you\W*){0,3}", re.I
+    r"\W*(?:(?:thank you|thanks?)(?: very much| so much| for watching)?\W*|you\W*){0,3}", re.I
 )
 _FEWEST_ECHOED = 4  # a caller often repeats fewer of the prompt's words than this, as an answer
 

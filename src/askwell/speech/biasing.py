@@ -19,7 +19,9 @@ class Bias:
     def __init__(self, task: Task) -> None:
         self._task = task
         self._lists = {
-            (goal.name, slot.name): _listed(slot.values) for goal in task.goals for slot in goal.slots
+            (goal.name, slot.name): "a.m. or p.m." if slot.type == "time" else _listed(slot.values)
+            for goal in task.goals
+            for slot in goal.slots
         }
 
     def text(self, context: Context, heard: str = "") -> str:

@@ -51,11 +51,15 @@ def voice_file(voice: str | Path | None = None) -> Path:
     if not (parts := re.fullmatch(r"(([a-z]+)_[A-Z]+)-(\w+)-(\w+)", name)):
         raise AskwellError(f"the voice {name} is neither a Piper voice's file nor its name.", fix)
     remote = "{1}/{0}/{2}/{3}/{name}.onnx".format(*parts.groups(), name=name)
-    download = require("huggingface_hub", "speech").hf_hub_download
+    hub = require("huggingface_hub", "speech")
 
     def fetch(offline: bool) -> Path:
-        download(_VOICES, f"{remote}.json", local_files_only=offline)
-        return Path(download(_VOICES, remote, local_files_only=offline))
+        # hf_hub_download makes a request even with local_files_only.
+        get = hub.try_to_load_from_cache if offline else hub.hf_hub_download
+        files = [get(_VOICES, file) for file in (f"{remote}.json", remote)]
+        if not all(isinstance(file, str) for file in files):
+            raise FileNotFoundError(remote)
+        return Path(files[-1])
 
     return _downloaded(fetch, f"the voice {name}", fix)
 
