@@ -15,7 +15,7 @@ from askwell.language.context import Context
 from askwell.language.understanding import Parser
 from askwell.language.wording import Wording
 from askwell.language.wording_prompts import Scene
-from askwell.runtime import clock, commits, record
+from askwell.runtime import clock, commits, hearing, record
 from askwell.runtime.commits import Callback, Commit, Deferred, Verdict
 from askwell.runtime.conversation import Conversation
 from askwell.runtime.naming import flat_values, slots_by_name
@@ -138,6 +138,7 @@ class Agent:
             step.goal,
         )
         begun.secrets = self.privacy.secrets(step.values)
+        begun.given = hearing.by_age([], step.values)
         return Conversation(self, begun)
 
     def resume(self, saved: str | bytes | dict[str, Any]) -> Conversation:

@@ -67,7 +67,7 @@ class Conversation:
         """What the next turn will be understood in the light of."""
         record = self._record
         now = clock.read(record.now, record.timezone)
-        return Context(record.goal, record.last.acts, now, record.last.text, record.digits)
+        return Context(record.goal, record.last.acts, now, record.last.text, record.digits, record.given)
 
     def reply(
         self,
@@ -229,6 +229,7 @@ class Conversation:
             last=reply,
             goal=step.goal,
             finished=finished,
+            given=hearing.by_age(record.given, step.values),
             digits=scene.digits,
             tries=scene.tries,
             again=again,
@@ -272,7 +273,7 @@ class Conversation:
             for reply in (record.opening, record.last)
         )
         return record.changed(
-            state={}, rows=None, finished={}, secrets=[], digits="", opening=opening, last=last
+            state={}, rows=None, finished={}, given=[], secrets=[], digits="", opening=opening, last=last
         )
 
 

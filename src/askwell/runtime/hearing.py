@@ -1,7 +1,8 @@
-"""Prepares a turn in the light of earlier ones: whether confidence varies, and digits given in groups."""
+"""Prepares a turn in the light of earlier ones: a flat confidence, digits in groups, values to correct."""
 
 from typing import Any
 
+from askwell.runtime.reply import Values
 from askwell.task.acts import LONGEST_TEXT, TURN_KINDS, Act, Reading
 
 Turn = dict[str, Any]
@@ -58,6 +59,18 @@ def hold_digits(readings: list[Reading], question: Act, held: str) -> tuple[list
         where: Act = {key: partial[key] for key in ("goal", "slot") if key in partial}
         others = [act for act in others if act["act"] != "deny" or "slot" in act] + [{"act": "deny", **where}]
     return [Reading(others or [{"act": "aside"}], readings[0].confidence)], partial
+
+
+def by_age(earlier: list[Act], values: Values) -> list[Act]:
+    """The values held, as informs with the newest last: "I meant Gatwick" corrects the latest that fits."""
+    kept = [act for act in earlier if values.get(act["goal"], {}).get(act["slot"]) == act["value"]]
+    known = {(act["goal"], act["slot"]) for act in kept}
+    return kept + [
+        {"act": "inform", "goal": goal, "slot": slot, "value": value}
+        for goal, held in values.items()
+        for slot, value in held.items()
+        if (goal, slot) not in known
+    ]
 
 
 def _without_confidence(holder: Turn) -> Turn:

@@ -7,6 +7,7 @@ from typing import Any
 from askwell.errors import AskwellError
 from askwell.runtime.commits import Commit
 from askwell.runtime.reply import Reply
+from askwell.task.acts import Act
 
 VERSION = 1
 
@@ -26,6 +27,7 @@ class Record:
     goal: str | None = None  # in focus
     finished: dict[str, dict[str, Any]] = field(default_factory=dict)  # the values and row of each such goal
     turns: list[dict[str, Any]] = field(default_factory=list)  # masked, as they are logged
+    given: list[Act] = field(default_factory=list)  # the values held, as informs, oldest first
     secrets: list[str] = field(default_factory=list)
     digits: str = ""  # the part given so far of the string asked for
     tries: int = 0  # how often running the question has failed

@@ -12,12 +12,22 @@ from askwell.runtime.naming import flat_values, slots_by_name
 from askwell.task.definitions import AnyCase, Definition, Text, Texts, validate
 from askwell.task.documents import Document, Where, read_yaml
 from askwell.task.model import Task
+from askwell.task.values import read_date
 
 Question = Literal["confirm", "offer", "relax", "propose", "menu", "select", "which"]
 
 
 def _as_list(given: Any) -> Any:
     return given if isinstance(given, list) else [given]
+
+
+def _iso(given: Any) -> str:
+    if not (day := read_date(str(given))):
+        raise ValueError("write the year first, as in 2027-03-10")
+    return day
+
+
+Day = Annotated[date | None, BeforeValidator(_iso)]
 
 
 class Say(Definition):
@@ -51,7 +61,7 @@ class Expect(Definition):
 
 class Script(Definition):
     name: Text | None = None
-    today: date | None = None
+    today: Day = None
     values: dict[str, dict[str, Text] | Text] = Field({})
     rows: dict[str, list[dict[str, Any]]] = Field({})
     say: Annotated[list[Say], BeforeValidator(_as_list)] = Field([])
@@ -64,7 +74,7 @@ class Script(Definition):
 
 class ScriptFile(Definition):
     version: Literal["1"] = "1"
-    today: date | None = None
+    today: Day = None
     conversations: list[Script] = Field(min_length=1)
 
 
