@@ -24,7 +24,7 @@ def postgresql_programs():
 
 @contextmanager
 def throwaway_postgresql(programs):
-    """Yields the address of a new server on loopback, without a database's name."""
+    """Yields the address of a new server on loopback."""
     user = "postgres" if os.geteuid() == 0 else None  # PostgreSQL will not run as root
     with tempfile.TemporaryDirectory(prefix="askwell-postgresql-") as folder:
         if user:
@@ -38,7 +38,7 @@ def throwaway_postgresql(programs):
         run("initdb", "--username=askwell", "--auth=trust", "--encoding=UTF8", "--no-locale", "--no-sync")
         run("pg_ctl", "start", "-l", f"{folder}/log", "-o", f"-h 127.0.0.1 -p {port} -k {folder}")
         try:
-            yield f"postgresql://askwell@127.0.0.1:{port}"
+            yield f"postgresql://askwell@127.0.0.1:{port}/postgres"
         finally:
             run("pg_ctl", "stop", "-m", "immediate")
 
@@ -60,6 +60,6 @@ def database(request, tmp_path):
     server, name = request.getfixturevalue("postgresql"), f"test_{uuid.uuid4().hex}"
     import psycopg
 
-    with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
-        connection.execute(f"CREATE DATABASE {name}")
-    return f"{server}/{name}"
+    with psycopg.connect(server, autocommit=True) as connection:
+        connection.execute(f"CREATE SCHEMA {name}")
+    return f"{server}?options=-csearch_path%3D{name}"

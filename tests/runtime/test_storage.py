@@ -92,7 +92,7 @@ def test_a_dropped_connection_loses_no_turn(postgresql):
             )
         return await count(store, "dropped")
 
-    assert with_stores(f"{postgresql}/postgres", 2, scenario) == 2
+    assert with_stores(postgresql, 2, scenario) == 2
 
 
 def test_erased_values_leave_no_trace_in_sqlites_files(tmp_path):

@@ -22,8 +22,8 @@ from servers import (
 
 import askwell
 from askwell.runtime import outbox
+from askwell.runtime.storage import tables
 from askwell.runtime.storage.database import Database
-from askwell.runtime.storage.tables import metadata
 from askwell.server import conversations
 from askwell.server.app import create_app
 
@@ -48,7 +48,7 @@ def everything_in(database):
             "latin-1"
         )
     with closing(Database(database)) as opened, opened.reading() as connection:
-        return repr([connection.execute(table.select()).all() for table in metadata.tables.values()])
+        return repr([connection.execute(table.select()).all() for table in tables.metadata.tables.values()])
 
 
 def test_the_tasks_webhook_gets_the_values_and_its_result_reaches_the_caller(webhook, database, tmp_path):
@@ -195,3 +195,40 @@ def test_private_values_are_live_in_replies_and_gone_once_the_commit_is_settled(
     assert "0 1 6" in spoken and "0 1 6" not in everything_in(database)
     again = say(client, reply, {"text": f"my phone number is {PHONE}"}, key="phone")
     assert PHONE not in f"{again} {client.get(path).text}"
+
+
+def test_a_callback_gets_only_the_pending_commits_of_its_own_task(task_file, database, impatient):
+    def time_out(commit):
+        raise TimeoutError
+
+    def server(task, commit):
+        return serving(create_app(askwell.load(task, strategy="handcrafted", commit=commit), database))
+
+    with server(task_file, time_out) as client:
+        reply = say(client, read_back(client), YES)
+    flights, bookings = [], []
+    with server("flights", flights.append):
+        time.sleep(1)
+    with server(task_file, bookings.append) as client:
+        assert settled(client, reply)["status"] == "done"
+    assert (flights, [commit["values"] for commit in bookings]) == ([], [WANTS])
+
+
+def test_half_an_emoji_in_a_result_does_not_lose_the_reply(client, webhook):
+    webhook.answers = [(200, {"result": {"note": "\ud83d"}})]
+    reply = say(client, read_back(client), YES)
+    assert reply["acts"][kinds(reply).index("done")]["result"] == {"note": "\ud83d"}
+
+
+def test_an_agent_that_no_longer_loads_costs_no_ended_call_and_keeps_no_private_value(agent, database):
+    with serving(create_app(agent, database)) as client:
+        ended, abandoned = say(client, read_back(client), YES), read_back(client)
+    with closing(Database(database)) as opened, opened.engine.begin() as connection:
+        connection.execute(tables.agents.update().values(strategy=b"unreadable"))
+        connection.execute(
+            tables.conversations.update().where(tables.conversations.c.private).values(expires=1)
+        )
+    with serving(create_app(askwell.load("flights", strategy="handcrafted"), database)) as client:
+        assert client.get(f"/conversations/{ended['id']}").json()["turns"] == [YES]
+        eventually(lambda: PHONE not in everything_in(database))
+        assert client.get(f"/conversations/{abandoned['id']}").json()["outcome"] == "hangup"

@@ -1,4 +1,5 @@
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import pytest
 from hypothesis import given, settings
@@ -6,6 +7,7 @@ from hypothesis import strategies as st
 from servers import BOOKING, PHONE, YES, answer, eventually, inform, kinds, post, read_back, say, serving
 
 import askwell
+from askwell.runtime.storage.database import Database
 from askwell.server.app import create_app
 
 
@@ -197,3 +199,15 @@ def test_health_metrics_and_the_description_of_the_interface(client):
     turn = client.get("/openapi.json").json()["paths"]["/conversations/{id}/turns"]["post"]
     assert {parameter["name"] for parameter in turn["parameters"]} == {"id", "Idempotency-Key", "noise"}
     assert "nbest" in turn["requestBody"]["content"]["application/json"]["schema"]["properties"]
+
+
+def test_a_turn_that_cannot_be_stored_gets_no_reply_and_can_be_sent_again(agent, database, monkeypatch):
+    monkeypatch.setattr("askwell.runtime.storage.database.WAIT_SECONDS", 1)
+    with serving(create_app(agent, database)) as client, closing(Database(database)) as other:
+        reply = post(client, "/conversations")
+        with other.engine.begin() as connection:
+            connection.exec_driver_sql("UPDATE askwell_conversations SET replies = replies")
+            refused = client.post(f"/conversations/{reply['id']}/turns", json=inform(people=5))
+        assert refused.status_code == 503 and refused.headers["retry-after"]
+        say(client, reply, inform(people=2))
+        assert client.get(f"/conversations/{reply['id']}").json()["turns"] == [inform(people=2)]

@@ -70,7 +70,7 @@ def test_a_kill_under_load_loses_no_turn_and_doubles_no_commit(task_file, databa
 
 
 def test_workers_share_a_database_and_their_metrics(task_file, postgresql, webhook):
-    arguments = "--db", f"{postgresql}/postgres", "--workers", 2, "--webhook", webhook.url
+    arguments = "--db", postgresql, "--workers", 2, "--webhook", webhook.url
     with serve_command(task_file, "--strategy", "handcrafted", *arguments) as (_, client):
         client.headers["Connection"] = "close"
         with ThreadPoolExecutor(6) as pool:

@@ -44,7 +44,10 @@ def enter(
 
 
 class Outbox:
-    def __init__(self, store: Store, callback: Callback | None, conclude: Conclude) -> None:
+    """It retries commits to any webhook, but gives `callback` only those of the `tasks` named."""
+
+    def __init__(self, store: Store, callback: Callback | None, tasks: list[str], conclude: Conclude) -> None:
+        self._tasks = tasks if callback else []
         self._store, self._callback, self._conclude = store, callback, conclude
         self._senders = ThreadPoolExecutor(SENDERS, "askwell-commit")
         self._under_way: dict[str, asyncio.Task[None]] = {}
@@ -56,8 +59,9 @@ class Outbox:
     async def retry_due(self) -> None:
         room = SENDERS // 2 - len(self._under_way)
         if room > 0:
-            callbacks = self._callback is not None
-            for commit in await self._store.run(lambda each: each.due_commits(time.time(), room, callbacks)):
+            for commit in await self._store.run(
+                lambda each: each.due_commits(time.time(), room, self._tasks)
+            ):
                 self._begin(commit, taken=False)
 
     async def close(self) -> None:
@@ -67,23 +71,6 @@ class Outbox:
             for task in unfinished:
                 task.cancel()
         self._senders.shutdown(wait=False, cancel_futures=True)
-
-    def _record(self, transaction: Transaction, commit: StoredCommit, verdict: Verdict) -> None:
-        """Store what came of an attempt. The first final verdict stands."""
-        if not (current := _unsettled(transaction, commit)):
-            return
-        now = time.time()
-        if verdict.status == "pending" and now - current.created > GIVE_UP:
-            verdict = Verdict("failed", cause=f"never confirmed in {GIVE_UP / 3600:g} hours: {verdict.cause}")
-        masked = current.masked | {"cause": verdict.cause or None}
-        if verdict.status == "pending":
-            pause = min(LONGEST_PAUSE, FIRST_PAUSE * 2 ** min(current.attempts - 1, 20))
-            transaction.save_commit(current._replace(due=now + pause, masked=masked))
-        else:
-            masked["result"] = self._conclude(transaction, current, verdict)
-            transaction.save_commit(
-                current._replace(due=None, status=verdict.status, masked=masked, unmasked=None)
-            )
 
     def _begin(self, commit: StoredCommit, taken: bool) -> asyncio.Task[None]:
         if commit.id not in self._under_way:
@@ -97,10 +84,18 @@ class Outbox:
         attempt = asyncio.get_running_loop().run_in_executor(self._senders, self._attempt, commit)
         while not (await asyncio.wait([attempt], timeout=RENEWAL))[0]:
             await self._persist(commit, _renew)
-        verdict = attempt.result()
+        if error := attempt.exception():
+            verdict = Verdict("pending", cause=f"sending it raised {type(error).__name__}")
+        else:
+            verdict = attempt.result()
         if verdict.status != "done":
             log.warning("The commit %s is %s. %s", commit.id, verdict.status, verdict.cause)
-        await self._persist(commit, partial(self._record, verdict=verdict))
+        try:
+            await self._persist(commit, partial(_record, verdict=verdict, conclude=self._conclude))
+        except Exception:
+            # The verdict must stand all the same, or the commit would be made again and again.
+            log.exception("The verdict on commit %s cannot be passed to its conversation.", commit.id)
+            await self._persist(commit, partial(_record, verdict=verdict, conclude=lambda *_: None))
 
     def _attempt(self, stored: StoredCommit) -> Verdict:
         assert stored.unmasked
@@ -137,3 +132,21 @@ def _take(transaction: Transaction, commit: StoredCommit) -> bool:
 def _renew(transaction: Transaction, commit: StoredCommit) -> None:
     if current := _unsettled(transaction, commit):
         transaction.save_commit(current._replace(due=time.time() + LEASE))
+
+
+def _record(transaction: Transaction, commit: StoredCommit, verdict: Verdict, conclude: Conclude) -> None:
+    """Store what came of an attempt. The first final verdict stands."""
+    if not (current := _unsettled(transaction, commit)):
+        return
+    now = time.time()
+    if verdict.status == "pending" and now - current.created > GIVE_UP:
+        verdict = Verdict("failed", cause=f"never confirmed in {GIVE_UP / 3600:g} hours: {verdict.cause}")
+    masked = current.masked | {"cause": verdict.cause or None}
+    if verdict.status == "pending":
+        pause = min(LONGEST_PAUSE, FIRST_PAUSE * 2 ** min(current.attempts - 1, 20))
+        transaction.save_commit(current._replace(due=now + pause, masked=masked))
+    else:
+        masked["result"] = conclude(transaction, current, verdict)
+        transaction.save_commit(
+            current._replace(due=None, status=verdict.status, masked=masked, unmasked=None)
+        )

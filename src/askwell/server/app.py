@@ -1,5 +1,6 @@
 """Puts the server together."""
 
+import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
@@ -8,6 +9,7 @@ from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 from fastapi_offline import FastAPIOffline
 
+from askwell.errors import AskwellError
 from askwell.runtime.agent import Agent
 from askwell.runtime.storage.database import Database
 from askwell.runtime.storage.records import Json
@@ -40,6 +42,8 @@ def create_app(
     task's own webhooks, a URL for all its commits, or False for none. `routers` come first, behind the
     same guard, and reach the calls through `routes.conversations_of(request)`. `page` is served at /.
     """
+    if isinstance(webhook, str) and not re.match("https?://[^/ ]", webhook, re.IGNORECASE):
+        raise AskwellError("the webhook is not a URL.", "Begin it with http:// or https://.")
     agents = Agents(agent if isinstance(agent, Mapping) else {"default": agent})
     database = Database(db)
     conversations = Conversations(agents, Store(database), Ledger(agents, idle, webhook))

@@ -1,7 +1,7 @@
 """The shapes of requests and replies, and how a request's body is read."""
 
 import json
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 from pydantic_core import from_json
@@ -9,6 +9,8 @@ from pydantic_core import from_json
 from askwell.errors import AskwellError, suggest
 from askwell.runtime.storage.records import Json
 from askwell.server.refusals import Refusal
+
+Label = Annotated[str, Field(max_length=200)]
 
 
 class Start(BaseModel):
@@ -21,7 +23,9 @@ class Start(BaseModel):
         None, description="Tables for this call, by goal."
     )
     agent: str | None = Field(None, description="Which, if the server has several.")
-    labels: dict[str, str | int | bool] | None = Field(None, description="Your own, exported with the log.")
+    labels: dict[Label, Label | int | bool] | None = Field(
+        None, max_length=32, description="Your own, exported with the log."
+    )
 
 
 class Turn(BaseModel):

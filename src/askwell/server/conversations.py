@@ -32,7 +32,8 @@ EXPIRED_AT_ONCE = 32
 class Conversations:
     def __init__(self, agents: Agents, store: Store, ledger: Ledger) -> None:
         self.agents, self.store, self._ledger = agents, store, ledger
-        self._outbox = Outbox(store, agents.callback, ledger.conclude)
+        tasks = [agent.name for agent in agents.stored.values()]
+        self._outbox = Outbox(store, agents.callback, tasks, ledger.conclude)
         self._last_replies: dict[str, tuple[float, Json]] = {}
 
     @asynccontextmanager
@@ -83,10 +84,12 @@ class Conversations:
         """The last reply, with the caller's turns so far."""
 
         def read(transaction: Transaction) -> Json:
-            stored, _, call = self._ledger.resume(transaction, id)
+            stored = find(transaction, id)
+            turns = (stored.log or self._ledger.resume(transaction, id).call.log())["turns"]
             [last] = transaction.replies(id, stored.replies - 1, stored.replies - 1)
             reply = last.masked if last.masked["outcome"] else last.unmasked or last.masked
-            return {**reply, "turns": [turn["caller"] for turn in call.log()["turns"]]}
+            outcome = stored.log and stored.log["outcome"]
+            return {**reply, "outcome": outcome, "turns": [turn["caller"] for turn in turns]}
 
         return await self.store.run(read, id)
 
@@ -130,8 +133,8 @@ class Conversations:
             try:
                 self._forget_last_replies()
                 await self._outbox.retry_due()
-                for id in await self.store.run(lambda each: each.abandoned(time.time(), EXPIRED_AT_ONCE)):
-                    await self.store.run(partial(self._ledger.expire, id=id), id)
+                ids = await self.store.run(lambda each: each.abandoned(time.time(), EXPIRED_AT_ONCE))
+                await asyncio.gather(*(self.store.run(partial(self._ledger.expire, id=id), id) for id in ids))
             except Unavailable as error:
                 log.error("%s", error)
                 await asyncio.sleep(PATIENCE)

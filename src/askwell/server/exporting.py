@@ -1,5 +1,6 @@
 """Stored calls and commits as JSON, with private values masked."""
 
+import logging
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime
@@ -7,7 +8,7 @@ from functools import lru_cache
 
 from askwell.errors import AskwellError
 from askwell.runtime.storage import history
-from askwell.runtime.storage.database import Database, default_file
+from askwell.runtime.storage.database import Database, Unavailable, default_file
 from askwell.runtime.storage.records import Json
 from askwell.server.agents import OLDER_KEPT, restore
 from askwell.task.loading import load_task
@@ -31,10 +32,17 @@ def calls(database: Database, task: str | None = None, garbled: bool = False) ->
     """In the format of a log of calls. Those that the page garbled would mislead `calibrate`."""
     agent = lru_cache(OLDER_KEPT)(lambda fingerprint: restore(history.agent(database, fingerprint)))
     for stored in history.all_conversations(database, task):
-        if garbled or not stored.labels.get("garbled"):
-            log = agent(stored.agent).resume(stored.state).log()
-            if log["turns"]:
-                yield log | {"started": _iso(stored.started), "labels": stored.labels}
+        if stored.labels.get("garbled") and not garbled:
+            continue
+        try:
+            log = stored.log or agent(stored.agent).resume(stored.state).log()
+        except Unavailable:
+            raise
+        except AskwellError as error:
+            logging.getLogger("askwell").warning("The open call %s is left out: %s", stored.id, error.cause)
+            continue
+        if log["turns"]:
+            yield log | {"started": _iso(stored.started), "labels": stored.labels}
 
 
 def commits(database: Database, task: str | None = None) -> Iterator[Json]:

@@ -69,24 +69,26 @@ class Ledger:
     def turn(
         self, transaction: Transaction, id: str, turn: Json, labels: Json, receipt: Receipt | None
     ) -> Progress:
-        stored, agent, call = self.resume(transaction, id)
+        stored = find(transaction, id)
         if repeat := _repeat(stored, receipt):
             return repeat
         if stored.waiting:
             return Progress(stored.replies, taken=False)
-        if outcome := call.last.outcome:
-            raise Refusal(409, f"the conversation has ended ({outcome}).", "Start a new one.")
+        if stored.log:
+            raise Refusal(409, f"the conversation has ended ({stored.log['outcome']}).", "Start a new one.")
+        _, agent, call = self.resume(transaction, id)
         said = {field: part for field, part in turn.items() if field != "interrupted"}
         reply = call.turn(said, bool(turn.get("interrupted")))
         stored = _noting(stored._replace(labels=stored.labels | labels), receipt)
         return self._keep(transaction, Live(stored, agent, call), reply)
 
     def hang_up(self, transaction: Transaction, id: str) -> Progress:
+        stored = find(transaction, id)
+        if stored.waiting:
+            return Progress(stored.replies, taken=False)
+        if stored.log:
+            return Progress(stored.replies - 1)
         live = self.resume(transaction, id)
-        if live.stored.waiting:
-            return Progress(live.stored.replies, taken=False)
-        if live.call.last.outcome:
-            return Progress(live.stored.replies - 1)
         return self._keep(transaction, live, live.call.hang_up())
 
     def expire(self, transaction: Transaction, id: str) -> None:
@@ -96,9 +98,8 @@ class Ledger:
             try:
                 self.collect(transaction, id, self.hang_up(transaction, id).number)
             except AskwellError as error:
-                # Left for a worker that can read it, and out of the way of the calls behind it.
-                log.warning("The abandoned conversation %s cannot be ended: %s", id, error.cause)
-                transaction.save(stored._replace(expires=time.time() + self._idle))
+                log.warning("The abandoned conversation %s is unreadable, and erased: %s", id, error.cause)
+                transaction.save(_closed(stored)._replace(state="", log={"turns": [], "outcome": "hangup"}))
 
     def collect(self, transaction: Transaction, id: str, number: int, wait: bool = False) -> Json | None:
         """A reply. If it still awaits its commit: None with `wait`, and otherwise one that says pending."""
@@ -142,6 +143,7 @@ class Ledger:
         masked = agent.privacy.reply(whole) if private else whole
         stored = stored._replace(replies=number + 1, waiting=None)
         if reply.outcome:
+            stored = stored._replace(log=call.log())
             # The request that awaits the last reply may be with another worker, and needs it unmasked.
             stored = _closed(stored) if collected else stored._replace(expires=now + PATIENCE)
         unmasked = whole if stored.private and whole != masked else None

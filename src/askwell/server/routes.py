@@ -1,11 +1,11 @@
 """The HTTP interface to conversations."""
 
+import json
 import re
 from functools import lru_cache
 from random import Random
 
 from fastapi import APIRouter, Request, Response
-from pydantic_core import to_json
 
 from askwell.errors import AskwellError
 from askwell.runtime.storage.records import Json
@@ -94,7 +94,7 @@ def checked(id: str) -> str:
 
 
 def as_response(content: object) -> Response:
-    return Response(to_json(content, inf_nan_mode="null"), media_type="application/json")
+    return Response(json.dumps(content, separators=(",", ":")), media_type="application/json")
 
 
 def _noise(request: Request) -> float:

@@ -19,7 +19,6 @@ from uvicorn.supervisors import Multiprocess
 from askwell.errors import AskwellError
 from askwell.runtime import commits
 from askwell.runtime.agent import Agent
-from askwell.runtime.storage.database import Database
 from askwell.runtime.storage.records import StoredAgent
 from askwell.server import agents, talking
 from askwell.server.app import create_app
@@ -81,9 +80,7 @@ def serve(
     if workers == 1:
         return run(_prepare(agent, db, speech, options), listener)
     # Whatever would stop every worker is reported once, here.
-    Database(db).close()
-    if speech:
-        talking.warm(agent)
+    _prepare(agent, db, speech, options).state.conversations.store.database.close()
     run(partial(_prepare, agents.snapshot(agent), db, speech, options), listener, workers)
 
 

@@ -7,6 +7,7 @@ import typer
 
 from askwell.cli.options import Json
 from askwell.cli.output import print_json
+from askwell.errors import AskwellError
 
 
 def command(
@@ -30,10 +31,13 @@ def command(
     from askwell.server import exporting
 
     with exporting.opened(task, db) as (database, name):
+        if out and database.is_at(out):
+            raise AskwellError("this is the database itself.", "Give --out another file.", out)
         entries = exporting.commits(database, name) if commits else exporting.calls(database, name, garbled)
         lines = (json.dumps(entry) + "\n" for entry in entries)
         if out is None:
-            return sys.stdout.writelines(lines)
+            sys.stdout.writelines(lines)
+            return
         content = "".join(lines)
     write_whole(out, content)
     kind, count = "commits" if commits else "calls", content.count("\n")

@@ -70,6 +70,9 @@ class Database:
             cursor.execute(f"PRAGMA busy_timeout = {WAIT_SECONDS * 1000}")
             connection.close()
 
+    def is_at(self, path: Path) -> bool:
+        return self.embedded and path.exists() and path.samefile(self.engine.url.database or "")
+
     def close(self) -> None:
         self.engine.dispose()
 

@@ -27,6 +27,7 @@ class StoredConversation(NamedTuple):
     labels: Json
     state: str  # from Conversation.save
     requests: dict[str, tuple[int, str]]  # by idempotency key: the reply's number, the request's digest
+    log: Json | None = None  # once it has ended, so that reading it never depends on loading its agent
 
 
 class StoredReply(NamedTuple):

@@ -28,6 +28,7 @@ conversations = Table(
     Column("state", Text, nullable=False),
     # After `state`, so that its padding shields the digests of requests as well.
     Column("requests", Text, nullable=False),
+    Column("log", Text),
 )
 
 replies = Table(

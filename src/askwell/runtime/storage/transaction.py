@@ -34,6 +34,15 @@ ERASE_REPLIES = (
 ADD_COMMIT = commits.insert()
 CHANGE_COMMIT = commits.update().where(commits.c.id == bindparam("key"))
 READ_COMMITS = select(commits).where(commits.c.conversation == bindparam("id")).order_by(commits.c.created)
+DUE_COMMITS = (
+    select(commits)
+    .join(conversations, conversations.c.id == commits.c.conversation)
+    .join(agents, agents.c.fingerprint == conversations.c.agent)
+    .where(commits.c.due <= bindparam("now"))
+    .where(commits.c.url.is_not(None) | agents.c.name.in_(bindparam("tasks", expanding=True)))
+    .order_by(commits.c.due)
+    .limit(bindparam("most"))
+)
 
 
 class Transaction:
@@ -73,6 +82,7 @@ class Transaction:
             "labels": _dump(conversation.labels),
             "state": self._padding + conversation.state if conversation.private else conversation.state,
             "requests": _dump(conversation.requests),
+            "log": conversation.log and _dump(conversation.log),
         }
         if before is None:
             self._added[id] = {"id": id, "agent": conversation.agent, "started": conversation.started, **row}
@@ -105,12 +115,13 @@ class Transaction:
     def commits(self, id: str) -> list[StoredCommit]:
         return [read_commit(row) for row in self.connection.execute(READ_COMMITS, {"id": id})]
 
-    def due_commits(self, now: float, limit: int, with_callbacks: bool) -> list[StoredCommit]:
-        """Candidates only: another worker may take one before its conversation is locked."""
-        query = select(commits).where(commits.c.due <= now).order_by(commits.c.due).limit(limit)
-        if not with_callbacks:
-            query = query.where(commits.c.url.is_not(None))
-        return [read_commit(row) for row in self.connection.execute(query)]
+    def due_commits(self, now: float, limit: int, callback_tasks: list[str]) -> list[StoredCommit]:
+        """Those for a webhook, or for the callback of one of these tasks.
+
+        Candidates only: another worker may take one before its conversation is locked.
+        """
+        rows = self.connection.execute(DUE_COMMITS, {"now": now, "most": limit, "tasks": callback_tasks})
+        return [read_commit(row) for row in rows]
 
     def abandoned(self, now: float, limit: int) -> list[str]:
         """Candidates only, as above."""
@@ -139,10 +150,8 @@ def read_agent(connection: Connection, fingerprint: str) -> StoredAgent:
 
 
 def read_conversation(row: Row[Any]) -> StoredConversation:
-    id, agent, started, expires, count, waiting, private, labels, state, requests = row
-    return StoredConversation(
-        id, agent, started, expires, count, waiting, private, json.loads(labels), state, json.loads(requests)
-    )
+    stored = StoredConversation(*row)
+    return stored._replace(labels=_load(row.labels), requests=_load(row.requests), log=_load(row.log))
 
 
 def read_commit(row: Row[Any]) -> StoredCommit:
@@ -152,5 +161,5 @@ def read_commit(row: Row[Any]) -> StoredCommit:
 _dump = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
-def _load(text: str | None) -> Json | None:
+def _load(text: str | None) -> Any:
     return None if text is None else json.loads(text)

@@ -28,6 +28,7 @@ def upgrade() -> None:
         Column("labels", Text, nullable=False),
         Column("state", Text, nullable=False),
         Column("requests", Text, nullable=False),
+        Column("log", Text),
     )
     op.create_table(
         "askwell_replies",
