@@ -129,7 +129,7 @@ def test_keypad_groups_are_joined_too(strategy):
 def test_no_in_the_middle_of_a_number_starts_it_again(strategy):
     caller = Caller.asked(strategy, "phone")
     caller.say("0555")
-    caller.say("no")
+    assert "start again" in caller.say("no").text
     caller.say("0197023405")
     assert caller.value("phone") == "0197023405"
 

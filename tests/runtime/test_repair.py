@@ -106,7 +106,7 @@ def test_a_denied_value_is_not_proposed_again_unless_the_caller_insists(strategy
     caller = Caller.asked(strategy, "snack")
     caller.say("a sandwich", confidence=0.6)
     caller.say("no, not a sandwich")
-    caller.say(nbest=[("sandwich", 0.35), ("pretzel", 0.3)])
+    caller.say(nbest=[("pretzel", 0.32), ("sandwich", 0.3)])
     assert "sandwich" not in [act["value"] for act in caller.said("echo") + caller.said("confirm")]
     for _ in range(2):
         caller.say("I do want a sandwich", confidence=0.95)

@@ -61,7 +61,7 @@ class _Speaker:
     def sorry(self, goal: Goal | None, act: Act) -> Iterator[str]:
         name = {"no_more": "exhausted", "no_detail": "unknown"}.get(act.get("reason", ""), "sorry")
         fallback = "Sorry, I can't tell you that." if name == "unknown" else None
-        if not self.scene.unheard:
+        if not self.scene.blameless:
             yield self.prompts.say(name, self.scene, goal, fallback=fallback)
 
     def request(self, goal: Goal, act: Act) -> Iterator[str]:
@@ -124,7 +124,9 @@ class _Speaker:
     def menu(self, goal: Goal | None, act: Act) -> Iterator[str]:
         goals = [self.prompts.goals[name] for name in act["goals"]]
         names = ear.listed([ear.goal_name(goal) for goal in goals], "or")
-        yield self.prompts.say("more" if self.scene.again else "menu", self.scene, goals=names)
+        yield self.prompts.say(
+            "more" if self.scene.again and not self.scene.blameless else "menu", self.scene, goals=names
+        )
 
     def offer(self, goal: Goal, act: Act) -> Iterator[str]:
         rows = act["rows"]

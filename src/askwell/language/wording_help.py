@@ -18,6 +18,8 @@ def default_request(slot: Slot) -> str | None:
         if is_statement(slot.label):
             return "{slot}: yes or no?"
         return f"Do you need {amenity(slot.label).removesuffix(slot.label)}{{slot}}?"
+    if slot.type == "number" and slot.label in ("count", "quantity"):
+        return "How many?"
     if slot.label in ("day", "date", "time"):
         return "For what {slot}?"
     if slot.type == "choice":

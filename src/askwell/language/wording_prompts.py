@@ -24,7 +24,7 @@ class Scene:
     asked_for_help: bool = False
     digits: str = ""  # the part given so far of the string asked for
     repeated: str = ""  # the last reply, when the caller asks to hear it again
-    unheard: bool = False  # the last reply was cut off, so it is said again with no apology
+    blameless: bool = False  # the question is asked again with no apology
     begun: str | None = None  # the goal that the last question was about
     standing: bool = False  # the rows on offer have been described already
     again: bool = False  # a goal has ended, so the menu is not the first

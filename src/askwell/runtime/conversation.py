@@ -98,7 +98,7 @@ class Conversation:
         with self._lock:
             self._check_open()
             turn = self._checked(turn)
-            before, context, privacy = self._record, self.context, self._agent.privacy
+            before, context = self._record, self.context
             weighed, confidences = hearing.discount_flat_confidence(turn, before.confidences)
             readings = read_turn(self._agent.parser, weighed, context)
             if "acts" in turn or "nbest" in turn or not isinstance(self._agent.parser, Parser):
@@ -112,26 +112,8 @@ class Conversation:
 
             heard = usable[0].acts if usable else []
             scene = scenes.scene_of(before, heard, step.acts, step.values, today, interrupted)
-            if (
-                partial
-                and step.acts
-                and step.acts[-1]["act"] == "request"
-                and step.acts[-1].get("slot") == partial["slot"]
-            ):
-                scene.digits = partial["partial"]
-            secrets, turns = before.secrets, before.turns
-            if privacy.slots and (new := set(privacy.secrets(step.values, step.acts)).difference(secrets)):
-                secrets = [*secrets, *sorted(new)]
-                turns = [privacy.revised(logged, secrets) for logged in turns]
-            prompt, said = privacy.prompt(before.last.text, before.last.acts, secrets)
-            logged: dict[str, Any] = {
-                "agent": said,
-                "prompt": prompt,
-                "caller": privacy.turn(turn, readings, before.last.acts, secrets),
-            }
-            if interrupted:
-                logged["interrupted"] = True
-            record = before.changed(turns=[*turns, logged], secrets=secrets, confidences=confidences)
+            scenes.add_digits(scene, before, heard, step.acts, partial)
+            record = self._logged(turn, readings, step, interrupted).changed(confidences=confidences)
             return self._answer(record, step, step.acts, scene)
 
     def listen(self, audio: str | Path | bytes) -> Turn:
@@ -196,6 +178,23 @@ class Conversation:
         audio = turn.get("audio") if isinstance(turn, dict) else None
         check_turn({**turn, "audio": ""} if isinstance(audio, bytes | Path) else turn)
         return hearing.tidied(turn if audio is None else self.listen(audio))
+
+    def _logged(self, turn: Turn, readings: list[Reading], step: "Step", interrupted: bool) -> Record:
+        """The record with this turn, and the reply that it answers, added to its log."""
+        record, privacy = self._record, self._agent.privacy
+        secrets, turns, last = record.secrets, record.turns, record.last
+        if privacy.slots and (new := set(privacy.secrets(step.values, step.acts)).difference(secrets)):
+            secrets = [*secrets, *sorted(new)]
+            turns = [privacy.revised(logged, secrets) for logged in turns]
+        prompt, said = privacy.prompt(last.text, last.acts, secrets)
+        caller = privacy.turn(turn, readings, last.acts, secrets)
+        logged = {
+            "agent": said,
+            "prompt": prompt,
+            "caller": caller,
+            **({"interrupted": True} if interrupted else {}),
+        }
+        return record.changed(turns=[*turns, logged], secrets=secrets)
 
     def _check_open(self) -> None:
         if self._record.last.outcome:

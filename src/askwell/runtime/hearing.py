@@ -49,6 +49,12 @@ def hold_digits(readings: list[Reading], question: Act, held: str) -> tuple[list
     """
     best = readings[0].acts if readings else []
     partial = next((act for act in reversed(best) if "partial" in act), None)
+    if (
+        held
+        and best
+        and all(act["act"] == "deny" and act.get("slot") in (None, question["slot"]) for act in best)
+    ):
+        return [Reading([{"act": "aside"}])], None  # the caller takes back the digits so far
     if partial is None:
         kept = held and all(act["act"] in _PASSING for act in best)
         rest = [Reading([act for act in acts if "partial" not in act], score) for acts, score in readings]

@@ -42,12 +42,20 @@ def scene_of(
                 stuck = True
             elif acts[-1]["act"] != "request" or asked or values == before.last.values:
                 scene.notice = ("noted", before.goal, None)
-    if interrupted and stuck:
-        # The caller has not failed to answer a question that they did not hear.
-        scene.unheard = True
+    # The caller has not failed at a question that they did not hear, nor by a yes to "Anything else?".
+    if stuck and (interrupted or (kinds == {"affirm"} and acts[-1]["act"] == "menu")):
+        scene.blameless = True
     elif stuck and acts[-1]["act"] == before.last.acts[-1]["act"]:
         scene.tries = before.tries + 1
     return scene
+
+
+def add_digits(scene: Scene, before: Record, heard: list[Act], acts: list[Act], partial: Act | None) -> None:
+    """Go on from a partial string of digits, if the agent is still asking for that slot."""
+    if partial and acts and acts[-1]["act"] == "request" and acts[-1].get("slot") == partial["slot"]:
+        scene.digits = partial["partial"]
+    elif before.digits and heard == [{"act": "aside"}]:
+        scene.notice = ("restarted", None, None)
 
 
 def question(acts: list[Act]) -> list[Act]:
