@@ -103,6 +103,8 @@ def first_option(allowed: int) -> int:
 
 @inlined
 def charge(run: Run, cost: float, gamma: float) -> None:
+    if cost == 0 and gamma == 1:
+        return
     run.now.cost += cost
     for depth in range(run.now.depth):
         if run.frames[depth].step != NONE:

@@ -16,7 +16,7 @@ ROW = record(key=int, node=int, allowed=int, advice=int)
 
 
 class States(Bundle):
-    """`rows[:use.count]`, and a hash index to them. Once `use.frozen`, threads may share it."""
+    """`rows[:use.count]`, and an index to them. Once `use.frozen`, threads may share it."""
 
 
 def new_states(size: int, width: int, capacity: int | None = None) -> States:
@@ -31,13 +31,15 @@ def new_states(size: int, width: int, capacity: int | None = None) -> States:
     return States(
         rows=np.zeros(rows, ROW),
         index=np.zeros(2 << rows.bit_length(), np.int32),
-        use=new(record(count=int, frozen=bool)),
+        use=new(record(count=int, frozen=bool, direct=bool), direct=rows == size),
     )
 
 
 @inlined
 def _place(states: States, key: int) -> int:
     """Where the key is in the index, or where it would go. The index holds rows counted from 1."""
+    if states.use.direct:  # there is a place for every key
+        return key & (len(states.index) - 1)
     last = len(states.index) - 1
     place = scramble(np.uint64(key)) & last
     while states.index[place] and states.rows[states.index[place] - 1].key != key:
