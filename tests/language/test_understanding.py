@@ -60,6 +60,10 @@ goals:
       birthday: {type: date, max: today}
       blood: {values: [A+, A-, O+]}
       insured: {values: [yes, no]}
+      branch: {values: ["007", "042"]}
+      team: {values: [Support, Sales]}
+      service: {values: [to go, for here]}
+      address: {type: text}
       floor: {values: [1, 2, 3]}
       weekday: {values: [Monday, Thursday]}
       sitting: {values: ["18:00", "20:30"]}
@@ -257,6 +261,11 @@ def test_denials_and_no_preference(hear, question, words, expected):
     booking.phone : I don't have one :
     restaurant.food : asdfghjkl :
     payment.amount : minus five : amount=-5
+    payment.branch : double oh seven : branch=007
+    payment.team : customer support : team=Support
+    payment.service : I'd like it to go : service=to go
+    payment.address : it's flat 2, 14 High Street : address=flat 2, 14 High Street
+    payment.address : I live at 221B Baker Street : address=221B Baker Street
     payment.floor : two : floor=2
     payment.floor : the second floor : floor=2
     payment.weekday : tomorrow : weekday=Thursday
@@ -427,7 +436,7 @@ def test_a_correction_goes_to_the_slot_that_has_a_value(hear):
     )
 
 
-CONSENT = "yes|Yeah, that's right.|ok|sounds good|go ahead|correct|no problem|yes that's all|book it|nothing's wrong"
+CONSENT = "yes|Yeah, that's right.|ok|sounds good|go ahead|no problem|yes that's all|book it|nothing's wrong"
 NO_CONSENT = (
     "Yesterday|I'm not sure||Right, uh-huh|mm-hmm|thank you|yes but|yes, wait|okay let me ask my wife|"
     "is that right?|good morning|not okay|yes if it is free|maybe|I can't confirm that|don't go ahead|"

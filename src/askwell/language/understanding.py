@@ -95,8 +95,11 @@ def _understand(parse: Parse) -> list[Act]:
     undecided = requests or parse.said(Sense.UNSURE, Sense.MORE) or parse.words[0] in ENQUIRING
     acts = [act for act in picks if not (undecided and act["act"] == "choose")]
     acts += place(parse, repaired(parse, stretches)) + texts
+    given = _given(parse, acts)
     for step in (naming.no_preference, naming.which_slot, naming.wrong_slots, naming.switches):
-        acts += step(parse, _given(parse, acts))
+        if more := step(parse, given):
+            acts += more
+            given |= _given(parse, more)
     acts += requests
     if (
         not acts

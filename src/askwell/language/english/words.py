@@ -18,18 +18,18 @@ FRAME = word_set("""
     only onto or other our out over part perhaps place please possible possibly prefer probably put quite
     really said say search searching see serve serves serving shall she should show so some somebody someone
     something somewhere sort still such suppose take tell than that the their them then there these they
-    thing things think this those to today too try type under until up us use very want wanted wants was we
+    thing things think this those to too try type under until up us use very want wanted wants was we
     were what when where which who why will wish with would yet you your
 """)
 # Ordinary words, which may also be a value ("Nice", "Reading") or lie a letter away from one.
 EVERYDAY = word_set("""
-    able again along already always another anyway ask asked available away bad best big book booked booking
+    able again along already always another anyway ask asked available away bad best book booked booking
     buy call called calling care change check choose close come coming cost date day days different done
     down early eat end enough every far fine first food free friend friends good great happy hear heard help
     home hope house keep last late later least leave leaving left less life line list little live long lot
     many matter mean meant meet might mobile money month morning move name near never new next nice night
     nothing number often once open order own pay people person pick plan play point price quick read reading
-    ready real rest right same send set short should since small soon sorry speak start stay stop sure talk
+    ready real rest right same send set short should since soon sorry speak start stay stop sure talk
     thank there though thought three through time times told town trip visit wait watch water way week where
     while whole without word work world worth year
 """)

@@ -25,7 +25,13 @@ UNIT_KEYS = frozenset(map(singular, UNITS))
 
 
 def figure_mentions(parse: Parse) -> Iterator[Mention]:
-    for kind, find in (("date", _dates), ("time", _times), ("number", _numbers), ("digits", _digits)):
+    for kind, find in (
+        ("date", _dates),
+        ("time", _times),
+        ("number", _numbers),
+        ("digits", _digits),
+        ("code", _codes),
+    ):
         if fields := parse.lexicon.by_type.get(kind):
             yield from find(parse, fields)
 
@@ -141,7 +147,10 @@ def _numbers(parse: Parse, fields: list[Field]) -> Iterator[Mention]:
             elif (
                 numeral or asked or field.is_headcount or parse.words[start] == "a"
             ) and not _counts_another(parse, end, field):
-                rivals = field.goal != parse.question.goal or sum(f.goal == field.goal for f in fields) > 1
+                others = (other for other in fields if other is not field and other.goal == field.goal)
+                rivals = not parse.is_topical(field) or any(
+                    allowed(other, [number], parse.question.today) for other in others
+                )
                 yield of_readings(
                     parse, start, end, field, [number], numeral and _is_count(parse, start, end, rivals)
                 )
@@ -259,6 +268,15 @@ def _digits(parse: Parse, fields: list[Field]) -> Iterator[Mention]:
             if asked or not (short and mention.partial):
                 yield mention
                 so_far = str(mention.values[0]) if mention.partial else ""
+
+
+def _codes(parse: Parse, fields: list[Field]) -> Iterator[Mention]:
+    """Values on a list that are strings of digits, said one by one."""
+    for start, end, readings in find_digits(parse.utterance):
+        for field in fields if end - start > 1 else ():
+            yield from (
+                Mention(start, end, field, [code]) for code in readings[:1] if code in field.slot.spellings
+            )
 
 
 def of_digits(start: int, end: int, field: Field, readings: list[str], so_far: str) -> Mention:

@@ -118,7 +118,10 @@ def _answer(parse: Parse, field: Field, stretches: list[Stretch], limit: int) ->
             start = phrase.end
     if _is_short(field):
         start = _after_lead_in(parse, start, limit)
-        cued = any(each.start == start and _is_cued(each) for each in stretches)
+        cued = any(
+            each.start == start and _is_cued(each) and each.end not in parse.unexplained()
+            for each in stretches
+        )
         if cued or start >= limit or parse.negator(start) is not None:
             return None
         limit = min(limit, _end_of_clause(parse, field, start, stretches))
@@ -146,7 +149,12 @@ def _after_lead_in(parse: Parse, start: int, limit: int) -> int:
     if first not in LEAD_WORDS or title or (first in NAMES_TOO | {"the"} and start + 1 not in parse.named):
         return start
     if capitals and not parse.is_value(capitals[0]):
-        return capitals[0]
+        index = capitals[0]
+        # "I live at 221B Baker Street".
+        numbered = any(word.isdigit() for word in parse.words[start:index])
+        while numbered and parse.words[index - 1] not in LEAD_WORDS:
+            index -= 1
+        return index
     substance = (
         i for i in range(start + 1, limit) if parse.words[i] not in LEAD_WORDS and i not in parse.named
     )
@@ -192,7 +200,7 @@ def _starts_afresh(parse: Parse, field: Field, start: int, index: int) -> bool:
     if not parse.utterance.joined(index):
         return (
             (word in FRAME and not _is_spelt(parse, index, index + 3))
-            or index in parse.taken
+            or any(phrase.start == index for phrase in parse.phrases)
             or not _is_short(field)
         )
     if word in ("and", "but") and parse.utterance.word(index + 1) in FRAME - {"the"}:

@@ -41,10 +41,12 @@ def _misspelt(parse: Parse, start: int, end: int) -> Iterator[Mention]:
     key, letters = "".join(parse.keys[start:end]), sum(map(len, words))
     if letters < 3 or words[0][0].isdigit():
         return
-    near = parse.lexicon.neighbours.within(key, 0 if letters < 4 else 1 if letters < 7 else 2)
+    near = dict(parse.lexicon.neighbours.within(key, 0 if letters < 4 else 1 if letters < 7 else 2))
     if (stem := DERIVED.sub("", key)) != key and stem in entries:
         # "Cheaper" asks for what is cheap, but "western" is seldom about the west.
         near[stem] = 0.5 if COMPARED.search(key) else 1.5
+    if not near:
+        return
     near = {
         other: distance for other, distance in near.items() if _is_slip(words, key, other, entries[other])
     }
@@ -67,6 +69,8 @@ def _is_slip(words: list[str], key: str, other: str, entries: list) -> bool:
 
 def _shortened(parse: Parse, start: int, end: int, alone: bool) -> Iterator[Mention]:
     """Part of a value of several words, such as a station without its town."""
+    if parse.words[start] not in parse.lexicon.by_word:
+        return
     question, words = parse.question, set(parse.words[start:end]) - FRAME
     holders = min((parse.lexicon.by_word.get(word, []) for word in sorted(words)), key=len)
     listed = [each for whole, each in holders if words.issubset(whole)] if len(holders) <= MAX_HOLDERS else []

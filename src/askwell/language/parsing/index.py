@@ -2,7 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import Generic, TypeVar
 
 from rapidfuzz import process
@@ -64,12 +65,14 @@ class Neighbours:
         # A near miss nearly always keeps one of its ends, which spares a search of every key.
         self._by_end: dict[str, list[str]] = defaultdict(list)
         self._by_sound: dict[str, list[str]] = defaultdict(list)
+        # The hypotheses of one turn share most of their words.
+        self.within = lru_cache(maxsize=2048)(self._within)
         for key in keys:
             self._by_end[f"{key[0]}-"].append(key)
             self._by_end[f"-{key[-1]}"].append(key)
             self._by_sound[sound_of(key)].append(key)
 
-    def within(self, key: str, errors: int) -> dict[str, float]:
+    def _within(self, key: str, errors: int) -> Mapping[str, float]:
         """Each with its distance. A sound-alike counts as an error and a half."""
         found: dict[str, float] = dict.fromkeys(self._by_sound.get(sound_of(key), ()), 1.5)
         for end in (f"{key[0]}-", f"-{key[-1]}") if errors else ():

@@ -101,9 +101,10 @@ class Lexicon:
         for each in self.fields.values():
             slot = each.slot
             self.by_type[slot.type].append(each)
-            for kind, also in (("number", each.numbers), ("time", each.times), ("date", each.weekdays)):
-                if also:
-                    self.by_type[kind].append(each)
+            codes = any(value.isdecimal() and len(value) > 2 for value in slot.values)
+            also = {"number": each.numbers, "time": each.times, "date": each.weekdays, "code": codes}
+            for kind in filter(also.get, also):
+                self.by_type[kind].append(each)
             lists[slot.values, tuple(slot.synonyms.items()), bool(each.truths)].append(each)
         for fields in lists.values():
             self._add_values(fields)

@@ -104,7 +104,8 @@ def _stands_out(parse: Parse, start: int, end: int, field: Field) -> bool:
     if FRAME.issuperset(parse.words[start:end]):
         # "Size S" and "class A" have their slot's name beside them.
         named = evidence > 0 and any(m.end == start and m.cue.kind == "name" for m in parse.marks[field])
-        return (alone and asked) or (named and not parse.utterance.joined(end))
+        ends = not parse.utterance.joined(end) or parse.words[end] == "please"
+        return (alone and asked) or (ends and (named or field is parse.question.requested))
     last = not parse.utterance.joined(end) or parse.words[end] in AFTER_VALUE
     if alone or labelled or (last and (asked or evidence > 0)):
         return True

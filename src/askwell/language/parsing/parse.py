@@ -122,7 +122,7 @@ class Parse:
         )
 
     def said(self, *senses: Sense) -> list[Phrase]:
-        return [phrase for phrase in self.phrases if phrase.sense in senses]
+        return [phrase for phrase in self.phrases if phrase.sense in senses] if self.phrases else []
 
     def unexplained(self) -> list[int]:
         """The words of substance that nothing accounts for."""

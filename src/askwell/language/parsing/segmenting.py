@@ -36,6 +36,9 @@ def segment(parse: Parse) -> list[Stretch]:
         for phrase in find_phrases(parse.utterance)
         if not any(start <= phrase.start and phrase.end <= end for start, end in goals)
     ]
+    # Nor is "customer support" a wish for a person, if Support is among the answers.
+    answers = {m.end for m in mentions if m.field is parse.question.requested and m.field.slot.values}
+    phrases = [phrase for phrase in phrases if phrase.sense is not Sense.HUMAN or phrase.end not in answers]
     taken = set(parse.taken)
     stretches = _longest_first(parse, mentions, phrases)
     if parse.lexicon.values.entries and (near := list(credible(parse, near_mentions(parse)))):
