@@ -369,6 +369,7 @@ def test_groups_of_digits_join_until_the_length_fits(hear):
     booking.name : Ada Biron, B Y R O N : name=Ada Byron
     booking.name : I would like it to be under Anna May : name=Anna May
     booking.name : <b>{Ada}</b> : name=<b>{Ada}</b>
+    booking.name : Smith, 555 010 9999 : phone=5550109999; name=Smith
     booking.name : Ada 👍 : name=Ada
     booking.note : I don't want the door, or nuts. Thanks! : note=I don't want the door, or nuts
     booking.name : why do you need that :

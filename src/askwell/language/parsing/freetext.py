@@ -190,6 +190,7 @@ def _is_apart(parse: Parse, field: Field, stretch: Stretch) -> bool:
     """Whether this is another slot's value, and not the "May" of "Anna May"."""
     tokens, start = parse.utterance.tokens, stretch.start
     led = parse.words[start - 1] in FRAME or parse.words[start] in ("the", "next", "today", "tomorrow")
+    led = led or (field.is_name and not parse.utterance.joined(start))
     dated = not PERSONS.issuperset(field.words) and any(each.slot.type == "date" for each in stretch.fields)
     dated = dated and not parse.words[start].endswith("days")
     return tokens[start - 1].end < tokens[start].start and (led or dated or _is_cued(stretch))
