@@ -1,11 +1,15 @@
+import json
+import random
+
 import pytest
-from servers import PHONE, WANTS, YES, inform, post, read_back, say, serving
+from servers import PHONE, WANTS, YES, inform, post, read_back, say, serve_command, serving
 
 import askwell
 from askwell.errors import AskwellError
 from askwell.runtime.storage import history
 from askwell.server import exporting
 from askwell.server.app import create_app
+from askwell.slotfilling.noise import load_noise
 
 
 def exported(task, db, entries=exporting.calls, **options):
@@ -46,3 +50,47 @@ def test_a_missing_database_is_not_made(tmp_path):
     with pytest.raises(AskwellError, match="no such database"):
         exported(None, str(tmp_path / "calls.db"))
     assert list(tmp_path.iterdir()) == []
+
+
+def call_on_a_bad_line(client, chance):
+    """A truthful caller, three in ten of whose values are heard as another, mostly with less confidence."""
+    choices = {"seating": ["inside", "terrace"], "people": range(1, 13), "phone": [PHONE, PHONE[::-1]]}
+    wants = {slot: chance.choice(values) for slot, values in choices.items()}
+    reply = post(client, "/conversations")
+    while not reply["outcome"]:
+        question, known = reply["acts"][-1], reply["values"].get("booking", {})
+        said_back = [act for act in reply["acts"] if act["act"] in ("echo", "confirm")]
+        wrong = [act["slot"] for act in said_back if act["value"] != wants[act["slot"]]]
+        if question["act"] == "confirm" and not wrong:
+            reply = say(client, reply, YES)
+            continue
+        slot = [*wrong, question.get("slot"), *(slot for slot in wants if slot not in known), "people"]
+        slot = next(filter(None, slot))
+        value, confidence = wants[slot], chance.uniform(0.5, 1)
+        if chance.random() < 0.3:
+            value, confidence = (
+                chance.choice([each for each in choices[slot] if each != value]),
+                confidence - 0.3,
+            )
+        reply = say(client, reply, inform(**{slot: value}) | {"confidence": confidence})
+
+
+def test_serve_export_calibrate_and_retrain(cli, task_file, tmp_path):
+    def run(*arguments):
+        finished = cli(*arguments, "--json", cwd=tmp_path)
+        assert finished.returncode == 0, finished.stderr
+        return json.loads(finished.stdout)
+
+    with serve_command(task_file, "--strategy", "handcrafted", cwd=tmp_path) as (_, client):
+        chance = random.Random(0)
+        for _ in range(200):
+            call_on_a_bad_line(client, chance)
+        assert run("export", task_file, "--out", "calls.jsonl")["calls"] == 200
+    assert PHONE not in (tmp_path / "calls.jsonl").read_text()
+
+    run("calibrate", task_file, "calls.jsonl", "--out", "line.json")
+    assert load_noise(tmp_path / "line.json").line.swapped == pytest.approx(0.3, abs=0.08)
+    run("train", task_file, "--noise", "line.json", "--out", "new.strategy")
+    strategies = "--strategy", "handcrafted", "--strategy", "new.strategy"
+    before, after = run("eval", task_file, "--noise", "line.json", *strategies).values()
+    assert after["cost"] < before["cost"]
