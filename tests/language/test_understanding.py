@@ -242,6 +242,8 @@ def test_denials_and_no_preference(hear, question, words, expected):
     payment.insured : nope : insured=no
     train.children : zero : children=0
     train.children : none : children=0
+    booking : twenty : people=20
+    booking : yesterday : day=2030-03-12
     booking.people : twenty : people=20
     booking.people : just me : people=1
     booking.people : my wife and I : people=2
@@ -424,6 +426,7 @@ def test_a_correction_goes_to_the_slot_that_has_a_value(hear):
         confirm("train", "inform", origin="Porto", destination="Ghent"),
     )
     assert hear("train.destination", "sorry, I meant Nice", given=origin) == "origin=Nice"
+    assert hear("train", "Ghent", given=origin) == "destination=Ghent"
     assert hear("train.destination", "Ghent", given=origin) == "destination=Ghent"
     assert hear("train.destination", "no, to Ghent", given=origin) == "destination=Ghent"
     assert hear("train.time", "no, Togo", given=trip) == "destination=Togo"

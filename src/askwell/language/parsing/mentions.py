@@ -32,14 +32,18 @@ def credible(parse: Parse, mentions: Iterable[Mention]) -> Iterator[Mention]:
     """The mentions that count, each with the evidence for its slot."""
     for mention in mentions:
         mention.evidence = parse.evidence(mention.field, mention.start, mention.end)
-        corrected = parse.corrects and mention.field in parse.question.held
-        if (
-            not mention.doubtful
-            or mention.field in parse.question.asked
-            or mention.evidence >= HINT
-            or corrected
-        ):
+        if not mention.doubtful or mention.evidence >= HINT or _is_expected(parse, mention):
             yield mention
+
+
+def _is_expected(parse: Parse, mention: Mention) -> bool:
+    question, field = parse.question, mention.field
+    if field in question.asked or (parse.corrects and field in question.held):
+        return True
+    # A bare "twenty" to the open question should hear what is allowed.
+    bare = mention.end - mention.start == len(parse.words) and mention.fit == OUT_OF_RANGE
+    is_open = question.kind == "request" and not question.asked and field.goal == question.goal
+    return bare and is_open and field not in question.held and field.slot.type != "time"
 
 
 def allowed(field: Field, readings: Sequence[Value], today: date) -> list[Value]:

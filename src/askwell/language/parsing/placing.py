@@ -1,7 +1,7 @@
 """Deciding which slot each value goes to: by its cue, else by the question, else the agent must ask."""
 
 from askwell.language.english.phrases import Sense
-from askwell.language.parsing.lexicon import HINT, WORDING, Field
+from askwell.language.parsing.lexicon import HINT, TIE_BREAK, WORDING, Field
 from askwell.language.parsing.mentions import OUT_OF_RANGE, Mention
 from askwell.language.parsing.parse import Parse
 from askwell.language.parsing.segmenting import Stretch
@@ -66,7 +66,10 @@ def _scores(parse: Parse, stretch: Stretch) -> Scores:
 
 
 def _held_score(parse: Parse, stretch: Stretch, mention: Mention) -> float:
-    """A denial is of the slot with that value. A correction is of one that has any, best the latest."""
+    """A denial is of the slot with that value, and a correction of one with any, best the latest.
+
+    Other values prefer a slot that is still empty.
+    """
     held = parse.question.held
     if stretch.denied:
         return SPOKEN * (held[mention.field] in mention.values)
@@ -76,7 +79,7 @@ def _held_score(parse: Parse, stretch: Stretch, mention: Mention) -> float:
         "relax",
     )
     if not parse.corrects or (answered and parse.words[0] == "no") or mention.fit <= OUT_OF_RANGE:
-        return 0.0
+        return -TIE_BREAK / 2
     return SPOKEN + LATEST * (mention.field is next(reversed(held)))
 
 
