@@ -12,7 +12,7 @@ from databases import database, free_port, postgresql  # noqa: F401
 from askwell.errors import AskwellError
 from askwell.runtime.storage.database import Database
 from askwell.runtime.storage.records import StoredConversation, StoredReply
-from askwell.runtime.storage.store import Store
+from askwell.runtime.storage.store import JOURNAL_REST, Store
 from askwell.runtime.storage.tables import metadata
 
 
@@ -112,8 +112,10 @@ def test_erased_values_leave_no_trace_in_sqlites_files(tmp_path):
             await store.run(lambda each, number=number: turn(each, id, number, number < turns - 1), id)
 
     async def scenario(store):
-        for _ in range(4):
+        for _ in range(3):
             await asyncio.gather(*(call(store, f"{chance.random()}") for _ in range(200)))
+            await asyncio.sleep(JOURNAL_REST)
+            await store.run(lambda _: None)
             assert sum(file.read_bytes().count(b"SECRET") for file in tmp_path.iterdir()) == 0
         await store.run(lambda each: turn(each, "open", 0, True), "open")
         assert any(b"SECRET" in file.read_bytes() for file in tmp_path.iterdir())

@@ -16,7 +16,9 @@ T = TypeVar("T")
 GROUP = 32  # jobs in one transaction
 MAX_QUEUED = 5000
 DEADLOCK = "40P01"
-JOURNAL_SECONDS = 0.25  # under load, how long erased values may linger in SQLite's journal
+# Dropping SQLite's journal takes several writes to disk. A quiet server does it before it replies; a busy
+# one gives it this share of its time, but leaves erased values there for no more than JOURNAL_REST seconds.
+JOURNAL_SHARE, JOURNAL_REST, JOURNAL_CREDIT = 0.05, 0.5, 5.0
 
 
 class Job(NamedTuple):
@@ -37,7 +39,7 @@ class Store:
         self._draining: asyncio.Task[None] | None = None
         # An earlier process may have died between erasing and dropping the journal.
         self._journal_has_secrets = True
-        self._journal_dropped = 0.0
+        self._journal_due = 0.0
 
     async def run(self, work: Callable[[Transaction], T], conversation: str | None = None) -> T:
         """Call `work` with the conversation locked, and return its result once its writes are durable.
@@ -77,11 +79,10 @@ class Store:
 
     def _run_group(self, jobs: list[Job]) -> list[Any]:
         results = self._transact(jobs)
-        if self._journal_has_secrets and (
-            not self._queue or time.monotonic() - self._journal_dropped > JOURNAL_SECONDS
-        ):
+        if self._journal_has_secrets and (began := time.monotonic()) >= self._journal_due:
             self._journal_has_secrets = not self.database.drop_journal()
-            self._journal_dropped = time.monotonic()
+            rest = min((time.monotonic() - began) / JOURNAL_SHARE, JOURNAL_REST)
+            self._journal_due = max(self._journal_due, began - JOURNAL_CREDIT) + rest
         return results
 
     def _transact(self, jobs: list[Job], tries: int = 3) -> list[Any]:
