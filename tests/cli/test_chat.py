@@ -30,6 +30,7 @@ def test_json_lines_go_on_past_bad_ones_and_start_anew(cli, tmp_path):
 def test_a_typed_order_ends_by_itself(cli):
     done = cli(*SHOP, input="a large lemon cake\n/why\nyes\nyes\nbye\nunread\n")
     assert done.returncode == 0
+    assert "flavour: lemon" in done.stdout
     assert "That's confirmed." in done.stdout
     assert done.stdout.endswith("Goodbye.\n")
 

@@ -65,3 +65,12 @@ def test_a_callback_that_times_out_is_pending():
         raise TimeoutError
 
     assert call_back(slow, COMMIT).status == "pending"
+
+
+@pytest.mark.parametrize(("options", "requests"), [([], 0), (["--commit"], 1)])
+def test_chat_calls_a_webhook_only_when_told_to(cli, tmp_path, webhook, options, requests):
+    path = tmp_path / "task.yaml"
+    path.write_text(f"goals: {{cake: {{slots: {{size: [small]}}, commit: {{webhook: '{webhook.url}'}}}}}}")
+    done = cli("chat", path, "--strategy", "handcrafted", *options, input="small\nyes\n")
+    assert len(webhook.requests) == requests
+    assert ("K7" in done.stdout, "rehearsal" in done.stderr) == (bool(requests), not requests)

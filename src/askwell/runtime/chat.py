@@ -63,7 +63,19 @@ def typed_turn(line: str) -> dict[str, Any]:
 
 
 def explained(reply: Reply) -> str:
-    return json.dumps({"values": reply.values, "why": reply.why})
+    """`why`, for a person: the beliefs, then the allowed actions with the chosen one starred."""
+    why = reply.why
+    lines = [f"{' > '.join(why['stack'])} ({why['source']})"]
+    for slot, guesses in why["beliefs"].items():
+        shares = (
+            f"{'not said' if each['value'] is None else each['value']} {each['probability']:.0%}"
+            for each in guesses
+        )
+        lines.append(f"  {slot}: {', '.join(shares)}")
+    for action in why["actions"]:
+        cost = "" if action["cost"] is None else f", cost {action['cost']:.2f}"
+        lines.append(f"{'*' if action['chosen'] else ' '} {action['action']}{cost}")
+    return "\n".join(f"        {line}" for line in lines)
 
 
 def _decoded(line: bytes) -> Any:
