@@ -3,7 +3,7 @@
 Callers book tables on the bundled restaurant line, and each booking goes to a webhook. Turns are sent on
 a fixed schedule whether or not earlier ones were answered, and timed from when they were due. The load
 generator and the webhook share the machine with the server. The baseline is the same server and load
-on a route that neither talks nor stores.
+on a route that neither talks nor stores. CPU time and memory are the server's.
 """
 
 import argparse
@@ -134,7 +134,7 @@ async def measure(server, port, seconds):
         ("baseline", on_schedule, callers.baseline),
         ("acts", on_schedule, lambda: callers.turn(typed=False)),
         ("text", on_schedule, lambda: callers.turn(typed=True)),
-        ("text, flat out", flat_out, lambda: callers.turn(typed=True)),
+        ("flat out", flat_out, lambda: callers.turn(typed=True)),
     ):
         began, used = time.perf_counter(), cpu_seconds(processes)
         waits = await load(send, seconds)
@@ -165,7 +165,7 @@ async def main(options, folder):
         finally:
             server.terminate()
     print_table(
-        ["Load", "A second", "Median ms", "99% ms", "Server CPU ms", "x baseline", "MB"],
+        ["Load", "A second", "Median ms", "99% ms", "CPU ms", "x baseline", "MB"],
         [
             (
                 name,

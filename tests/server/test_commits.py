@@ -232,3 +232,12 @@ def test_an_agent_that_no_longer_loads_costs_no_ended_call_and_keeps_no_private_
         assert client.get(f"/conversations/{ended['id']}").json()["turns"] == [YES]
         eventually(lambda: PHONE not in everything_in(database))
         assert client.get(f"/conversations/{abandoned['id']}").json()["outcome"] == "hangup"
+
+
+def test_a_rejection_that_quotes_a_private_value_is_not_kept(client, webhook, database):
+    webhook.answers = [(200, {"reject": {"slot": "phone", "say": f"We cannot ring {PHONE}."}})]
+    reply = say(client, read_back(client), YES)
+    assert "We cannot ring" in reply["text"]
+    post(client, f"/conversations/{reply['id']}/hangup")
+    eventually(lambda: PHONE not in everything_in(database), seconds=2)
+    assert "We cannot ring" not in everything_in(database)

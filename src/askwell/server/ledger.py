@@ -140,7 +140,7 @@ class Ledger:
             transaction.save(stored._replace(waiting=commit.id))
             return Progress(number, commit=commit)
         whole = {"id": call.id, **reply.as_json()}
-        masked = agent.privacy.reply(whole) if private else whole
+        masked = _masked(whole, agent, call) if private else whole
         stored = stored._replace(replies=number + 1, waiting=None)
         if reply.outcome:
             stored = stored._replace(log=call.log())
@@ -163,6 +163,16 @@ def find(transaction: Transaction, id: str) -> StoredConversation:
     if stored := transaction.conversation(id):
         return stored
     raise Refusal(404, "there is no such conversation.", "Start one with POST /conversations.")
+
+
+def _masked(reply: Json, agent: Agent, call: Conversation) -> Json:
+    """Only the call knows the private values that the reply's words may quote but its `values` have lost."""
+    logged = call.log()["last"]
+    return reply | {
+        "text": logged["prompt"],
+        "acts": logged["agent"],
+        "values": agent.privacy.data(reply["values"]),
+    }
 
 
 def _noting(stored: StoredConversation, receipt: Receipt | None) -> StoredConversation:

@@ -48,5 +48,9 @@ def command(
     with listen(host, port, token) as listener:
         with progress_bar() as progress:
             agent = load(task, strategy=strategy, noise=noise, commit=DEFERRED, seed=seed, progress=progress)
+        if unsent := [
+            goal.name for goal in agent.task.goals if goal.commit and not (goal.webhook or webhook)
+        ]:
+            typer.echo(f"With no webhook, commits of {', '.join(unsent)} are only recorded.", err=True)
         options = {"token": token, "webhook": webhook or True, "rate": rate, "idle": idle}
         serve(agent, db or default_file(task), listener, workers, speech, **options)
