@@ -2,7 +2,7 @@
 import { element, percent } from "./dom.js";
 
 const SOURCES = {
-  learnt: "The learnt strategy made this choice. A cost is what it expects the rest of the subtask to cost.",
+  learnt: "The learnt strategy chose. Costs are estimates, so it turns to a cheaper action only when the gain is clear.",
   tuned: "Tuned thresholds made this choice.",
   handcrafted: "Hand-crafted thresholds made this choice.",
   machine: "The rules left no choice here.",
