@@ -3,7 +3,7 @@
 from askwell.engine.chance import STREAM, below, chance, reseed, uniform, weighted
 from askwell.engine.compiling import compiled
 from askwell.engine.counting import count_pairs
-from askwell.engine.information import InformationModel, Move, Side, UpdateRule, transcript
+from askwell.engine.information import InformationModel, Move, Side, UpdateRule, states_of, transcript
 from askwell.engine.lockstep import FINISH, SILENT, SYSTEM, USER, say
 from askwell.engine.memory import Bundle, new, record
 from askwell.engine.model import Act, Call, Choice, Model, Rule, Start, Stop, Subtask, free_machine
@@ -15,5 +15,5 @@ __all__ = [
     "Act", "Batch", "Bundle", "Call", "Choice", "Entry", "InformationModel", "Method", "Model", "Move",
     "Rule", "Side", "Start", "StepSize", "Stop", "Subtask", "Trainer", "UpdateRule",
     "below", "chance", "compiled", "count_pairs", "free_machine", "new", "record", "reseed", "say",
-    "transcript", "uniform", "weighted",
+    "states_of", "transcript", "uniform", "weighted",
 ]  # fmt: skip

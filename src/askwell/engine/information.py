@@ -11,8 +11,9 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from askwell.engine import lockstep
+from askwell.engine.compiling import ENABLED
 from askwell.engine.hooks import hook
-from askwell.engine.memory import Bundle, new, opaque, record, words
+from askwell.engine.memory import Bundle, Record, new, opaque, record, words
 from askwell.engine.model import Model, Rule, Subtask, free_machine
 from askwell.errors import AskwellError, suggest
 
@@ -120,6 +121,12 @@ def transcript(world: lockstep.World) -> list[Move]:
     """The moves of the world's latest dialogue."""
     moves = world.moves[: world.now.moves].tolist()
     return [Move("system" if speaker == lockstep.SYSTEM else "user", *move) for speaker, *move in moves]
+
+
+def states_of(world: lockstep.World) -> tuple[Record, Record]:
+    """The system's state and the user's, as the latest dialogue left them."""
+    system, user = (side.state.content if ENABLED else side.state for side in (world.system, world.user))
+    return system, user
 
 
 def _layout(side: Side) -> Any:

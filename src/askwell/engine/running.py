@@ -60,6 +60,7 @@ class Runner:
     def __init__(self, model: Model, world: Bundle | Record, states: States | None = None) -> None:
         self.model, self.world = model, world
         self.layout = Layout(model)
+        self.most_steps = model.limit * _VISITS_PER_ACTION + 1
         self.states = states or new_states(self.layout.size, self.layout.width)
         self.chart = self.layout.chart(world)
 
@@ -76,7 +77,7 @@ class Runner:
             "shown": shown.view(np.int64),
             "now": new(_NOW, seed=seed, limit=self.model.limit),
             "frames": np.zeros(MAX_DEPTH, loop.FRAME),
-            "steps": np.zeros(self.model.limit * _VISITS_PER_ACTION + 1, loop.STEP),
+            "steps": np.zeros(self.most_steps, loop.STEP),
             "uses": np.zeros(len(self.layout.rules), np.int64),
         }
 

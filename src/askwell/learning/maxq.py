@@ -89,13 +89,19 @@ def choose(table: Table, run: Run, number: int) -> int:
         return tabular.unlearnt(run, step)
     best = _evaluate(table, run, step)
     table.ahead.cost, table.ahead.true_cost = table.weighed[0, best], table.weighed[1, best]
-    return tabular.pick(table, run, step, best, table.weighed, 0)
+    option = tabular.pick(table, run, step, best, table.weighed, 0)
+    child = _child(run, step.node, option)
+    table.foreseen[number] = (
+        table.present[child].row if child != NONE and table.present[child].wanted else NONE
+    )
+    return option
 
 
 @compiled
-def _spent_by_child(run: Run, number: int) -> float:
-    child, inner = _child(run, run.steps[number].node, run.steps[number].option), number + 1
-    if child == NONE or inner == run.now.steps or run.chart.nodes[run.steps[inner].node].subtask != child:
+def _spent_by_child(table: Table, run: Run, number: int) -> float:
+    """What V stood for. If the child began elsewhere, as a call's effect can make it, its cost stays in C."""
+    foreseen, inner = table.foreseen[number], number + 1
+    if foreseen == NONE or inner == run.now.steps or run.steps[inner].row != foreseen:
         return 0.0
     total, discount = 0.0, 1.0
     while inner != NONE:
@@ -114,7 +120,7 @@ def _learn(table: Table, run: Run, number: int) -> None:
         subtask = run.chart.nodes[step.node].subtask
         ahead = invoke(table.pseudo_costs[subtask], run.world, run.chart.subtasks[subtask].argument)
         truly_ahead = 0.0
-    own, alpha = step.cost - _spent_by_child(run, number), tabular.step_size(table, run, step)
+    own, alpha = step.cost - _spent_by_child(table, run, number), tabular.step_size(table, run, step)
     pair = step.row, step.option
     table.costs[pair] += alpha * (own + step.discount * ahead - table.costs[pair])
     table.true_costs[pair] += alpha * (own + step.discount * truly_ahead - table.true_costs[pair])
@@ -150,6 +156,7 @@ def learner(runner: Runner, method: Method) -> Learner:
         pseudo_costs=[hook(method.pseudo_costs.get(name, _free), float, runner.world, 0) for name in names],
         order=np.array([subtasks.index(each) for each in leaves_first.static_order()][::-1]),
         present=np.zeros(len(subtasks), _STATE),
+        foreseen=np.zeros(runner.most_steps, np.int64),  # by step: the row that V was read from
         weighed=np.zeros((2, width)),
         ahead=new(record(cost=float, true_cost=float)),
     )

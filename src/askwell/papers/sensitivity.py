@@ -10,7 +10,6 @@ from askwell.papers.thesis.setups import learn
 SEEDS, QUICK_SEEDS = 3, 1
 _FLAT, _LEARNT, _SEMI = flight.LEARNERS["flat"], travel.STRATEGIES["learnt"], travel.STRATEGIES["semi"]
 THESIS = {
-    "flight.flat.turns.d2": _FLAT,
     "flight.flat.turns.d2.500k": replace(_FLAT, dialogues=500_000),
     "flight.hier.turns.d2.500k": replace(flight.LEARNERS["hier"], dialogues=500_000),
     "travel.learnt.turns.d2.500k": replace(_LEARNT, dialogues=500_000),

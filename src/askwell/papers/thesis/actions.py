@@ -48,11 +48,9 @@ def _take_focus(call: Call, frame: int) -> tuple[int, int, int]:
 
 @compiled
 def _request(call: Call, frame: int, fewest: int, most: int) -> float:
-    """Ask for the slot in focus, and echo the filled slots if there are so many of them."""
+    """Ask for the slot in focus, if so many others are filled. Unless `fewest` is 0, echo those."""
     goal, (slot, need, filled) = goal_of(frame), _take_focus(call, frame)
-    if need == UNFILLED and slot != frames.terminal(call, goal) and size(filled) >= fewest:
-        if 0 < most < size(filled):
-            return TURN
+    if need == UNFILLED and slot != frames.terminal(call, goal) and fewest <= size(filled) <= most:
         if fewest:
             speaking.echo(call, goal, filled)
         # A person is first invited to give the whole frame, as in appendix C.
@@ -64,7 +62,7 @@ def _request(call: Call, frame: int, fewest: int, most: int) -> float:
 
 
 def request(call: Call, frame: int) -> float:
-    return _request(call, frame, 0, 0)
+    return _request(call, frame, 0, frames.MOST_SLOTS)
 
 
 def echo_one(call: Call, frame: int) -> float:
@@ -72,7 +70,7 @@ def echo_one(call: Call, frame: int) -> float:
 
 
 def echo_several(call: Call, frame: int) -> float:
-    return _request(call, frame, 2, 0)
+    return _request(call, frame, 2, frames.MOST_SLOTS)
 
 
 def ask_again(call: Call, frame: int) -> float:
@@ -247,15 +245,10 @@ RULES = {
 # What it costs to call a subtask. Each gets the child's frame.
 
 
-@inlined
-def frame_ended(call: Call, frame: int) -> bool:
-    return not frames.due(call, frame, frames.slots_of(frame))
-
-
 def call_plainly(call: Call, frame: int) -> float:
     """Equation 5.7, where a call that comes straight back is one more wasted step."""
     call.now.notes.abandoned = False
-    return TURN if frame_ended(call, frame) else 0.0
+    return TURN if frames.complete(call, frame) else 0.0
 
 
 def call_frame(call: Call, frame: int) -> float:
@@ -264,7 +257,7 @@ def call_frame(call: Call, frame: int) -> float:
     call.now.notes.abandoned = False
     slots = frames.slots_of(frame)
     early = frames.due(call, frame, (slots & -slots) - 1)
-    again = frame_ended(call, frame) and not slots >> frames.terminal(call, goal_of(frame))
+    again = frames.complete(call, frame) and not slots >> frames.terminal(call, goal_of(frame))
     return PENALTY if early or again else 0.0
 
 

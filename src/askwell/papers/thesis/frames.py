@@ -71,6 +71,11 @@ def due(call: Call, frame: int, slots: int) -> int:
 
 
 @inlined
+def complete(call: Call, frame: int) -> bool:
+    return not due(call, frame, slots_of(frame))
+
+
+@inlined
 def ready(call: Call, frame: int) -> bool:
     """Whether the goal's non-terminal slots are confirmed."""
     return not due(call, frame, (1 << terminal(call, goal_of(frame))) - 1)
@@ -105,7 +110,7 @@ def focus(call: Call, frame: int) -> int:
 
 @inlined
 def collected(call: Call, goal: int) -> bool:
-    """A return trip is searched and offered as a whole, under the flight back. A single has no such flight."""
+    """A return trip is searched and offered as a whole, under the flight back. A single has none."""
     if call.goals[goal].status >= FINISHED:
         return True
     if goal == OUTBOUND:

@@ -1,9 +1,9 @@
 """The hand-crafted strategy (equation 4.1), and the abstract machines of chapters 3 and 6.
 
-The diagrams were not to hand. The machines are rebuilt from tables 3.2, 3.3 and 6.4 and appendix C.
+The machines are rebuilt from tables 3.2, 3.3 and 6.4 and appendix C, not copied from the diagrams.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from askwell.engine.compiling import compiled
@@ -220,12 +220,12 @@ class Design:
     """One kind of subtask, from which each of MACHINES is made. An option is an action or a child's name."""
 
     handcrafted: Mapping[str, Precondition]  # every option; the first whose test holds is taken
-    loose: Mapping[str, list[Precondition]] = field(default_factory=dict)  # what the machine asks of each
-    tight: Mapping[str, list[Precondition]] = field(default_factory=dict)  # and the tighter one besides
+    loose: Mapping[str, Sequence[Precondition]] = field(default_factory=dict)  # what the machine asks of each
+    tight: Mapping[str, Sequence[Precondition]] = field(default_factory=dict)  # and the tighter one besides
 
     def machine(self, kind: str, calls: Mapping[str, Call]) -> Machine:
         """`calls` has a state for each child, whose `then` and `when` are filled in here."""
-        # The learner breaks ties by this order, so it must not be the hand-crafted strategy's.
+        # The learner breaks ties by this order, which is that of table B.6.
         options = [*calls, *(name for name in RULES if name in self.handcrafted)]
         then = list(self.handcrafted) if kind == "handcrafted" else ["choose"]
         machine: dict[str, State] = {"start": Start(then)}
@@ -236,7 +236,7 @@ class Design:
                 "handcrafted": [self.handcrafted[name]],
                 "free": [],
                 "loose": self.loose.get(name, []),
-                "tight": self.loose.get(name, []) + self.tight.get(name, []),
+                "tight": [*self.loose.get(name, []), *self.tight.get(name, [])],
             }[kind]
             machine[name] = (
                 replace(calls[name], then=then, when=when) if name in calls else Act(RULES[name], then, when)

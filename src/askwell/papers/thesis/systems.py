@@ -8,7 +8,7 @@ from typing import Any
 from askwell.engine.model import Call, Effect, Model, Subtask
 from askwell.errors import AskwellError, suggest
 from askwell.papers.thesis import actions, caller, machines, views
-from askwell.papers.thesis.frames import frame
+from askwell.papers.thesis.frames import complete, frame
 from askwell.papers.thesis.machines import MACHINES, Design
 from askwell.papers.thesis.understanding import understand
 from askwell.slotfilling.encoding import Encoded
@@ -53,7 +53,7 @@ class _Hierarchy:
     def slots(self, name: str, count: int, argument: int) -> Subtask:
         sees = {"needs": [5] * count} | ({"focus": count} if count > 1 else {})
         design = machines.SLOTS if count > 1 else machines.LONE_SLOT
-        return self.subtask(name, design, sees, (views.see_frame, views.slots_ended), argument)
+        return self.subtask(name, design, sees, (views.see_frame, complete), argument)
 
     def flat(self) -> Subtask:
         sees = {"needs": [5] * 6, "focus": 6, "tuples": 3}
@@ -103,7 +103,7 @@ class _Hierarchy:
 
 @functools.cache
 def model(system: str, machine: str) -> Model:
-    """One of SYSTEMS under one of MACHINES: hand-crafted, free to be learnt, or semi-learnt in two degrees."""
+    """One of SYSTEMS under one of MACHINES: hand-crafted, fully learnt, or semi-learnt in two degrees."""
     for what, name, names in (("system", system, SYSTEMS), ("machine", machine, MACHINES)):
         if name not in names:
             raise AskwellError(f"the thesis has no {what} {name!r}.", suggest(name, names))

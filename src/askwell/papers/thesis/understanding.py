@@ -85,5 +85,5 @@ def understand(call: Call) -> float:
     if call.turn.kinds & _LEAVING:
         call.now.outcome, question.count = w.HUNG_UP, 0
         speaking.state(call, said.BYE, NONE)
-    completed = question.acts[0].kind != said.OPEN and not frames.due(call, frame, frames.slots_of(frame))
+    completed = question.acts[0].kind != said.OPEN and frames.complete(call, frame)
     return -TURN if completed else 0.0

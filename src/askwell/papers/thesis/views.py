@@ -5,7 +5,6 @@ from typing import Any
 from askwell.engine.compiling import compiled, inlined
 from askwell.engine.memory import record
 from askwell.papers.thesis import frames
-from askwell.papers.thesis.actions import frame_ended
 from askwell.papers.thesis.frames import INBOUND, MOST_SLOTS, NO_TUPLES, OUTBOUND, goal_of
 from askwell.slotfilling.kernel.world import FINISHED, UNDER_WAY, Call, size
 
@@ -30,17 +29,13 @@ VIEW = record(
 
 
 @inlined
-def _show_frame(call: Call, view: View, frame: int) -> None:
+def see_frame(call: Call, view: View, frame: int) -> None:
     notes, slots = call.goals[goal_of(frame)].notes, frames.slots_of(frame)
     first = size((slots & -slots) - 1)
     for slot in range(size(slots)):
         view.needs[slot] = frames.need_of(notes, first + slot)
     view.focus = frames.focus(call, frame) - first
     view.presented = notes.presented
-
-
-def see_frame(call: Call, view: View, frame: int) -> None:
-    _show_frame(call, view, frame)
 
 
 @inlined
@@ -52,7 +47,7 @@ def _status(call: Call, frame: int, slots: int) -> int:
 
 
 @inlined
-def _show_goal(call: Call, view: View, frame: int) -> None:
+def see_goal(call: Call, view: View, frame: int) -> None:
     """A goal's frame holds its mandatory slots."""
     slots = frames.slots_of(frame)
     view.initial = _status(call, frame, (slots & -slots) - 1)
@@ -66,20 +61,16 @@ def _show_goal(call: Call, view: View, frame: int) -> None:
     view.tuples = call.goals[goal_of(frame)].notes.tuples
 
 
-def see_goal(call: Call, view: View, frame: int) -> None:
-    _show_goal(call, view, frame)
-
-
 # The flight system has no value for a database that has not been queried: it starts at "none".
 
 
 def see_booking(call: Call, view: View, frame: int) -> None:
-    _show_goal(call, view, frame)
+    see_goal(call, view, frame)
     view.tuples = max(view.tuples - NO_TUPLES, 0)
 
 
 def see_everything(call: Call, view: View, frame: int) -> None:
-    _show_frame(call, view, frame)
+    see_frame(call, view, frame)
     view.tuples = max(call.goals[goal_of(frame)].notes.tuples - NO_TUPLES, 0)
 
 
@@ -105,12 +96,8 @@ def see_trip(call: Call, view: View, frame: int) -> None:
         view.goals[0] = min(_goal_status(call, OUTBOUND), STARTED)
 
 
-def slots_ended(call: Call, frame: int) -> bool:
-    return frame_ended(call, frame)
-
-
 def choice_ended(call: Call, frame: int) -> bool:
-    return call.now.notes.abandoned or frame_ended(call, frame)
+    return call.now.notes.abandoned or frames.complete(call, frame)
 
 
 def booking_ended(call: Call, frame: int) -> bool:
