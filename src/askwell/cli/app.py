@@ -3,6 +3,8 @@
 import importlib
 import pkgutil
 import sys
+from io import TextIOWrapper
+from typing import cast
 
 import typer
 
@@ -28,6 +30,7 @@ def build() -> typer.Typer:
 
 
 def main() -> None:
+    cast(TextIOWrapper, sys.stdout).reconfigure(errors="backslashreplace")
     try:
         build()(prog_name="askwell")
     except AskwellError as error:

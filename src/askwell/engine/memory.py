@@ -4,6 +4,7 @@ A bundle reaches compiled code as one address. A tuple of arrays would be copied
 structref would count references at every field that is read; either costs more than a decision does.
 """
 
+import functools
 import hashlib
 from collections.abc import Sequence
 from typing import Any
@@ -20,6 +21,7 @@ from askwell.engine.compiling import ENABLED
 
 Record = Any  # one element of a structured array, whose fields are attributes
 _WORD = ir.IntType(64)
+_numba_type = functools.cache(numba.from_dtype)
 
 
 def record(**fields: Any) -> np.dtype[Any]:
@@ -123,13 +125,13 @@ def _describe(value: Any) -> tuple[types.Type, list[int], object]:
         return value._numba_type_, [value._address], value
     if isinstance(value, np.void):
         array = np.asarray(value)
-        return numba.from_dtype(value.dtype), [array.ctypes.data], array
+        return _numba_type(value.dtype), [array.ctypes.data], array
     if isinstance(value, Sequence):
         array = np.array([item._address for item in value], np.int64)
         return types.Array(value[0]._numba_type_, 1, "C"), [array.ctypes.data, len(array)], array
     if not (isinstance(value, np.ndarray) and value.flags.c_contiguous):
         raise TypeError(f"a bundle holds records and contiguous arrays, not {value!r}")
-    kind = types.Array(numba.from_dtype(value.dtype), value.ndim, "C")
+    kind = types.Array(_numba_type(value.dtype), value.ndim, "C")
     return kind, [value.ctypes.data, *value.shape], value
 
 

@@ -73,10 +73,7 @@ def sample_values(slot: Slot, today: date) -> list[Value]:
         return [f"{first} {second}" for first in _WORDS for second in _WORDS]
     if slot.type == "digits":
         length = slot.length or 6
-        return [
-            str((i + 2) ** 7919 % 10**length if length > 2 else i).zfill(length)[-length:]
-            for i in range(_SAMPLES)
-        ]
+        return [str(pow(7, 101 + i, 10**length + 3)).zfill(length)[-length:] for i in range(_SAMPLES)]
     if slot.type == "time":
         first, last = read_minutes(str(low or "06:00")) or 0, read_minutes(str(high or "23:00")) or 0
         return [clock(minutes) for minutes in range(min(first, last), max(first, last) + 1, 15)]

@@ -19,7 +19,7 @@ from askwell.slotfilling.kernel.listening import TURN
 from askwell.slotfilling.kernel.observing import MATCH_EDGES
 from askwell.slotfilling.kernel.odds import Odds
 from askwell.slotfilling.kernel.rows import SEARCH, STRETCH
-from askwell.slotfilling.kernel.scoring import LEDGER, RISK, RISK_BANDS
+from askwell.slotfilling.kernel.scoring import GROUNDS, LEDGER, RISK, RISK_BANDS
 from askwell.slotfilling.noise import Noise
 from askwell.slotfilling.programs import Programs, comparisons, reads
 from askwell.task.model import Constant, Goal, Slot, Task, Value
@@ -27,7 +27,7 @@ from askwell.task.values import InvalidValue, coerce
 
 _MATCHES = {"equal": w.EQUAL, "at_least": w.AT_LEAST, "at_most": w.AT_MOST}
 _CONFUSION = record(value=float, share=float)
-_OPTIONS = record(live=bool, beliefs=bool)
+_OPTIONS = record(hints=bool, live=bool, beliefs=bool)
 _BLANK = record(slot=w.SLOT, goal=w.GOAL, aim=w.AIM)
 _SUREST = 1000.0  # no confidence is taken as stronger evidence than this
 _KINDS_OF_CALLER = 32
@@ -212,8 +212,9 @@ class Encoded:
             meant=new(w.ACTS),
             score=new(w.SCORE),
             scores=np.zeros(batch, w.SCORE),
-            ledger=np.zeros(goals, LEDGER),
-            risks=np.zeros((goals, RISK_BANDS), RISK),
+            shares=np.zeros(goals, LEDGER),
+            ledger=np.zeros((batch, goals), LEDGER),
+            risks=np.zeros((goals, GROUNDS, RISK_BANDS), RISK),
         )
 
 

@@ -11,7 +11,6 @@ from askwell.engine.running import Runner
 from askwell.engine.states import new_states, restore
 from askwell.learning.improving import follower, new_table
 from askwell.slotfilling.encoding import Encoded
-from askwell.slotfilling.kernel.world import SCORE
 from askwell.slotfilling.noise import Noise
 from askwell.slotfilling.strategy import Strategy, as_array
 from askwell.task.model import Task
@@ -48,18 +47,25 @@ class Simulator:
         states = new_states(layout.size, layout.width, len(strategy.states) + room)
         restore(states, strategy.states)
         self.runner = Runner(model, self.call, states)
-        self.table = new_table(len(states.rows), layout.width)
+        self.table = new_table(len(states.rows))
         self.table.chosen[: len(strategy.chosen)] = strategy.chosen + 1
         self.run = self.runner.run(follower(self.table), seed)
 
     def play(self, calls: int, first: int = EVALUATION) -> NDArray[Any]:
         """A SCORE for each call. The same seed and numbers give every strategy the same callers."""
-        scores = np.zeros(calls, SCORE)
+        return self._collect(self.call.scores, calls, first)
+
+    def shares(self, calls: int, first: int) -> NDArray[Any]:
+        """For each call, a LEDGER for each goal."""
+        return self._collect(self.call.ledger, calls, first)
+
+    def _collect(self, results: NDArray[Any], calls: int, first: int) -> NDArray[Any]:
+        collected = np.zeros((calls, *results.shape[1:]), results.dtype)
         for start in range(0, calls, BATCH):
             count = min(BATCH, calls - start)
             self.runner.simulate(self.run, count, first + start)
-            scores[start : start + count] = self.call.scores[:count]
-        return scores
+            collected[start : start + count] = results[:count]
+        return collected
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,5 +92,5 @@ def standard_error(samples: NDArray[Any]) -> float:
 
 def evaluate(task: Task, strategy: Strategy, noise: Noise, calls: int = 20_000, seed: int = 0) -> Evaluation:
     simulator = Simulator(Encoded(task), strategy, noise, seed=seed)
-    scores, counts = simulator.play(calls), simulator.table.settings
+    scores, counts = simulator.play(calls), simulator.table.counts
     return Evaluation(scores, 1 - counts["learnt"] / max(counts["choices"], 1))

@@ -69,6 +69,12 @@ def as_array(thresholds: list[Thresholds]) -> NDArray[Any]:
     )
 
 
+def from_array(thresholds: NDArray[Any]) -> list[Thresholds]:
+    return [
+        Thresholds(**dict(zip(THRESHOLDS.names or (), goal, strict=True))) for goal in thresholds.tolist()
+    ]
+
+
 class _File(BaseModel):
     model_config = ConfigDict(extra="forbid")
 

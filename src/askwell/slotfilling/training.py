@@ -1,27 +1,33 @@
-"""Learns a strategy for a task: tune thresholds, improve on them, and check the result."""
+"""Learns a strategy for a task: tune thresholds, improve on them, and keep the improvement where it holds."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from askwell.learning.improving import improver, learnt_costs, revise
+from askwell.learning.improving import Evidence, improver, new_evidence
+from askwell.learning.pooling import Pool
 from askwell.slotfilling.encoding import Encoded
+from askwell.slotfilling.hierarchy import GOAL
+from askwell.slotfilling.kernel.hints import HINT_VALUES, HINTS
+from askwell.slotfilling.kernel.observing import GOAL_SEES
 from askwell.slotfilling.noise import Noise
 from askwell.slotfilling.simulation import CHECKING, LEARNING, Simulator
-from askwell.slotfilling.strategy import SIMPLEST, Strategy
-from askwell.slotfilling.tuning import tune
+from askwell.slotfilling.strategy import SIMPLEST, Strategy, from_array
+from askwell.slotfilling.tuning import Search
 from askwell.task.model import Task
 
 Progress = Callable[[str, float], None]
 
-_DECISIONS_PER_GOAL = 2_000_000
-_MOST_DECISIONS = 12_000_000
-_ROOM = 200_000  # states; any more follow the thresholds
+# For the search and the learner together, by default.
+_FEWEST_DECISIONS, _DECISIONS_PER_GOAL, _MOST_DECISIONS = 6_000_000, 3_000_000, 16_000_000
+_ROOM = 300_000  # states; any more follow the thresholds
 _ROUNDS = 10
-EXPLORE, TRACE, MARGIN, MEMORY = 0.2, 0.6, 1.5, 0.7
+_CHECK, _PROBE = 0.08, 0.002  # of the dialogues: for the last comparison, and for each point of the curve
+_GROUPS = ("goal", "advice")
 
 
 @dataclass(frozen=True)
@@ -29,54 +35,105 @@ class Training:
     strategy: Strategy
     dialogues: int
     decisions: int
-    seconds: float
+    seconds: float  # without compiling
 
 
-def _usual_dialogues(simulator: Simulator) -> int:
-    turns = max(simulator.play(200, CHECKING - 200)["turns"].mean(), 2.0)
-    return int(min(_DECISIONS_PER_GOAL * len(simulator.encoded.task.goals), _MOST_DECISIONS) / turns)
+class _Trainer:
+    def __init__(self, task: Task, noise: Noise, seed: int) -> None:
+        self.start = Strategy.of("learnt", task, noise, [SIMPLEST] * len(task.goals))
+        self.simulator = simulator = Simulator(Encoded(task), self.start, seed=seed, room=_ROOM)
+        layout, steps = simulator.runner.layout, len(simulator.run.steps)
+        hints = range(len(layout.variables) - HINTS, len(layout.variables))
+        self.evidence = new_evidence(
+            simulator.table, layout.width, hints, len(task.goals) * HINT_VALUES, steps
+        )
+        self.run = simulator.runner.run(improver(self.evidence), seed)
+        shared = [name for name in GOAL_SEES if name not in (*_GROUPS, "allowed")]
+        self.node = layout.numbers[GOAL, "choose"]
+        turn = task.costs.turn + task.costs.value or 1.0
+        self.pool = Pool(simulator.runner, self.evidence, self.node, _GROUPS, shared, turn)
+        self.pool.revise()  # compiles it
+        self.turns_a_call = max(simulator.play(200, CHECKING - 200)["turns"].mean(), 2.0)
+        self.dialogues = 0
+
+    def tune(self, budget: int) -> Iterator[None]:
+        search, before = Search(self.simulator), self.dialogues
+        for best in search.sweep(budget):
+            self.simulator.call.thresholds[:], self.dialogues = best, before + search.dialogues
+            yield
+
+    def improve(self, budget: int) -> Iterator[None]:
+        simulator, calls = self.simulator, max(1, budget // _ROUNDS)
+        states = simulator.runner.states
+        states.index[:], states.use["count"] = 0, 0  # the search's states had other advice
+        for _ in range(_ROUNDS):
+            simulator.call.options["hints"] = True
+            simulator.runner.simulate(self.run, calls, LEARNING + self.dialogues)
+            simulator.call.options["hints"] = False
+            self.dialogues += calls
+            self.pool.revise()
+            yield
+
+    def check(self, calls: int) -> None:
+        """On fresh callers. A goal that is no cheaper than with its thresholds goes back to them."""
+        simulator, chosen = self.simulator, self.simulator.table.chosen
+        rows = np.flatnonzero(chosen)
+        learnt, states = chosen[rows], simulator.runner.states.rows[rows]
+        costs = []
+        for choices in (learnt, states["advice"] + 1):
+            chosen[rows] = choices
+            costs.append(simulator.shares(calls, CHECKING)["cost"].sum(axis=0))
+        better = (costs[0] < costs[1])[self.pool.view(states)["goal"]]
+        chosen[rows[better]] = learnt[better]
+        self.dialogues += 2 * calls
+
+    def strategy(self, curve: list[tuple[int, float]]) -> Strategy:
+        simulator = self.simulator
+        rows = np.flatnonzero(simulator.table.chosen)
+        states, chosen = simulator.runner.states.rows[rows], simulator.table.chosen[rows] - 1
+        thresholds = from_array(simulator.call.thresholds)
+        costs = _costs(self.evidence, rows, states["allowed"], chosen)
+        return replace(
+            self.start, thresholds=thresholds, states=states, chosen=chosen, costs=costs, curve=curve
+        )
 
 
-def _improve(simulator: Simulator, dialogues: int, seed: int, progress: Callable[[float], None]) -> Any:
-    table, runner, calls = simulator.table, simulator.runner, max(1, dialogues // _ROUNDS)
-    table.settings["explore"], table.settings["tracing"], table.settings["margin"] = EXPLORE, TRACE, MARGIN
-    run, curve = runner.run(improver(table), seed), []
-    for done in range(1, _ROUNDS + 1):
-        runner.simulate(run, calls, LEARNING + done * calls)
-        revise(table, runner.states, MEMORY)
-        progress(done / _ROUNDS)
-    simulator.run.now["turns"] += run.now["turns"]
-    return curve
+def _costs(evidence: Evidence, rows: NDArray[Any], allowed: NDArray[Any], chosen: NDArray[Any]) -> list[Any]:
+    """For each state, the cost of the rest of the goal after each allowed move."""
+    excess = evidence.pairs["excess"][rows].astype(float)
+    costs = excess + (evidence.states["value"][rows] - excess[np.arange(len(rows)), chosen])[:, None]
+    open_to_it = (allowed[:, None] >> np.arange(excess.shape[1]) & 1).astype(bool)
+    return [row[mask].tolist() for row, mask in zip(costs.round(2), open_to_it, strict=True)]
 
 
 def train(
     task: Task, noise: Noise, seed: int = 0, dialogues: int | None = None, progress: Progress | None = None
 ) -> Training:
+    """Half of the dialogues go to the search for thresholds, and half to the learner."""
     report = progress or (lambda what, share: None)
-    report("Compiling", 0.0)
-    start = Strategy.of("learnt", task, noise, [SIMPLEST] * len(task.goals))
-    simulator = Simulator(Encoded(task), start, seed=seed, room=_ROOM)
-    simulator.play(1)
+    report("Preparing", 0.0)
+    trainer = _Trainer(task, noise, seed)
     began = time.perf_counter()
-    half = dialogues // 2 if dialogues else _usual_dialogues(simulator)
-    thresholds, played = tune(simulator, max(half, 1), lambda share: report("Tuning", share / 2))
-    curve = _improve(simulator, half, seed, lambda share: report("Learning", 0.5 + share / 2))
-    table, states = simulator.table, simulator.runner.states
-    rows = np.flatnonzero(table.chosen)
-    costs = [
-        [
-            None if np.isnan(cost) else round(cost, 2)
-            for option, cost in enumerate(row)
-            if allowed >> option & 1
-        ]
-        for row, allowed in zip(learnt_costs(table, rows).tolist(), states.rows["allowed"][rows], strict=True)
-    ]
-    strategy = replace(
-        start,
-        thresholds=thresholds,
-        states=states.rows[rows],
-        chosen=table.chosen[rows] - 1,
-        costs=costs,
-        curve=curve,
-    )
-    return Training(strategy, played + half, int(simulator.run.now["turns"]), time.perf_counter() - began)
+    decisions = min(max(_DECISIONS_PER_GOAL * len(task.goals), _FEWEST_DECISIONS), _MOST_DECISIONS)
+    budget = dialogues or int(decisions / trainer.turns_a_call)
+    checks, curve, probed = max(1, int(budget * _CHECK / 2)), [], -budget
+
+    def probe() -> None:
+        """The cost of the strategy as it stands, always on the same callers."""
+        calls = max(1, int(budget * _PROBE))
+        curve.append(
+            (trainer.dialogues, round(trainer.simulator.play(calls, CHECKING - 2**32)["cost"].mean(), 3))
+        )
+
+    probe()
+    half = budget // 2 - checks
+    for what, stage in (("Tuning", trainer.tune(half)), ("Learning", trainer.improve(half))):
+        for _ in stage:
+            report(what, min(trainer.dialogues / budget, 1.0))
+            if trainer.dialogues - probed >= budget / 15:
+                probed = trainer.dialogues
+                probe()
+    trainer.check(checks)
+    probe()
+    turns = int(trainer.simulator.run.now["turns"] + trainer.run.now["turns"])
+    return Training(trainer.strategy(curve), trainer.dialogues, turns, time.perf_counter() - began)

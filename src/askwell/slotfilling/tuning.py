@@ -4,13 +4,14 @@ Settings are tried one at a time, each on the same callers as the setting that i
 searched side by side, since each has its own share of a call's cost.
 """
 
-from collections.abc import Callable, Iterator
+import itertools
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from askwell.slotfilling.kernel.advice import ALL, DOUBTFUL, ONE, THRESHOLDS
+from askwell.slotfilling.kernel.advice import ALL, DOUBTFUL, ONE
 from askwell.slotfilling.kernel.preconditions import MOST_ATTEMPTS, MOST_MISSES
 from askwell.slotfilling.simulation import TUNING, Simulator
 from askwell.slotfilling.strategy import SIMPLEST, Thresholds, as_array
@@ -36,49 +37,72 @@ GRID: dict[str, tuple[float, ...]] = {
     "misses": (4, MOST_MISSES),
     "attempts": (6, MOST_ATTEMPTS),
 }
+_READ_BACK = SIMPLEST.model_copy(update={"accept": 0.98, "again": 0.3, "nomatch": 0.8, "rows": 2})
 _STARTS = (
     SIMPLEST,
-    SIMPLEST.model_copy(update={"accept": 0.99, "last_grouping": DOUBTFUL, "again": 0.5}),
-    SIMPLEST.model_copy(update={"accept": 0.99, "last_grouping": DOUBTFUL, "offer_first": 1}),
+    _READ_BACK,
+    _READ_BACK.model_copy(update={"offer_first": 1, "echo": 0.97}),
+    _READ_BACK.model_copy(update={"accept": 0.94, "echo": 0.98, "open_from": 3}),
     Thresholds(accept=0.97, echo=0.99, nomatch=0.8, again=0.3, confirm=0.65),
 )
-_SWEEPS = (1, 2, 4)  # each sweep's share of the dialogues for a trial; later ones try only neighbours
-_TRIALS = 3 * len(_STARTS) + sum(map(len, GRID.values())) + sum(min(3, len(v)) for v in GRID.values()) * 6
+_SWEEPS = (1, 2, 3, 4, 6, 8, 12, 16)  # the length of each sweep's races; the budget ends them
+_LAPS = (1, 3, 8)
+_FIRST_LAP = 1 / 1500  # of the budget
+_BLEND = 0.0
 
 
-def _alternatives(current: NDArray[Any], name: str, everything: bool) -> Iterator[NDArray[Any]]:
-    values = np.array(GRID[name])
+def _alternatives(current: NDArray[Any], name: str) -> list[NDArray[Any]]:
+    """The settings on either side of each goal's, near and further off."""
+    values, found = np.array(GRID[name]), {current.tobytes(): current}
     places = np.abs(current[name][:, None] - values).argmin(axis=1)
-    steps = range(1, len(values)) if everything or len(values) <= 3 else (-1, 1)
-    for step in steps:
+    for step in (-1, 1, -3, 3) if len(values) > 3 else (1, 2):
         other = current.copy()
-        other[name] = values[(places + step) % len(values)]
-        yield other
+        other[name] = values[
+            (places + step).clip(0, len(values) - 1) if len(values) > 3 else (places + step) % len(values)
+        ]
+        found[other.tobytes()] = other
+    return list(found.values())[1:]
 
 
-def tune(
-    simulator: Simulator, dialogues: int, progress: Callable[[float], None]
-) -> tuple[list[Thresholds], int]:
-    """The best thresholds found in about so many dialogues, and how many it took."""
-    call, unit, played = simulator.call, max(1, dialogues // _TRIALS), 0
+class Search:
+    def __init__(self, simulator: Simulator) -> None:
+        self._simulator, self.dialogues = simulator, 0
 
-    def best_of(candidates: list[NDArray[Any]], calls: int) -> NDArray[Any]:
-        nonlocal played
-        first, costs, risks = TUNING + played, [], call.risks.copy()
-        for candidate in candidates:
-            # Each meets the same estimate of risk, or the later ones would be judged on other terms.
-            call.thresholds[:], call.ledger[:], call.risks[:] = candidate, 0, risks
-            simulator.play(calls, first)
-            costs.append(call.ledger["steady"].copy())
-            played += calls
-        progress(min(played / dialogues, 1.0))
-        return np.stack(candidates)[np.argmin(costs, axis=0), np.arange(len(call.thresholds))]
+    def race(self, holder: NDArray[Any], rivals: list[NDArray[Any]], lap: int) -> NDArray[Any]:
+        """The best thresholds for each goal. A rival drops out once it cannot win, and must win by a margin."""
+        call, best = self._simulator.call, holder.copy()
+        gains: dict[int, NDArray[Any]] = dict.fromkeys(range(len(rivals)), np.zeros((0, len(holder))))
+        for length in _LAPS:
+            first, risks, costs = TUNING + self.dialogues, call.risks.copy(), []
+            for thresholds in (*(rivals[each] for each in gains), holder):
+                # Each meets the same estimate of risk, or the later ones would be judged on other terms.
+                call.thresholds[:], call.risks[:] = thresholds, risks
+                shares = self._simulator.shares(lap * length, first)
+                costs.append(shares["steady"] * (1 - _BLEND) + shares["cost"] * _BLEND)
+                self.dialogues += lap * length
+            gains = {
+                each: np.vstack([gains[each], costs[-1] - cost])
+                for each, cost in zip(gains, costs, strict=False)
+            }
+            gains = {each: gain for each, gain in gains.items() if (_bound(gain, 1.0) > 1e-4).any()}
+            if not gains:
+                return best
+        most = np.zeros(len(holder))
+        for each, gain in gains.items():
+            wins = _bound(gain, -0.7) > most
+            best[wins], most[wins] = rivals[each][wins], _bound(gain, -0.7)[wins]
+        return best
 
-    best = best_of([as_array([start] * len(call.thresholds)) for start in _STARTS], 3 * unit)
-    for sweep, share in enumerate(_SWEEPS):
-        for name in GRID:
-            best = best_of([best, *_alternatives(best, name, sweep == 0)], share * unit)
-    call.thresholds[:] = best
-    return [
-        Thresholds(**dict(zip(THRESHOLDS.names or (), goal, strict=True))) for goal in best.tolist()
-    ], played
+    def sweep(self, budget: int) -> Iterator[NDArray[Any]]:
+        """The best thresholds so far, after each race, until about `budget` dialogues are spent."""
+        starts = [as_array([start] * len(self._simulator.call.thresholds)) for start in _STARTS]
+        lap = max(2, round(budget * _FIRST_LAP))
+        yield (best := self.race(starts[0], starts[1:], 2 * lap))
+        for length, name in itertools.product(_SWEEPS, GRID):
+            if self.dialogues >= budget:
+                return
+            yield (best := self.race(best, _alternatives(best, name), length * lap))
+
+
+def _bound(gains: NDArray[Any], errors: float) -> NDArray[Any]:
+    return gains.mean(axis=0) + errors * gains.std(axis=0) / len(gains) ** 0.5

@@ -73,7 +73,8 @@ def finish_goal(call: Call, move: int) -> float:
     goals.leave(call, goal, w.FINISHED)
     now.finished += 1
     belief = call.facts.joint * _UNASKED_RISK ** size(call.facts.unknown)
-    return 0.0 if call.options.live else scoring.judge(call, goal, belief)
+    grounds = 2 + (call.goals[goal].matches > 1) if call.facts.unknown else int(call.facts.unconfirmed != 0)
+    return 0.0 if call.options.live else scoring.judge(call, goal, belief, grounds)
 
 
 def give_up(call: Call, move: int) -> float:

@@ -80,7 +80,7 @@ def _advances(call: Call) -> int:
     if unknown:
         found |= 1 << moves.REQUEST if facts.next != NONE else 0
         found |= 1 << moves.NARROW if facts.narrowing != facts.next else 0
-        suits = size(unknown) > 1 and now.misses < 2 or facts.next == NONE or facts.always[rule.OPEN]
+        suits = (size(unknown) > 1 and now.misses < 2) or facts.next == NONE or facts.always[rule.OPEN]
         found |= 1 << moves.OPEN if suits and not facts.never[rule.OPEN] else 0
     if spec.has_table and not goal.chosen:
         early = facts.known and not facts.vital and (goal.matches <= _FEW_ROWS or not facts.particular)

@@ -1,7 +1,7 @@
-"""The cost of a simulated call, as the interface defines it, and the steadier one that is learnt from.
+"""The cost of a simulated call, as the interface defines it, and each goal's share of it.
 
-Wrong goals are rare and dear, so most of the variance of a call's cost is theirs. For learning, a goal pays
-instead for how often goals have turned out wrong when they were finished with the same belief.
+Wrong goals are rare and dear, so most of the variance of a cost is theirs. A goal's `steady` share has in
+their place how often goals have turned out wrong when finished with the same belief, on the same grounds.
 """
 
 import math
@@ -13,8 +13,9 @@ from askwell.slotfilling.kernel.rows import bounds
 from askwell.slotfilling.kernel.world import ANY, NONE, Call
 
 RISK_BANDS = 32
+GROUNDS = 4  # all confirmed; not all; or not all asked for, with one row matching or with more
 RISK = record(goals=float, wrong=float)
-LEDGER = record(cost=float, steady=float)  # a goal's share of the costs of a batch of calls
+LEDGER = record(cost=float, steady=float)  # a goal's share of a call's cost
 _FIRST_GUESS = 200.0  # goals' worth of trust in the belief itself
 
 
@@ -22,9 +23,9 @@ _FIRST_GUESS = 200.0  # goals' worth of trust in the belief itself
 def _book(call: Call, goal: int, cost: float, steady: float) -> float:
     call.score.cost += cost
     if goal != NONE:
-        call.ledger[goal].cost += cost
-        call.ledger[goal].steady += steady
-    return steady
+        call.shares[goal].cost += cost
+        call.shares[goal].steady += steady
+    return cost
 
 
 @compiled
@@ -61,7 +62,7 @@ def mistaken(call: Call, slot: int, value: float) -> bool:
 
 
 @compiled
-def judge(call: Call, goal: int, belief: float) -> float:
+def judge(call: Call, goal: int, belief: float, grounds: int) -> float:
     """Pay for finishing a goal, which the agent believes this much to be right."""
     aim, spec, row = call.aims[goal], call.task.goals[goal], call.goals[goal].chosen - 1
     wrong = not aim.wanted or aim.ended
@@ -74,7 +75,7 @@ def judge(call: Call, goal: int, belief: float) -> float:
     call.score.commits += spec.commit
     call.score.wrong_commits += spec.commit and wrong
 
-    band = call.risks[goal, min(int(-2 * math.log2(max(1 - belief, 1e-9))), RISK_BANDS - 1)]
+    band = call.risks[goal, grounds, min(int(-2 * math.log2(max(1 - belief, 1e-9))), RISK_BANDS - 1)]
     risk = (band.wrong + _FIRST_GUESS * (1 - belief)) / (band.goals + _FIRST_GUESS)
     band.goals += 1
     band.wrong += wrong

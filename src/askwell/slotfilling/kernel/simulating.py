@@ -11,6 +11,7 @@ from askwell.slotfilling.kernel.world import HANDED_OVER, NONE, UNSAID, Call, pu
 @compiled
 def begin(call: Call, seed: int) -> None:
     for goal in range(len(call.goals)):
+        call.shares[goal].cost = call.shares[goal].steady = 0.0
         if call.goals[goal].touched:
             call.goals[goal] = call.blank.goal
             span = call.task.goals[goal].slots
@@ -40,5 +41,8 @@ def take_turn(call: Call) -> float:
 def finish(call: Call, place: int) -> float:
     cost = scoring.pay_for_reply(call) + scoring.pay_for_unfinished(call, NONE)
     call.score.handoff = call.now.outcome == HANDED_OVER
-    call.scores[place % len(call.scores)] = call.score
+    place %= len(call.scores)
+    call.scores[place] = call.score
+    for goal in range(len(call.shares)):
+        call.ledger[place, goal] = call.shares[goal]
     return cost

@@ -91,7 +91,7 @@ def _reopen(call: Call, goal: int) -> None:
 def _follow_goals(call: Call) -> bool:
     """Turn to the goal that the caller names, accepts or gives values for. True if they did."""
     followed, question = False, call.question.acts[0]
-    for i in range(call.heard.count):
+    for i in range(call.heard.count - 1, -1, -1):  # so that the goal named first ends up in focus
         act = call.heard.acts[i]
         if act.kind == heard.WANT and act.best and act.goal != call.now.focus:
             followed = True
