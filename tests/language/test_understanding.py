@@ -657,6 +657,17 @@ def test_without_confidences_the_order_of_hypotheses_counts(parser, constant):
     assert first.acts[0]["value"] == "thai" and 1 > first.confidence > second.confidence > 0
 
 
+def test_doubt_about_the_wording_of_a_long_sentence_is_little_doubt_about_its_meaning(parser):
+    long = [
+        ("i am looking for a place with thai food", 0.1),
+        ("im looking for the place with thai food", 0.1),
+    ]
+    assert parser.nbest(long, context("restaurant"))[0].confidence > 0.8
+    assert parser.nbest([("thai", 0.1), ("um thai", 0.1)], context("restaurant"))[
+        0
+    ].confidence == pytest.approx(0.2)
+
+
 def test_an_unlikely_hypothesis_gives_its_values_but_no_command(parser):
     heard = [("thank you", 0.8), ("bye", 0.1), ("yes thai", 0.05)]
     assert notation(parser.nbest(heard, context("confirm thai")), "restaurant") == "food=thai"

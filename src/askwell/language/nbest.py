@@ -30,6 +30,19 @@ def weigh(hypotheses: Iterable[tuple[T, float | None]]) -> list[tuple[T, float |
     return [(item, confidence / total) for item, confidence in scored]
 
 
+def by_meaning(hypotheses: list[tuple[str, float | None]]) -> list[tuple[str, float | None]]:
+    """Turn the probabilities of wordings into those of meanings.
+
+    What a list leaves over belongs to other wordings. For a long sentence that is most of the probability,
+    yet they differ in a word or two and mean the same. So only one word's share of the doubt is kept.
+    """
+    total = sum(confidence or 0 for _, confidence in hypotheses)
+    if len(hypotheses) < 2 or not total:
+        return hypotheses
+    scale = min(total ** (1 / max(1, len(hypotheses[0][0].split()))), max(total, CEILING)) / total
+    return [(text, scale * (confidence or 0)) for text, confidence in hypotheses]
+
+
 def merge(readings: Iterable[Reading]) -> list[Reading]:
     """Pool the readings that have the same acts, and leave out the empty ones. Best first."""
     listed = list(readings)

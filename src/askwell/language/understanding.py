@@ -8,7 +8,7 @@ from askwell.language.context import Context
 from askwell.language.english.phrases import Sense
 from askwell.language.english.utterance import Utterance
 from askwell.language.english.words import is_foreign, word_set
-from askwell.language.nbest import merge, weigh
+from askwell.language.nbest import by_meaning, merge, weigh
 from askwell.language.parsing import commands, consent, naming, topics
 from askwell.language.parsing.freetext import free_text
 from askwell.language.parsing.guessing import unlisted
@@ -39,7 +39,7 @@ class Parser:
     def nbest(self, hypotheses: Iterable[tuple[str, float | None]], context: Context) -> list[Reading]:
         """The readings of a recogniser's hypotheses. Those that mean the same pool their confidence."""
         question = Question(self._lexicon, context)
-        weighed = weigh(hypotheses)
+        weighed = by_meaning(weigh(hypotheses))
         # Of long hypotheses only the likeliest are read, which bounds the time that a turn can take.
         totals = accumulate(len(text) for text, _ in weighed)
         heard = [

@@ -78,7 +78,8 @@ def _shortened(parse: Parse, start: int, end: int, alone: bool) -> Iterator[Ment
     for mention in of_listed(parse, start, end, listed, near=True):
         offered = question.listed if mention.field is question.requested else ()
         mention.values = [value for value in mention.values if value in offered] or mention.values
-        mention.doubtful = not (telling and len(mention.values) == 1)
+        expected = parse.corrects or mention.field.side or (not question.asked and not parse.listed)
+        mention.doubtful = not (telling and expected and len(mention.values) == 1)
         yield mention
 
 

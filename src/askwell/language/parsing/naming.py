@@ -66,8 +66,8 @@ def _named_beside(parse: Parse, phrase: Phrase) -> list[Field]:
             after += [each for each in names if each.start == mark.start]
     before = [m for m in names if 0 <= phrase.start - m.end <= REACH and not parse.is_value(m.start - 1)]
     inside = [m for field in parse.marks if field.slot.any for m in parse.marks[field] if m[:2] == phrase[:2]]
-    # "The area doesn't matter" has its subject first, but "the food is anything" is seldom said.
-    if len(parse.question.asked) == 1 and _is_any(parse, phrase) and not after:
+    # "The area doesn't matter" has its subject first. A stray name does not outweigh the question.
+    if len(parse.question.asked) == 1 and not parse.has("does", "is", "for", "about", "as"):
         before = [mark for mark in before if mark.cue.field in parse.question.asked]
     return best_named(parse, after or inside or before)
 
