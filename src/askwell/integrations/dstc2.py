@@ -20,6 +20,7 @@ _PLAIN = {"affirm": "affirm", "negate": "deny", "reqalts": "more"} | {
     kind: kind for kind in ("bye", "repeat", "restart", "help")
 }
 _DETAIL_CUES = {"addr": ["address"], "postcode": ["post code"]}
+_LEAST = 1e-6  # of the confidences that are kept
 _MALFORMED = (KeyError, TypeError, ValueError, AttributeError, IndexError)
 
 
@@ -161,15 +162,23 @@ def _value(value: Any) -> Any:
 
 
 def _words(hypotheses: list[Any]) -> list[tuple[dict[str, Any], float]]:
-    return [({"text": str(each["asr-hyp"])}, math.exp(min(each["score"], 0))) for each in hypotheses]
+    """The scores are logarithms. As is usual, each hypothesis gets its share of the list's probability."""
+    best = max((each["score"] for each in hypotheses), default=0)
+    weights = [math.exp(each["score"] - best) for each in hypotheses]
+    total = sum(weights)
+    return [({"text": str(each["asr-hyp"])}, w / total) for each, w in zip(hypotheses, weights, strict=True)]
 
 
 def _nbest(scored: list[tuple[dict[str, Any], float]]) -> dict[str, Any]:
     """A lone confidence of 1, or one that never varies, would mean "no information", so the rest is listed."""
     entries = [
-        entry | {"confidence": float(f"{min(score, CEILING):.4g}")} for entry, score in scored if score > 0
+        entry | {"confidence": _rounded_down(min(score, CEILING))} for entry, score in scored if score >= _LEAST
     ]
     if len(entries) == 1:
         nothing = {"text": ""} if "text" in entries[0] else {"acts": []}
-        entries.append(nothing | {"confidence": round(1 - entries[0]["confidence"], 4)})
+        entries.append(nothing | {"confidence": _rounded_down(1 - entries[0]["confidence"])})
     return {"nbest": entries} if entries else {"acts": []}
+
+
+def _rounded_down(confidence: float) -> float:
+    return round(math.floor(confidence / _LEAST) * _LEAST, 6)

@@ -84,6 +84,9 @@ class Tracking(_Part):
     protests: Share = 0.7  # corrects a wrong value that was said back
     unchallenged: Share = 0.45  # no protest is heard, though the value was wrong
     changes: Share = 0.02  # gives a slot a new value
+    rethinks: Share = 0.5  # the same, when told that nothing matches
+    trailing: Share = 0.2  # the factor on the evidence for a slot that the best reading does not mention
+    expects: Weight = 25.0  # insertions favour a slot by this times the chance that it is mentioned
     recency: Weight = 4.0  # the least odds, against any earlier value, of one just heard with full confidence
 
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from askwell.engine.compiling import entry
 from askwell.slotfilling.encoding import Encoded
 from askwell.slotfilling.hearing import Hearing, Item
-from askwell.slotfilling.kernel import goals, heard, said
+from askwell.slotfilling.kernel import beliefs, goals, heard, said
 from askwell.slotfilling.kernel import world as w
 from askwell.slotfilling.kernel.understanding import understand
 from askwell.slotfilling.noise import Noise
@@ -45,6 +45,21 @@ def _follow(call: w.Call) -> None:
     state.offers = min(call.question.count, len(state.offered)) if first.kind == said.OFFER else 0
     for i in range(state.offers):
         state.offered[i] = int(call.question.acts[i].value)
+
+
+@entry
+def _suggest(call: w.Call, slot: int, value: float) -> None:
+    if call.options.beliefs:
+        beliefs.suggest(call.slots[slot], value)
+
+
+@entry
+def _let_row_pass(call: w.Call, slot: int, value: float) -> None:
+    for i in range(call.heard.count):
+        if call.heard.acts[i].slot == slot and call.heard.acts[i].best:
+            return
+    if call.options.beliefs:
+        beliefs.fit(call.slots[slot], value, call.assumed.tracking.unchallenged)
 
 
 @entry
@@ -101,6 +116,7 @@ class Tracker:
             part["acts"][:count] = [(*item, w.UNSCORED, True, False) for item in acts[:count]]
         _follow(self.call)
         self._hearing = Hearing(self.encoded, self.call, self._texts, self._today)
+        self._described = self._description(agent[-1]) if asked[0][0] == said.OFFER else {}
         return self._prompt
 
     def read(self, readings: Sequence[Reading]) -> list[Any]:
@@ -114,7 +130,12 @@ class Tracker:
 
     def update(self, unheard: bool = False) -> None:
         self.call.turn["unheard"] = unheard
+        named = [(slot, value) for kind, _, slot, value in self._prompt.question if kind == said.CONFIRM]
+        for slot, value in (*named, *self._described.items()):
+            _suggest(self.call, slot, value)
         _understand(self.call)
+        for slot, value in () if unheard else self._described.items():
+            _let_row_pass(self.call, slot, value)
         _apply_conditions(self.call)
 
     def beliefs(self) -> dict[str, dict[str, Any]]:
@@ -132,6 +153,15 @@ class Tracker:
             numbers[name]: self._code(numbers[name], raw) for name, raw in values.items() if name in numbers
         }
         return {slot: code for slot, code in codes.items() if code != w.UNSAID}
+
+    def _description(self, offer: Act) -> dict[int, float]:
+        """A lone row with only some of its columns was described by them, so the agent takes them for wishes."""
+        goal, rows = self.encoded.task.goals[self._goal], offer.get("rows", [])
+        if len(rows) != 1 or (goal.table and rows[0].keys() >= set(goal.table.columns)):
+            return {}
+        cells = {column: cell for column, cell in rows[0].items() if column != "name"}
+        matched = (slot for slot in goal.slots if slot.match == "equal")
+        return self.encode(goal.name, {slot.name: cells.get(slot.column or slot.name) for slot in matched})
 
     def _code(self, slot: int, raw: object) -> float:
         masked = self.encoded.codes.slots[slot].private and isinstance(raw, str) and not raw.strip("*")

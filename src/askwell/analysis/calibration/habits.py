@@ -167,7 +167,9 @@ class HabitCounts:
             tally.add("protests", slot in answer.values)
         bearing = "invited" if exchange.kind in (said.OPEN, said.RELAX) else "unasked"
         for slot in set(range(*self._spans[exchange.goal])) - exchange.asked - shown.keys():
-            if slot in goal.given:
+            if said.NOMATCH in exchange.stated and goal.given.get(slot, ANY) != ANY:
+                tally.add("rethinks", answer.values.get(slot, goal.given[slot]) != goal.given[slot])
+            elif slot in goal.given:
                 tally.add(f"again {bearing}", answer.values.get(slot) == goal.given[slot])
                 tally.add("new value", answer.values.get(slot, goal.given[slot]) != goal.given[slot])
             elif not self._slots[slot].private:
@@ -197,7 +199,7 @@ class HabitCounts:
     def tracking(self) -> dict[str, Estimate]:
         """These need labels."""
         share = self.tally.share
-        found = {name: share(name) for name in ("invited", "unasked", "protests", "unchallenged")}
+        found = {name: share(name) for name in ("invited", "unasked", "protests", "unchallenged", "rethinks")}
         pairs = [(share(f"again {name}"), found[name].value) for name in ("invited", "unasked")]
         known = [(again, first) for again, first in pairs if again.value is not None and first]
         times = sum((again.value or 0) * again.occasions for again, _ in known)

@@ -9,13 +9,18 @@ from askwell.engine.compiling import compiled, inlined
 from askwell.engine.memory import Record
 from askwell.slotfilling.kernel import heard
 from askwell.slotfilling.kernel.odds import evidence, prior
-from askwell.slotfilling.kernel.world import CANDIDATES, NONE, UNSAID, UNSCORED, Call
+from askwell.slotfilling.kernel.world import ANY, CANDIDATES, NONE, UNSAID, UNSCORED, Call
 
-UNASKED, INVITED, ASKED, SHOWN = range(4)  # how the last reply bore on a slot; INVITED is the open question
+# How the last reply bore on a slot. INVITED is the open question; UNMATCHED, that no row has its value.
+UNASKED, INVITED, ASKED, SHOWN, UNMATCHED = range(5)
 
 _TRUSTED = 0.9  # what an unscored value is worth with beliefs off
 _NEGLIGIBLE = 0.05
 _RARE = 1e-3  # no error is taken to be impossible
+_LIKELIEST = 0.25  # nor an insertion to be likelier than this
+_FAINT = 0.1  # below this confidence, the bands hold too few values to tell how little each is worth
+_RUNNER_UP = 0.25  # stands for the confidence of a value outside the best reading, where there is none
+_SUGGESTED = 0.08  # the weight that a value gains when another agent says it
 
 
 @inlined
@@ -24,6 +29,15 @@ def _find(state: Record, value: float) -> int:
         if state.candidates[i].value == value:
             return i
     return NONE
+
+
+@compiled
+def _weakest(state: Record) -> int:
+    found = 0
+    for i in range(1, state.count):
+        if state.candidates[i].weight < state.candidates[found].weight:
+            found = i
+    return found
 
 
 @compiled
@@ -36,14 +50,20 @@ def _admit(state: Record, value: float) -> int:
     if i < CANDIDATES:
         state.count += 1
     else:
-        i = 0
-        for j in range(1, CANDIDATES):
-            if state.candidates[j].weight < state.candidates[i].weight:
-                i = j
+        i = _weakest(state)
         state.other += state.candidates[i].weight
     candidate = state.candidates[i]
     candidate.value, candidate.weight, candidate.denied = value, 0.0, False
     return i
+
+
+@inlined
+def _enter(state: Record, value: float, weight: float) -> None:
+    """A new value becomes a candidate, unless it would displace a likelier one."""
+    if state.count == CANDIDATES and weight < state.candidates[_weakest(state)].weight:
+        state.other += weight
+    else:
+        state.candidates[_admit(state, value)].weight = weight
 
 
 @compiled
@@ -114,6 +134,25 @@ def support(call: Call, state: Record, value: float, if_wrong: float) -> None:
     _settle(state, (1 - state.said) * if_wrong)
 
 
+@compiled
+def suggest(state: Record, value: float) -> None:
+    """The agent of a logged call names a value. If it is not the best guess here, that agent heard better."""
+    if not (state.known and state.value == value):
+        candidate = state.candidates[_admit(state, value)]
+        candidate.weight += 0.0 if candidate.denied else _SUGGESTED * (1 + 2 * state.other)
+        _settle(state, 1 - state.said)
+
+
+@compiled
+def fit(state: Record, value: float, if_wrong: float) -> None:
+    """A row was described by this value, and the caller let it pass, as one who does not mind would too."""
+    state.other *= if_wrong
+    for j in range(state.count):
+        if state.candidates[j].value != value and state.candidates[j].value != ANY:
+            state.candidates[j].weight *= if_wrong
+    _settle(state, (1 - state.said) * _NEGLIGIBLE)
+
+
 @inlined
 def _informs(act: Record, slot: int) -> bool:
     return act.kind == heard.INFORM and act.slot == slot
@@ -128,50 +167,93 @@ def _replace(call: Call, slot: int) -> None:
             assume(call.slots[slot], act.value, min(max(confidence, 2 * _NEGLIGIBLE), 0.999))
 
 
+@inlined
+def _habits(call: Call, bearing: int) -> tuple[float, float, float, float]:
+    """How likely the caller is to give the slot for the first time, again, as a protest, and a new value."""
+    rates = call.assumed.tracking
+    first = rates.asked if bearing == ASKED else rates.unasked if bearing == UNASKED else rates.invited
+    again = first if bearing == ASKED else first * rates.restates
+    if bearing == SHOWN:
+        return rates.unasked, rates.unasked * rates.restates, rates.protests, rates.changes
+    return first, again, again, rates.rethinks if bearing == UNMATCHED else rates.changes
+
+
+@inlined
+def _stated(call: Call, act: Record, otherwise: float) -> float:
+    """The act's confidence, if that means anything."""
+    return act.confidence if call.assumed.line.scored and act.confidence != UNSCORED else otherwise
+
+
+@inlined
+def _worth(call: Call, act: Record, led: bool) -> float:
+    """The evidence for a value. The bands describe the best reading: the others are worth their confidence.
+
+    `led`: the best reading has a value for this slot.
+    """
+    if act.best:
+        return evidence(call, act.confidence) * min(_stated(call, act, 1.0) / _FAINT, 1.0)
+    return _stated(call, act, _RUNNER_UP) * (1.0 if led else call.assumed.tracking.trailing)
+
+
 @compiled
 def _weigh(call: Call, slot: int, bearing: int, shown: float) -> None:
     state, line, rates = call.slots[slot], call.assumed.line, call.assumed.tracking
     goal = call.task.goals[call.task.slots[slot].goal]
-    kept, swapped = 1 - line.lost - line.swapped, max(line.swapped, _RARE)
-    inserted = max(line.inserted, _RARE) / (goal.slots.end - goal.slots.first)
-    # How likely the caller is to mention the slot: for the first time, again, and to put the agent right.
-    first = rates.asked if bearing == ASKED else rates.invited if bearing == INVITED else rates.unasked
-    again = first if bearing == ASKED else first * rates.restates
-    protest = rates.protests if bearing == SHOWN else again
-
+    first, again, protest, changes = _habits(call, bearing)
     unsaid, other, said = 1 - state.said, state.other, state.said
-    repeated = 1.0  # confusions repeat, so to hear a value again says less than it would by chance
+
+    best, repeated = NONE, 1.0
     for i in range(call.heard.count):
         act = call.heard.acts[i]
-        if _informs(act, slot) and act.best and _find(state, act.value) != NONE:
-            repeated = 1 - line.repeats + line.repeats / prior(call, slot, act.value)
-    for i in range(call.heard.count):
-        if _informs(call.heard.acts[i], slot):
-            _admit(state, call.heard.acts[i].value)
+        if _informs(act, slot) and act.best:
+            best = i
+            if _find(state, act.value) != NONE:
+                # Confusions repeat, so to hear a value again says less than it would by chance.
+                repeated = 1 - line.repeats + line.repeats / prior(call, slot, act.value)
+    kept, swapped = 1 - line.lost - line.swapped, max(line.swapped, _RARE)
+    inserted = max(line.inserted, _RARE) / (goal.slots.end - goal.slots.first)
+    # Recognisers and parsers lean towards what the question leads them to expect.
+    inserted = min(inserted * max(1.0, rates.expects * (protest if bearing == SHOWN else first)), _LIKELIEST)
 
-    strongest, newest, floor = 0.0, NONE, 0.0
+    anew = unsaid * first + other * protest
+    state.other *= protest * swapped * repeated + (1 - protest) * inserted
+    state.other += (unsaid * first + said * changes) * swapped
+    unsaid *= (1 - first) * inserted
     for j in range(state.count):
         candidate = state.candidates[j]
         before, mentions = candidate.weight, again if candidate.value == shown else protest
-        candidate.weight *= mentions * swapped * repeated + (1 - mentions) * inserted
+        candidate.weight *= (1 - changes) * (mentions * swapped * repeated + (1 - mentions) * inserted)
         for i in range(call.heard.count):
             act = call.heard.acts[i]
-            if _informs(act, slot) and act.value == candidate.value:
-                meant = before * mentions / prior(call, slot, act.value)
-                meant += unsaid * first + other * protest + (said - before) * rates.changes
-                candidate.weight += kept * evidence(call, act.confidence) * meant
-                if act.best:
-                    candidate.denied, newest = False, j
-                    floor = rates.recency * (1.0 if act.confidence == UNSCORED else act.confidence**2)
-        if j != newest:
-            strongest = max(strongest, candidate.weight)
-    state.other *= protest * swapped * repeated + (1 - protest) * inserted
-    state.other += (unsaid * first + said * rates.changes) * swapped
-    unsaid *= (1 - first) * inserted
-    if newest != NONE:
+            if _informs(act, slot) and act.value == candidate.value and (act.best or not candidate.denied):
+                meant = before * mentions / prior(call, slot, act.value) + anew + (said - before) * changes
+                candidate.weight += kept * _worth(call, act, best != NONE) * meant
+    for i in range(call.heard.count):
+        act = call.heard.acts[i]
+        if _informs(act, slot) and _find(state, act.value) == NONE:
+            _enter(state, act.value, kept * _worth(call, act, best != NONE) * (anew + said * changes))
+    if best != NONE:
+        act = call.heard.acts[best]
+        newest, strongest = state.candidates[_admit(state, act.value)], unsaid
+        for j in range(state.count):
+            if state.candidates[j].value != act.value:
+                strongest = max(strongest, state.candidates[j].weight)
         # People expect their latest word to stand, whatever came before it.
-        state.candidates[newest].weight = max(state.candidates[newest].weight, floor * max(strongest, unsaid))
+        floor = rates.recency * _stated(call, act, 1.0) ** 3
+        newest.weight, newest.denied = max(newest.weight, floor * strongest), False
     _settle(state, unsaid)
+
+
+@compiled
+def miss(call: Call, slot: int, bearing: int) -> None:
+    """The caller had a reason to give the slot, and no value was heard: one may have been lost."""
+    state, lost = call.slots[slot], call.assumed.line.lost
+    first, again, _, changes = _habits(call, bearing)
+    unsaid, stays = 1 - state.said, (1 - changes) * (1 - again * (1 - lost))
+    for j in range(state.count):
+        state.candidates[j].weight *= stays
+    state.other = state.other * stays + (unsaid * first + state.said * changes) * lost
+    _settle(state, unsaid * (1 - first))
 
 
 @compiled

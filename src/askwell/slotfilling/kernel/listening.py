@@ -57,6 +57,9 @@ def _bearing(call: Call, slot: int) -> tuple[int, float]:
         act = call.statements.acts[i]
         if act.kind == said.ECHO and act.slot == slot:
             return beliefs.SHOWN, act.value
+        state = call.slots[slot]
+        if act.kind == said.NOMATCH and bearing == beliefs.INVITED and state.known and state.value != ANY:
+            bearing = beliefs.UNMATCHED
     return bearing, UNSAID
 
 
@@ -204,10 +207,23 @@ def _take_relaxation(call: Call, slot: int) -> None:
 
 
 @compiled
+def _allow_for_loss(call: Call) -> None:
+    if asked(call) == said.OPEN or asked(call) == said.REQUEST:
+        span = call.task.goals[call.question.acts[0].goal].slots
+        for slot in range(span.first, span.end):
+            bearing, before = _bearing(call, slot)[0], _guess(call.slots[slot])
+            if bearing != beliefs.UNASKED and bearing != beliefs.SHOWN and not _mentioned(call, slot, call.heard.count):
+                beliefs.miss(call, slot, bearing)
+                _note_change(call, slot, before)
+
+
+@compiled
 def update_beliefs(call: Call) -> None:
     """Take in all that a surveyed turn says, or lets pass, about values."""
     turn = call.turn
     _take_values(call)
+    if call.options.beliefs and not turn.informed:
+        _allow_for_loss(call)
     if asked(call) == said.CONFIRM:
         _take_read_back(call)
     elif asked(call) == said.RELAX:
