@@ -37,7 +37,7 @@ from askwell.task.model import Task
 
 # The other habits come from the callers' task cards, or that system gave no occasion for them.
 TAKEN = {
-    "habits": {"answers", "volunteers", "elaborates", "careless"},
+    "habits": {"answers", "volunteers", "elaborates"},
     "tracking": {"asked", "invited", "unasked", "restates"},
 }
 
@@ -59,7 +59,9 @@ def focus(call: LoggedCall, heard: list[list[Reading]]) -> Iterator[dict[str, An
         for acts, confidence in readings:
             affirmed = turn.agent if any(act["act"] == "affirm" for act in acts) else []
             given = [a for a in affirmed if a["act"] == "confirm"] + [a for a in acts if a["act"] == "inform"]
-            for slot, value in {a["slot"]: a["value"] for a in given if {"slot", "value"} <= a.keys()}.items():
+            for slot, value in {
+                a["slot"]: a["value"] for a in given if {"slot", "value"} <= a.keys()
+            }.items():
                 scores[slot][value] += confidence or 1.0
         for slot, claimed in scores.items():
             rest = max(1 - claimed.total(), 0)
@@ -70,7 +72,9 @@ def focus(call: LoggedCall, heard: list[list[Reading]]) -> Iterator[dict[str, An
 
 def calibration_error(tops: list[tuple[float, bool]]) -> float:
     beliefs, right = np.array(tops).T
-    return float(np.abs(np.bincount(np.minimum(beliefs * 10, 9).astype(int), beliefs - right)).sum() / len(tops))
+    return float(
+        np.abs(np.bincount(np.minimum(beliefs * 10, 9).astype(int), beliefs - right)).sum() / len(tops)
+    )
 
 
 def measured(task: Task, calls: list[LoggedCall]) -> tuple[np.ndarray, np.ndarray, dict[str, float]]:
@@ -99,7 +103,14 @@ def accuracy(folder: Path, held_out: bool) -> None:
         shares = (f"{100 * each.sum() / turns.sum():.1f}" for each in (ours, theirs))
         gains = (_gain(ours - other, turns) for other in (theirs, on_parses))
         rows.append([name, *shares, *gains, *(f"{error:.3f}" for error in errors.values())])
-    header = ["input", "askwell", "focus", "gain", "over focus on parses", *(f"ECE {slot}" for slot in errors)]
+    header = [
+        "input",
+        "askwell",
+        "focus",
+        "gain",
+        "over focus on parses",
+        *(f"ECE {slot}" for slot in errors),
+    ]
     print_table(header, rows, f"Joint goal accuracy, %: {len(calls)} calls, {turns.sum():,} turns")
 
 
@@ -135,7 +146,9 @@ def plain_rates(task: Task, calls: list[LoggedCall]) -> dict[str, float]:
         for turn, readings in zip(call.turns, listener.readings(call), strict=True):
             said, heard = (_informs(acts) for acts in (turn.said, readings[0].acts if readings else []))
             counts.update(turns=1, said=len(said), lost=len(said.keys() - heard.keys()))
-            counts.update(swapped=sum(heard[slot]["value"] != said[slot]["value"] for slot in said.keys() & heard))
+            counts.update(
+                swapped=sum(heard[slot]["value"] != said[slot]["value"] for slot in said.keys() & heard)
+            )
             counts.update(inserted=len(heard.keys() - said.keys()))
             for slot, act in heard.items():
                 holders = [r for r in readings if _informs(r.acts).get(slot, {}).get("value") == act["value"]]

@@ -172,7 +172,9 @@ def _words(hypotheses: list[Any]) -> list[tuple[dict[str, Any], float]]:
 def _nbest(scored: list[tuple[dict[str, Any], float]]) -> dict[str, Any]:
     """A lone confidence of 1, or one that never varies, would mean "no information", so the rest is listed."""
     entries = [
-        entry | {"confidence": _rounded_down(min(score, CEILING))} for entry, score in scored if score >= _LEAST
+        entry | {"confidence": _rounded_down(min(score, CEILING))}
+        for entry, score in scored
+        if score >= _LEAST
     ]
     if len(entries) == 1:
         nothing = {"text": ""} if "text" in entries[0] else {"acts": []}

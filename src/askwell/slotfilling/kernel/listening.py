@@ -212,7 +212,11 @@ def _allow_for_loss(call: Call) -> None:
         span = call.task.goals[call.question.acts[0].goal].slots
         for slot in range(span.first, span.end):
             bearing, before = _bearing(call, slot)[0], _guess(call.slots[slot])
-            if bearing != beliefs.UNASKED and bearing != beliefs.SHOWN and not _mentioned(call, slot, call.heard.count):
+            if (
+                bearing != beliefs.UNASKED
+                and bearing != beliefs.SHOWN
+                and not _mentioned(call, slot, call.heard.count)
+            ):
                 beliefs.miss(call, slot, bearing)
                 _note_change(call, slot, before)
 
