@@ -495,6 +495,9 @@ def test_what_is_no_consent(hear, words):
     propose : no thanks, that's all : deny
     menu : somewhere to eat : >restaurant
     menu : a train to Porto : >train; train.destination=Porto
+    menu : yes : affirm
+    menu : six green balloons : order.quantity=6; order.colour=green
+    payment : the first : birthday=2030-03-01
     menu : the second : >booking
     menu : no, that's all : bye
     offers : the second one : #2

@@ -55,7 +55,9 @@ def yes_or_no(parse: Parse, acts: list[Act]) -> list[Act]:
     kinds = {act["act"] for act in acts}
     if (answer := _as_value(parse, yes, acts)) is not None:
         return answer
-    if question.kind == "menu" or "choose" in kinds or any(a["act"] == "deny" and "slot" in a for a in acts):
+    if question.kind == "menu":
+        return [{"act": "affirm"}] if yes and not acts else []
+    if "choose" in kinds or any(act["act"] == "deny" and "slot" in act for act in acts):
         return []
     if question.kind == "confirm" and _corrects(parse, acts):
         return [{"act": "deny"}]

@@ -55,6 +55,7 @@ def _dates(parse: Parse, fields: list[Field]) -> Iterator[Mention]:
             )
         for start, end, readings, sure in found[past, spoken]:
             bare = not sure and field is not question.requested and parse.words[start][0].isdigit()
+            bare = bare or (not sure and bool(field.weekdays) and field is not question.requested)
             if sure or not (_before_noun(parse, end) or (bare and parse.before(start, 1) != ["on"])):
                 yield from _date(parse, start, end, field, readings, sure or _is_day(parse, start))
         if field is question.requested and field.slot.type == "date":
@@ -148,7 +149,7 @@ def _numbers(parse: Parse, fields: list[Field]) -> Iterator[Mention]:
                 numeral or asked or field.is_headcount or parse.words[start] == "a"
             ) and not _counts_another(parse, end, field):
                 others = (other for other in fields if other is not field and other.goal == field.goal)
-                rivals = not parse.is_topical(field) or any(
+                rivals = not _is_in_play(parse, field) or any(
                     allowed(other, [number], parse.question.today) for other in others
                 )
                 yield of_readings(
@@ -160,6 +161,13 @@ def _numbers(parse: Parse, fields: list[Field]) -> Iterator[Mention]:
             yield of_readings(parse, *parse.utterance.place(match), field, [days], True)
         if asked:
             yield from _only_when_asked(parse, field)
+
+
+def _is_in_play(parse: Parse, field: Field) -> bool:
+    """Whether the slot's goal is in focus, or the turn names it or one of its values."""
+    goals = {other.goal for _, _, listed in parse.listed for each in listed for other in each.fields}
+    goals |= {topic.goal for _, _, topics in parse.topics for topic in topics if not topic.column}
+    return field.goal == parse.question.goal or field.goal in goals
 
 
 def _counts_days(field: Field) -> bool:
