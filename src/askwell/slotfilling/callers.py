@@ -101,7 +101,7 @@ class SimulatedCalls:
             "version": 1,
             "id": f"simulated-{number}",
             "turns": turns,
-            "closing": step.acts,
+            "last": {"agent": step.acts},
             "outcome": step.outcome,
         }
 

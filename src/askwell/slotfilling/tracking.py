@@ -111,13 +111,17 @@ class Tracker:
             question or [(said.REQUEST, *asked[0][1:])],
             len(question) == len(asked),
         )
-        for part, acts in zip((self.call.statements, self.call.question), self._prompt, strict=False):
-            part["count"] = count = min(len(acts), w.MAX_ACTS)
-            part["acts"][:count] = [(*item, w.UNSCORED, True, False) for item in acts[:count]]
+        self.show(self._prompt)
         _follow(self.call)
         self._hearing = Hearing(self.encoded, self.call, self._texts, self._today)
         self._described = self._description(agent[-1]) if asked[0][0] == said.OFFER else {}
         return self._prompt
+
+    def show(self, prompt: Prompt) -> None:
+        """Put a reply where the kernel's rules read it."""
+        for part, acts in zip((self.call.statements, self.call.question), prompt, strict=False):
+            part["count"] = count = min(len(acts), w.MAX_ACTS)
+            part["acts"][:count] = [(*item, w.UNSCORED, True, False) for item in acts[:count]]
 
     def read(self, readings: Sequence[Reading]) -> list[Any]:
         """Make these the caller's answer, and return its acts: kind, goal, slot, value, confidence, best."""
