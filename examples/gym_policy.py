@@ -1,4 +1,4 @@
-"""Train a policy outside askwell, then score it beside the yardsticks: python examples/gym_policy.py [TASK]"""
+"""Train a policy outside askwell, and score it beside the yardsticks: python examples/gym_policy.py [TASK]"""
 
 import sys
 

@@ -1,4 +1,4 @@
-"""Any task as a Gymnasium environment: `gymnasium.make("askwell.integrations.gym:askwell/Dialogue-v0", task=...)`.
+"""Any task as a Gymnasium environment, with the id "askwell.integrations.gym:askwell/Dialogue-v0".
 
 An episode is a call, and a step is one of the agent's choices with the caller's answer. Rewards add up to
 minus the cost of the call. An action outside the mask is never made: the advised move takes its place.
@@ -38,7 +38,7 @@ def _spaces(calls: PausedCalls) -> tuple[Any, Any]:
 
 
 def _seed(calls: PausedCalls, seeds: Sequence[int]) -> None:
-    """Episodes are numbered as askwell's own training calls are, so no seed meets a caller of an evaluation."""
+    """Episodes are numbered as askwell's own training calls are, so none is a call of an evaluation."""
     calls.seats["seed"], calls.seats["number"] = [seed % 2**63 for seed in seeds], LEARNING
 
 
@@ -47,7 +47,7 @@ def _succeeded(scores: Any) -> Any:
 
 
 class DialogueEnv(gymnasium.Env):
-    """`advice` names the strategy whose thresholds give the advised move, and say which values are doubtful."""
+    """`advice` names the strategy whose thresholds give the advised move, and say what is doubtful."""
 
     def __init__(
         self,
@@ -94,7 +94,7 @@ class DialogueEnv(gymnasium.Env):
 
 
 class DialogueVectorEnv(gymnasium.vector.VectorEnv):
-    """Steps all its calls in one pass of compiled code. With seed s, place i plays as `DialogueEnv` with s + i."""
+    """Steps its calls in one pass of compiled code. With seed s, place i plays as one call with s + i."""
 
     metadata = {"autoreset_mode": gymnasium.vector.AutoresetMode.NEXT_STEP}  # noqa: RUF012
 
@@ -179,7 +179,7 @@ def evaluate(
             actions = np.asarray(policy(batch.observations[waiting], batch.masks[waiting]))
             if actions.shape != waiting.shape:
                 raise AskwellError(
-                    f"the policy was asked about {len(waiting)} calls, and its answer has shape {actions.shape}.",
+                    f"the policy was asked about {len(waiting)} calls, and gave the shape {actions.shape}.",
                     "Return one action for each row of the observations.",
                 )
             chosen = np.zeros(len(seats), actions.dtype)

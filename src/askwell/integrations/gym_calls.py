@@ -206,7 +206,7 @@ class PausedCalls:
         )
 
     def begin(self, skip: bool) -> None:
-        """Start each seat's next call. With `skip`, pass over calls that end before the agent has a choice."""
+        """Start each seat's next call. With `skip`, pass over those in which the agent has no choice."""
         if _begin_all(self._batch, _MOST_SKIPPED if skip else 1) < len(self.seats) and skip:
             raise AskwellError(
                 "no caller wants any of this task's goals, so the agent never has a choice.",
