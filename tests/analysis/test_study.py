@@ -6,12 +6,12 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from askwell.analysis.study_cards import Card, describe, draw_cards, fulfils, read_cards, suits
-from askwell.analysis.study_design import QUESTIONS, Request, Setting, counterbalanced, plan
-from askwell.analysis.study_folder import Call, Folder, Participant
-from askwell.analysis.study_measures import event
-from askwell.analysis.study_page import publish
-from askwell.analysis.study_report import fit_gamma, wilcoxon
+from askwell.analysis.study.cards import Card, describe, draw_cards, fulfils, read_cards, suits
+from askwell.analysis.study.design import QUESTIONS, Request, Setting, counterbalanced, plan
+from askwell.analysis.study.folder import Call, Folder, Participant
+from askwell.analysis.study.measures import event
+from askwell.analysis.study.page import publish
+from askwell.analysis.study.report import fit_gamma, wilcoxon
 from askwell.errors import AskwellError
 from askwell.slotfilling.noise import load_noise
 from askwell.slotfilling.strategy import handcrafted

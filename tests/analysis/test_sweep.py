@@ -11,10 +11,10 @@ from dataclasses import replace
 import pytest
 from servers import eventually
 
-from askwell.analysis.sweep import sweep
-from askwell.analysis.sweep_grid import Grid, lay_out
-from askwell.analysis.sweep_results import summarise
-from askwell.analysis.sweep_runs import perform
+from askwell.analysis.sweep.grid import Grid, lay_out
+from askwell.analysis.sweep.results import summarise
+from askwell.analysis.sweep.running import sweep
+from askwell.analysis.sweep.runs import perform
 from askwell.errors import AskwellError
 from askwell.learning.methods import ALGORITHMS
 from askwell.slotfilling.noise import load_noise
@@ -161,7 +161,7 @@ def test_a_dask_cluster_gives_the_local_results(rows, tmp_path):
         assert sweep(GRID, tmp_path, scheduler=made.scheduler_address) == rows
         with made.get_client() as client:
             assert (
-                list(client.run(lambda: "askwell.analysis.sweep_runs" in sys.modules).values()) == [True] * 2
+                list(client.run(lambda: "askwell.analysis.sweep.runs" in sys.modules).values()) == [True] * 2
             )
 
 

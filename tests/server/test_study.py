@@ -6,9 +6,9 @@ from browsers import browser, chromium, page, watched_page  # noqa: F401
 from servers import BOOKING, PHONE, WANTS, answer, post, say, serving
 from speech_models import recogniser_model, voice  # noqa: F401
 
-from askwell.analysis.study_design import QUESTIONS, Request, Setting, plan
-from askwell.analysis.study_folder import Folder
-from askwell.analysis.study_page import publish
+from askwell.analysis.study.design import QUESTIONS, Request, Setting, plan
+from askwell.analysis.study.folder import Folder
+from askwell.analysis.study.page import publish
 from askwell.errors import AskwellError
 from askwell.server.study import create_study_app
 from askwell.server.study_simulation import simulate

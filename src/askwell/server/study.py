@@ -6,7 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, FastAPI, Request, Response
 from pydantic import BaseModel, Field
 
-from askwell.analysis.study_folder import Folder, Participant
+from askwell.analysis.study.folder import Folder, Participant
 from askwell.runtime.agent import Agent
 from askwell.runtime.storage.records import Json
 from askwell.server import bodies, routes, talking

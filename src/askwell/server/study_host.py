@@ -5,9 +5,9 @@ import hashlib
 from collections import defaultdict
 from datetime import UTC, datetime, time
 
-from askwell.analysis.study_cards import describe, fulfils
-from askwell.analysis.study_design import QUESTIONS, Study
-from askwell.analysis.study_folder import Call, Folder, Participant
+from askwell.analysis.study.cards import describe, fulfils
+from askwell.analysis.study.design import QUESTIONS, Study
+from askwell.analysis.study.folder import Call, Folder, Participant
 from askwell.errors import AskwellError
 from askwell.files import write_whole
 from askwell.runtime.privacy import MASK

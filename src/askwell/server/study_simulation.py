@@ -6,9 +6,9 @@ from random import Random
 
 import httpx
 
-from askwell.analysis.study_caller import CardCaller
-from askwell.analysis.study_design import Study
-from askwell.analysis.study_folder import Folder
+from askwell.analysis.study.caller import CardCaller
+from askwell.analysis.study.design import Study
+from askwell.analysis.study.folder import Folder
 from askwell.errors import AskwellError
 from askwell.runtime.storage.records import Json
 from askwell.server.study import create_study_app

@@ -52,14 +52,14 @@ def command(
     as_json: Json = False,
 ) -> None:
     """Compare strategies with people, on a web page, and report what they found."""
-    from askwell.analysis.study_folder import Folder
+    from askwell.analysis.study.folder import Folder
 
     folder = Folder(out or ("study-simulated" if simulate else "study"))
     if report and not simulate:
         return _report(folder, as_json)
     for library in ("fastapi", "fastapi_offline", "uvicorn", "prometheus_client"):
         require(library, "server")
-    from askwell.analysis.study_design import Request, Setting, find_strategies, plan
+    from askwell.analysis.study.design import Request, Setting, find_strategies, plan
     from askwell.papers.thesis.study import thesis_study  # also makes its models known, for a stored study
     from askwell.server import running, study, study_simulation
 
@@ -105,7 +105,7 @@ def command(
 
 
 def _report(folder: Any, as_json: bool) -> None:
-    from askwell.analysis.study_page import SIMULATED, publish, summary, tables
+    from askwell.analysis.study.page import SIMULATED, publish, summary, tables
 
     results = publish(folder)
     if as_json:

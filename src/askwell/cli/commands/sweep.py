@@ -41,9 +41,9 @@ def command(
     as_json: Json = False,
 ) -> None:
     """Learn and evaluate over a grid of tasks, noise, costs, learners and seeds."""
-    from askwell.analysis.sweep import sweep
-    from askwell.analysis.sweep_grid import Grid
-    from askwell.analysis.sweep_results import summarise
+    from askwell.analysis.sweep.grid import Grid
+    from askwell.analysis.sweep.results import summarise
+    from askwell.analysis.sweep.running import sweep
 
     axes = (tasks, noise or (), costs or (), learner or Grid.learners, range(seed, seed + seeds))
     with progress_bar() as progress:

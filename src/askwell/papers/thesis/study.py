@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from askwell.analysis.study_design import Request, Study, plan
+from askwell.analysis.study.design import Request, Study, plan
 from askwell.errors import AskwellError
 from askwell.papers.thesis import live, systems
 from askwell.slotfilling.codes import SIMULATED_TODAY

@@ -12,9 +12,9 @@ from typing import Any
 import joblib
 
 from askwell.analysis.spreadsheets import write_csv
-from askwell.analysis.sweep_grid import Grid, Point, lay_out
-from askwell.analysis.sweep_results import Row, write_plot
-from askwell.analysis.sweep_runs import VERSION, Result, Run, perform
+from askwell.analysis.sweep.grid import Grid, Point, lay_out
+from askwell.analysis.sweep.results import Row, write_plot
+from askwell.analysis.sweep.runs import VERSION, Result, Run, perform
 from askwell.errors import AskwellError, require
 from askwell.files import write_whole
 from askwell.learning.methods import Method

@@ -4,12 +4,14 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field
 from datetime import datetime, time
+from itertools import product
 from typing import Any
 
 from rapidfuzz.distance import Levenshtein
 
-from askwell.analysis.study_design import QUESTIONS, Design
-from askwell.analysis.study_folder import Call, Folder, Participant
+from askwell.analysis.measures import events
+from askwell.analysis.study.design import QUESTIONS, Design
+from askwell.analysis.study.folder import Call, Folder, Participant
 from askwell.language.context import Context
 from askwell.language.turns import read_turn
 from askwell.language.understanding import Parser
@@ -18,14 +20,11 @@ from askwell.task.acts import Act, Reading
 from askwell.task.model import Task
 from askwell.task.values import fold
 
-EVENTS = [
-    f"{truth}_{kind}"
-    for truth in ("correct", "false")
-    for kind in ("acceptance", "confirmation", "rejection")
-]
+_EVENT_NAMES = product(("correct", "false"), ("acceptance", "confirmation", "rejection"))
+EVENTS = {truth[0] + kind[0]: f"{truth}_{kind}" for truth, kind in _EVENT_NAMES}
 GROUPS = {
     "Efficiency, per goal on the card": ["system_turns", "user_turns", "seconds"],
-    "Quality": ["word_error", "keyword_error", "event_error", *EVENTS],
+    "Quality": ["word_error", "keyword_error", "event_error", *EVENTS.values()],
     "Task success": ["success", "reward", "stopped"],
     "Satisfaction": [*QUESTIONS, "satisfaction"],
 }
@@ -76,12 +75,12 @@ class Measurer:
             self._count(
                 turn, self._folder.transcript(participant.number, place, number), reply, counts, found
             )
-        events = sum(counts[event] for event in EVENTS)
+        heard = sum(counts[name] for name in EVENTS.values())
         shares = {
             "word_error": (counts["wrong words"], counts["words"]),
             "keyword_error": (counts["wrong keywords"], counts["keywords"]),
-            "event_error": (sum(counts[event] for event in EVENTS if event.startswith("false")), events),
-            **{event: (counts[event], events) for event in EVENTS},
+            "event_error": (sum(counts[name] for name in EVENTS.values() if name.startswith("false")), heard),
+            **{name: (counts[name], heard) for name in EVENTS.values()},
         }
         found.measures |= shares if found.transcribed else {}
         return found
@@ -139,7 +138,5 @@ def event(keyword: Keyword, right: bool, reply: list[Act], values: dict[str, dic
     about = {act["act"]: act for act in reply if (act.get("goal"), act.get("slot")) == (goal, slot)}
     held = values.get(goal or "", {}).get(slot)
     if value in (about.get("confirm", {}).get("value"), *about.get("select", {}).get("values", ())):
-        kind = "confirmation"
-    else:
-        kind = "rejection" if "request" in about or held != value else "acceptance"
-    return f"{'correct' if right != (kind == 'rejection') else 'false'}_{kind}"
+        return EVENTS[events.event("c", right)]
+    return EVENTS[events.event("r" if "request" in about or held != value else "a", right)]

@@ -12,13 +12,13 @@ import numpy as np
 from scipy import stats
 
 from askwell.analysis.spreadsheets import write_csv
-from askwell.analysis.study_folder import Folder
-from askwell.analysis.study_measures import EVENTS, GROUPS, Measured
-from askwell.analysis.study_report import Json, measure, report
+from askwell.analysis.study.folder import Folder
+from askwell.analysis.study.measures import EVENTS, GROUPS, Measured
+from askwell.analysis.study.report import Json, measure, report
 from askwell.files import write_whole
 
 SIMULATED = "SIMULATED PARTICIPANTS: programs made these calls, and their ratings come from a formula."
-_SHARES = {"word_error", "keyword_error", "event_error", "success", "stopped", *EVENTS}
+_SHARES = {"word_error", "keyword_error", "event_error", "success", "stopped", *EVENTS.values()}
 
 
 class Table(NamedTuple):
@@ -31,7 +31,7 @@ def publish(folder: Folder) -> Json:
     """The report, which also goes to report.html and calls.csv in the folder."""
     calls = measure(folder)
     results = report(folder, calls)
-    source = resources.files(__package__).joinpath("study_page.html").read_text(encoding="utf-8")
+    source = resources.files(__package__).joinpath("page.html").read_text(encoding="utf-8")
     page = jinja2.Template(source, autoescape=True).render(
         results=results,
         warning=SIMULATED if results["simulated"] else "",

@@ -9,7 +9,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from askwell.analysis.study_cards import Card, draw_cards, read_cards
+from askwell.analysis.study.cards import Card, draw_cards, read_cards
 from askwell.errors import AskwellError, suggest
 from askwell.slotfilling.noise import load_noise
 from askwell.slotfilling.shelf import find_strategy

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from pydantic import ValidationError
 
-from askwell.analysis.sweep_runs import Run, code
+from askwell.analysis.sweep.runs import Run, code
 from askwell.errors import AskwellError, suggest
 from askwell.learning.methods import ALGORITHMS, Method
 from askwell.slotfilling.noise import first_fault, load_noise

@@ -6,8 +6,8 @@ from random import Random
 from typing import Any
 
 from askwell.analysis.caller_words import CallerWords
-from askwell.analysis.study_cards import Card, breaks, suits
-from askwell.analysis.study_design import QUESTIONS
+from askwell.analysis.study.cards import Card, breaks, suits
+from askwell.analysis.study.design import QUESTIONS
 from askwell.language.context import Context
 from askwell.slotfilling.codes import sample_values
 from askwell.task.acts import Act

@@ -52,7 +52,8 @@ def write_plot(rows: Sequence[Row], path: Path) -> None:
     across = min(count, 3)
     down = math.ceil(count / across)
     height = min(1.2 + len(learners) * max(0.3, 0.12 * len(noises)), 12)
-    image, marks = io.BytesIO(), {}
+    image = io.BytesIO()
+    marks: dict[str, Any] = {}
     with matplotlib.rc_context({"text.parse_math": False}):
         figure = Figure(figsize=(3 + 3.6 * across, 0.3 + height * down), layout="constrained")
         for place, (title, lines) in enumerate(list(panels.items())[:count]):
@@ -60,7 +61,7 @@ def write_plot(rows: Sequence[Row], path: Path) -> None:
             for line in lines:
                 colour = noises.index(line["noise"])
                 level = learners.index(line["learner"]) + 0.6 * ((colour + 0.5) / len(noises) - 0.5)
-                style = {
+                style: dict[str, Any] = {
                     "marker": "osD^v"[colour % 5],
                     "color": f"C{colour}",
                     "markersize": 4,

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from scipy import stats
 
-from askwell.analysis.study_folder import Folder
-from askwell.analysis.study_measures import GROUPS, Measured, Measurer
+from askwell.analysis.study.folder import Folder
+from askwell.analysis.study.measures import GROUPS, Measured, Measurer
 
 VERSION = 1
 FEWEST_SCORES = 10  # for a fit

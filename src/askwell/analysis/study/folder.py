@@ -7,7 +7,7 @@ from typing import Any, Literal, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from askwell.analysis.study_design import Design, Request, Study
+from askwell.analysis.study.design import Design, Request, Study
 from askwell.errors import AskwellError
 from askwell.files import write_whole
 from askwell.slotfilling.noise import first_fault

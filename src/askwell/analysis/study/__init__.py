@@ -1,0 +1,1 @@
+"""Studies with people: their design, their folder and their report."""
