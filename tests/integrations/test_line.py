@@ -197,7 +197,10 @@ async def test_keys(phone, agent, keys):
 
 
 @in_a_loop
-async def test_a_turn_that_is_refused_leaves_no_dead_air(phone, agent):
-    async with phone(agent.start()) as line:
-        await line.answer("terrace " * 5_000)
+async def test_a_parser_that_fails_leaves_no_dead_air(phone):
+    def parser(text, context):
+        raise RuntimeError("out of order")
+
+    async with phone(askwell.load("restaurant", strategy="handcrafted", parser=parser).start()) as line:
+        await line.answer("italian food")
     assert turns(line.call) == [{"acts": []}]

@@ -6,11 +6,12 @@ from pipecat.frames import frames
 from pipecat.tests.utils import SleepFrame, run_test
 
 import askwell
+from askwell.integrations.line import Waits
 from askwell.integrations.pipecat import AskwellProcessor, reported_confidence
 
 
-def spoken(call, *sent):
-    down, _ = asyncio.run(run_test(AskwellProcessor(call), frames_to_send=sent, start_timeout=20))
+def spoken(call, *sent, **options):
+    down, _ = asyncio.run(run_test(AskwellProcessor(call, **options), frames_to_send=sent, start_timeout=20))
     return [frame.text for frame in down if isinstance(frame, frames.TextFrame | frames.TTSSpeakFrame)]
 
 
@@ -34,6 +35,16 @@ def test_it_knows_when_the_host_cut_a_prompt_off(call):
     cut = [frames.BotStartedSpeakingFrame(), frames.InterruptionFrame(), frames.BotStoppedSpeakingFrame()]
     spoken(call, *cut, SleepFrame(0.05), transcript("italian food"))
     assert call.log()["turns"][0]["interrupted"]
+
+
+def test_it_can_wait_for_the_caller_to_join(call):
+    assert spoken(call, SleepFrame(0.1), opens=False, waits=Waits(silence=0.01)) == []
+
+
+def test_a_prompt_that_never_plays_is_asked_again(call):
+    opening = [frames.BotStartedSpeakingFrame(), frames.BotStoppedSpeakingFrame()]
+    spoken(call, *opening, transcript("italian food"), SleepFrame(1), waits=Waits(voice=0.05, transcript=0))
+    assert call.log()["turns"][1]["interrupted"]
 
 
 @pytest.mark.parametrize(

@@ -37,15 +37,15 @@ class CallerWords:
         for act in acts:
             if act["act"] != "inform":
                 sentences.append(self._sentence(act, context, chance))
-        for name in dict.fromkeys(act.get("goal", context.goal) for act in informs):
-            given = [act for act in informs if act.get("goal", context.goal) == name]
+        for name in dict.fromkeys(act["goal"] for act in informs):
+            given = [act for act in informs if act["goal"] == name]
             sentences.append(self._giving(self._goals[name], given, context, chance))
         return " ".join(sentences)
 
     def _sentence(self, act: Act, context: Context, chance: Random) -> str:
         match act:
             case {"act": "deny", "slot": name}:
-                slot = _slot(self._goals[act.get("goal", context.goal)], name)
+                slot = _slot(self._goals[act["goal"]], name)
                 return f"The {words.subject(slot)} is wrong."
             case {"act": "deny"} if context.question.get("act") not in ("confirm", "select"):
                 return chance.choice(_SAYINGS["decline"])

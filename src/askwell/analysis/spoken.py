@@ -16,9 +16,9 @@ from askwell.language.context import Context
 from askwell.language.understanding import Parser
 from askwell.slotfilling.callers import SimulatedCalls
 from askwell.slotfilling.noise import Noise
+from askwell.slotfilling.shelf import find_strategy
 from askwell.slotfilling.simulation import Evaluation
 from askwell.slotfilling.strategy import Strategy
-from askwell.slotfilling.shelf import find_strategy
 from askwell.slotfilling.training import Progress
 from askwell.speech import scoring
 from askwell.speech.noisy_line import NoisyLine
@@ -54,7 +54,8 @@ class SpokenCalls:
 
     def _call(self, simulated: SimulatedCalls, number: int) -> dict[str, Any]:
         now = datetime.combine(simulated.today, time(9))
-        step, turns = simulated.start(number), []
+        step = simulated.start(number)
+        turns: list[dict[str, Any]] = []
         while step.outcome is None:
             context, said = Context(step.goal, step.acts, now), simulated.speak()
             repeats = sum(turn["said"] == said for turn in turns)

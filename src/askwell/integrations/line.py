@@ -11,8 +11,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Any
 
-from askwell.errors import AskwellError
-from askwell.integrations.overheard import is_echo, is_invented, is_part_of
+from askwell.integrations.overheard import Echoes, is_invented
 from askwell.language.backchannel import is_backchannel
 from askwell.runtime.conversation import Conversation
 from askwell.runtime.reply import Reply
@@ -26,9 +25,10 @@ class Waits:
     """How long the agent waits, in seconds."""
 
     silence: float = 7.0  # for the caller to begin
-    transcript: float = 2.5  # for the words of a sound that has ended
+    transcript: float = 4.0  # for the words of a sound that has ended
     digits: float = 1.2  # for a pause within spoken digits
     keys: float = 3.0  # for the next key, unless # was pressed
+    voice: float = 15.0  # for a prompt to start playing, before it counts as cut off
 
 
 class _Prompt(enum.Enum):
@@ -46,6 +46,8 @@ class Line:
         self._reply = call.last  # kept here, because a call that has ended masks its own copy
         self.reports_playback = False  # without an audio output, a prompt counts as heard once it is said
         self._prompt = _Prompt.HEARD
+        self._echoes = Echoes()
+        self._reports_sound = False
         self._caller_speaking = False
         self._overlapped = False  # the caller's latest sound began during a prompt
         self._words: list[tuple[str, float | None]] = []
@@ -67,6 +69,7 @@ class Line:
     async def open(self) -> None:
         """Say the opening, or the last prompt of a conversation that was resumed."""
         await self._speak(self._reply)
+        self._wait()
 
     def close(self) -> None:
         self._over = True
@@ -91,7 +94,8 @@ class Line:
             self._wait()
 
     def caller_started(self) -> None:
-        self._caller_speaking, self._overlapped = True, self.playing
+        self._reports_sound = self._caller_speaking = True
+        self._overlapped = self.playing
         self._wait()
 
     def caller_stopped(self) -> None:
@@ -101,13 +105,13 @@ class Line:
     def admits(self, text: str, final: bool) -> bool:
         """Whether a transcript is the caller's answer. Anything else must not even interrupt."""
         over_prompt = self._overlapped or self.playing
-        self._overlapped = over_prompt and not final
+        if not self._reports_sound:  # then only the first words show when a sound began
+            self._overlapped = over_prompt and not final
         if not final:
             self._wait()
-        prompt = self._reply.text
-        if self.ended or is_invented(text) or is_echo(text, prompt):
+        if self.ended or is_invented(text) or self._echoes.include(text, over_prompt, final):
             return False
-        return not (over_prompt and (is_backchannel(text) or is_part_of(prompt, text, final)))
+        return not (over_prompt and is_backchannel(text))
 
     def expect_words(self) -> None:
         """The framework holds admitted words, and will pass them on when it judges the turn to be over."""
@@ -133,26 +137,27 @@ class Line:
     def _wait(self, after_sound: bool = False) -> None:
         """Set the one timer for whatever comes next, so that the line is never left dead."""
         self._stop_timer()
-        if self._over:
+        if self._over or self._one_at_a_time.locked():
             return
-        if self.ended:
-            if not self.playing:
-                self._over = True
-                self._start(self._on_end(self._reply))
+        later = asyncio.get_running_loop().call_later
+        if self._prompt is _Prompt.COMING:
+            self._timer = later(self._waits.voice, self.prompt_cut_off)
+        elif self._prompt is _Prompt.PLAYING:
             return
+        elif self.ended:
+            self._over = True
+            self._start(self._on_end(self._reply))
+        elif self._keys or not self._caller_speaking:
+            self._timer = later(self._patience(after_sound), self._answer)
+
+    def _patience(self, after_sound: bool) -> float:
+        waits = self._waits
         if self._keys:
-            seconds = self._waits.keys
-        elif self._caller_speaking:
-            return
-        elif self._words:
-            seconds = self._waits.digits if self._reply.expects_digits else 0.0
-        elif self.playing:
-            return
-        elif (after_sound or self._prompt is _Prompt.CUT_OFF) and not self._words_expected:
-            seconds = self._waits.transcript
-        else:
-            seconds = self._waits.silence
-        self._timer = asyncio.get_running_loop().call_later(seconds, self._answer)
+            return waits.keys if self._reply.acts[-1]["act"] == "request" else waits.digits
+        if self._words:
+            return waits.digits if self._reply.expects_digits else 0.0
+        is_word_due = (after_sound or self._prompt is _Prompt.CUT_OFF) and not self._words_expected
+        return waits.transcript if is_word_due else waits.silence
 
     def _answer(self) -> Awaitable[None]:
         """Make a turn of what has gathered. It runs to its end even if the framework cancels the caller."""
@@ -169,23 +174,25 @@ class Line:
 
     async def _take(self, turn: dict[str, Any], unheard: bool) -> None:
         async with self._one_at_a_time:
-            if self.ended:
-                return
-            try:
+            if not self.ended:
                 # In a thread, because a commit may wait seconds for its webhook.
-                reply = await asyncio.to_thread(self.call.reply, **turn, interrupted=unheard)
-            except AskwellError as error:
-                _log.warning("A turn was refused, and counts as not understood: %s", error)
-                reply = await asyncio.to_thread(self.call.reply, acts=[], interrupted=unheard)
-            await self._speak(reply)
+                await self._speak(await asyncio.to_thread(self._reply_to, turn, unheard))
+        self._wait()
+
+    def _reply_to(self, turn: dict[str, Any], unheard: bool) -> Reply:
+        try:
+            return self.call.reply(**turn, interrupted=unheard)
+        except Exception:  # an author's parser may raise anything, and the caller is still waiting
+            _log.exception("A turn failed, and counts as not understood.")
+            return self.call.last if self.call.last.outcome else self.call.reply(acts=[], interrupted=unheard)
 
     async def _speak(self, reply: Reply) -> None:
         if self._over:
             return
         self._reply = reply
+        self._echoes.expect(reply.text)
         self._prompt = _Prompt.COMING if self.reports_playback else _Prompt.HEARD
         await self._say(reply)
-        self._wait()
 
     def _start(self, work: Awaitable[None]) -> asyncio.Task[None]:
         task = asyncio.ensure_future(work)

@@ -1,6 +1,9 @@
 """Transcripts that are not the caller's words."""
 
 import re
+from collections import deque
+
+from rapidfuzz import fuzz
 
 from askwell.language.backchannel import echoed_words
 from askwell.language.english.utterance import Utterance
@@ -9,6 +12,8 @@ _INVENTED = re.compile(
     r"\W*(?:(?:thank you|thanks?)(?: very much| so much| for watching)?\W*|you\W*){0,3}", re.I
 )
 _FEWEST_ECHOED = 4  # a caller often repeats fewer of the prompt's words than this, as an answer
+_OBJECTIONS = frozenset({"no", "not", "wrong", "stop", "wait", "actually", "cancel"})
+_SOMEWHAT_ALIKE, _VERY_ALIKE = 60, 85
 
 
 def is_invented(text: str) -> bool:
@@ -16,16 +21,40 @@ def is_invented(text: str) -> bool:
     return len(text) < 100 and _INVENTED.fullmatch(text) is not None
 
 
-def is_echo(text: str, prompt: str) -> bool:
-    """The prompt, picked up by the caller's microphone, and nothing besides."""
-    words = Utterance(text).words
-    return 0 < len(words) == echoed_words(words, prompt)
+class Echoes:
+    """Knows the agent's prompts when the caller's microphone picks them up.
 
+    Echoes come in pieces, late and misheard, and then look much like a caller who answers in the
+    prompt's words. So the test is strict until this line has shown that it echoes, and loose afterwards.
+    """
 
-def is_part_of(prompt: str, text: str, final: bool) -> bool:
-    """A looser test, for while the prompt plays. A text that is not `final` may be an echo's first word."""
-    words = Utterance(text).words
-    sentences = [Utterance(sentence).words for sentence in re.split(r"(?<=[.?!])\s", prompt)]
-    said = " ".join(word for sentence in sentences for word in sentence)
-    within = f" {' '.join(words)} " in f" {said} "
-    return within and (not final or len(words) >= _FEWEST_ECHOED or words in sentences)
+    def __init__(self) -> None:
+        self._prompts: deque[str] = deque(maxlen=2)
+        self._line_echoes = False
+
+    def expect(self, prompt: str) -> None:
+        self._prompts.append(prompt)
+
+    def include(self, text: str, over_prompt: bool, final: bool) -> bool:
+        """A text that is not `final` may be only the first word of an echo."""
+        words = Utterance(text).words
+        if any(0 < len(words) == echoed_words(words, prompt) for prompt in self._prompts):
+            self._line_echoes |= over_prompt and final
+            return True
+        sentences = [
+            Utterance(sentence).words
+            for prompt in self._prompts
+            for sentence in re.split(r"(?<=[.?!])\s", prompt)
+        ]
+        said = [word for sentence in sentences for word in sentence]
+        is_long = len(words) >= _FEWEST_ECHOED
+        if self._line_echoes:
+            if not _OBJECTIONS.isdisjoint(set(words).difference(said)):
+                return False
+            # Without spaces, because a recogniser groups digits in its own way.
+            heard, spoken = "".join(words), "".join(said)
+            if over_prompt:
+                return fuzz.partial_ratio(heard, spoken) >= _SOMEWHAT_ALIKE
+            return is_long and fuzz.ratio(heard, spoken[-len(heard) :]) >= _VERY_ALIKE
+        within = f" {' '.join(words)} " in f" {' '.join(said)} "
+        return over_prompt and within and (is_long or not final or words in sentences)

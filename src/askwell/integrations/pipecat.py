@@ -54,6 +54,7 @@ class AskwellProcessor(FrameProcessor):
 
     When the last reply has been played, `on_end` gets it and decides what becomes of the call: its
     `outcome` tells a hand-over from a goodbye. With no `on_end` the pipeline ends.
+    Where the caller joins after the pipeline has started, pass `opens=False` and call `open` then.
     """
 
     def __init__(
@@ -61,6 +62,7 @@ class AskwellProcessor(FrameProcessor):
         call: Conversation,
         *,
         on_end: Handler | None = None,
+        opens: bool = True,
         waits: Waits | None = None,
         confidence: Callable[[Any], float | None] = reported_confidence,
         **options: Any,
@@ -69,7 +71,12 @@ class AskwellProcessor(FrameProcessor):
         self.call = call
         self._line = Line(call, self._say, on_end or self._hang_up, waits or Waits())
         self._confidence = confidence
+        self._opens = opens
         self._host_takes_turns = False
+
+    async def open(self) -> None:
+        """Say the opening."""
+        await self._line.open()
 
     async def process_frame(self, frame: frames.Frame, direction: FrameDirection) -> None:
         await super().process_frame(frame, direction)
@@ -78,8 +85,8 @@ class AskwellProcessor(FrameProcessor):
             return
         self._note(frame)
         await self.push_frame(frame, direction)
-        if isinstance(frame, frames.StartFrame):
-            await self._line.open()
+        if isinstance(frame, frames.StartFrame) and self._opens:
+            await self.open()
         elif isinstance(frame, frames.InputDTMFFrame):
             await self._interrupt()
             await self._line.press(frame.button.value)
