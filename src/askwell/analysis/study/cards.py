@@ -69,7 +69,7 @@ def draw_cards(task: Task, count: int, today: date, seed: int) -> list[Card]:
     calls, cards = SimulatedCalls(task, handcrafted(task, noise), noise, seed, today), []
     for number in range(count * _TRIES):
         log = calls.log(number)
-        acts = [act for turn in log["turns"] for act in turn["agent"]] + log["closing"]
+        acts = [act for turn in log["turns"] for act in turn["agent"]] + log["last"]["agent"]
         card = Card(goals={act["goal"]: act["values"] for act in acts if act["act"] == "done"})
         whole = log["outcome"] == "done" and not any(act["act"] == "nomatch" for act in acts)
         # Only a preference: a small task has few different cards, and some dates rightly come earlier.
