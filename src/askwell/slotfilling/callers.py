@@ -33,6 +33,10 @@ def _finish(run: loop.Run) -> None:
     invoke(run.chart.finish, run.world, 0)
 
 
+def _within(act: Act, share: float) -> Act:
+    return act | {"confidence": min(act["confidence"] / share, 1.0)}
+
+
 class SimulatedCalls:
     """`step = calls.start(number)`; then, until `step.outcome`: `meant = calls.speak()`, `step = calls.hear(...)`.
 
@@ -94,7 +98,7 @@ class SimulatedCalls:
         while step.outcome is None:
             said = self.speak()
             turns.append(
-                {"agent": step.acts, "caller": {"acts": self.heard()}, "said": said, "truth": self.truth}
+                {"agent": step.acts, "caller": self._logged_turn(), "said": said, "truth": self.truth}
             )
             step = self.hear()
         return {
@@ -104,6 +108,21 @@ class SimulatedCalls:
             "last": {"agent": step.acts},
             "outcome": step.outcome,
         }
+
+    def _logged_turn(self) -> dict[str, Any]:
+        """What was heard, as a turn that gives each value the same confidence when it is read again."""
+        acts, count = self.heard(), self._call.heard["count"]
+        seconds = int(count - self._call.heard["acts"]["best"][:count].sum())
+        if not seconds or "confidence" not in acts[0]:
+            return {"acts": acts[seconds:]}
+        share = min(max(1e-6, *(act["confidence"] for act in acts[:seconds])), 0.49)
+        rivals = {(act["goal"], act["slot"]): act for act in acts[:seconds]}
+        first, second = [], []
+        for act in acts[seconds:]:
+            rival = rivals.get((act.get("goal"), act.get("slot")))
+            first.append(_within(act, 1 - share) if rival else act)
+            second.append(_within(rival, share) if rival else act)
+        return {"nbest": [{"acts": first, "confidence": 1 - share}, {"acts": second, "confidence": share}]}
 
     def _step(self, status: int, steps_before: int) -> Step:
         if status != loop.SPOKE:

@@ -21,6 +21,7 @@ class Line(_Part):
     lost: Share = 0.0  # of the values said, those that are not heard
     swapped: Share = 0.0  # and those heard as another value
     rivals: Share = 0.0  # of the values heard rightly, those that come with a wrong one in the n-best list
+    runners_up: Share = 0.0  # of the values swapped, those that are still second in that list
     inserted: Share = 0.0  # turns in which a value is heard for a slot that was not mentioned
     missed: Share = 0.0  # other acts, such as yes and no, that are not heard
     flipped: Share = 0.0  # a yes heard as no, or a no as yes

@@ -88,7 +88,7 @@ class _Fitter:
     def result(self) -> Calibration:
         base, (labelled, inferred) = self.base, self.habits.values()
         told = labelled.labelled()
-        answers = told["answers"].value or base.habits.answers
+        answers = inferred.answered(told["answers"].value or base.habits.answers)
         by_labels = self.lines[LABELS].estimates() | {"scored": self._scored()} if self.labelled else {}
         line = self._choose(
             "line", by_labels, self.lines[CONFIRMATIONS].estimates(answers) | {"scored": self._scored()}

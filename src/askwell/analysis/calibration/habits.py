@@ -103,7 +103,11 @@ class HabitCounts:
         untold = self._untold(turn, goal) - exchange.asked
         given, left = len(untold & values.keys()), bool(untold - values.keys())
         if exchange.kind == said.REQUEST:
-            tally.add("answers", exchange.slot in values)
+            tally.add("asked", exchange.slot in values)
+            # One who ignores the question volunteers any value, which may happen to be the one asked for.
+            by_chance = (exchange.slot in self._untold(turn, goal)) / (len(untold) + 1)
+            tally.add("ignores", exchange.slot not in values, 1 - by_chance)
+            tally.add("answered by chance", by_chance)
             if exchange.slot in values:
                 tally.add("volunteers", given, given + left)
         elif exchange.kind == said.OPEN and said.NOMATCH not in exchange.stated and untold:
@@ -176,9 +180,14 @@ class HabitCounts:
                 tally.add(bearing, slot in answer.values)
 
     def labelled(self) -> dict[str, Estimate]:
-        names = ("answers", "volunteers", "elaborates", "runs_dry", "overlooks", "careless", "mishears")
+        names = ("volunteers", "elaborates", "runs_dry", "overlooks", "careless", "mishears")
         found = {name: self.tally.share(name) for name in (*names, "bare_no", "changes", "retries")}
-        return found | self._plain()
+        ignores, occasions = self.tally.share("ignores")
+        return found | self._plain() | {"answers": Estimate(ignores and 1 - ignores, occasions)}
+
+    def answered(self, answers: float) -> float:
+        """The share of these questions that callers with this habit answer."""
+        return answers + (1 - answers) * (self.tally.share("answered by chance").value or 0)
 
     def unlabelled(self, lost: float) -> dict[str, Estimate]:
         """What was heard is what was said, less the share that the line lost."""
@@ -206,7 +215,7 @@ class HabitCounts:
         expected = sum(first * again.occasions for again, first in known)
         occasions = sum(again.occasions for again, _ in pairs)
         found["restates"] = Estimate(min(times / expected, 1.0) if known else None, occasions)
-        return found | {"asked": share("answers"), "changes": share("new value")}
+        return found | {"asked": share("asked"), "changes": share("new value")}
 
     def tiring(self, spread: float) -> dict[str, Estimate]:
         """The likeliest patience, and chance of hanging up once it has run out."""

@@ -68,9 +68,9 @@ class LineCounts:
         self.calls[sum(outcomes), len(outcomes)] += 1
 
     def _value(self, turn: Turn, slot: int, value: float) -> bool:
-        """Count what became of a value that was said. True if it was heard, though perhaps second to a rival."""
+        """Count what became of a value that was said. True if it was heard rightly."""
         answer, tally = turn.exchange.heard, self.tally
-        kept = slot in answer.values and (slot, value) in answer.confidences
+        kept = answer.values.get(slot) == value
         tally.add("lost", slot not in answer.values)
         if slot not in answer.values:
             return False
@@ -80,6 +80,7 @@ class LineCounts:
             tally.add("rivals", bool(others))
             self._score(self.right, answer.confidences[slot, value])
         else:
+            tally.add("runners_up", (slot, value) in answer.confidences)
             self._score(self.wrong, others[answer.values[slot]])
         if others:
             self._confusion(slot, value, max(others, key=lambda other: others[other]))
@@ -120,20 +121,21 @@ class LineCounts:
             confidences.append(confidence)
 
     def estimates(self, answers: float | None = None) -> dict[str, Estimate]:
-        """Without labels a lost answer looks like none, so `answers`, the share of questions answered, is assumed."""
+        """Without labels a lost answer looks like none, so the share that get one, `answers`, is assumed."""
         names = ("lost", "swapped", "rivals", "inserted", "missed", "flipped")
         found = {name: self.tally.share(name, FEWEST_FOR_ERRORS) for name in names}
-        found["repeats"] = self.tally.share("repeats")
+        found |= {name: self.tally.share(name) for name in ("runners_up", "repeats")}
         rate, found["spread"] = _rate_and_spread(self.calls, 0.0 if answers is None else 1 - answers)
         lost, swapped = found["lost"].value or 0.0, found["swapped"].value or 0.0
         if answers is not None:
             found["lost"] = self.tally.share("unanswered", FEWEST_FOR_ERRORS)
-            lost, swapped = rate, swapped * (1 - rate)
+            average = {"lost": rate, "swapped": swapped * (1 - rate)}
         else:
-            swapped *= 1 - lost
-            scale = rate / (lost + swapped or 1)
-            lost, swapped = lost * scale, swapped * scale
-        for name, value in (("lost", lost), ("swapped", swapped)):
+            plain = {name: found[name].value or 0.0 for name in ("lost", "inserted", "missed", "flipped")}
+            plain["swapped"] = swapped * (1 - lost)
+            scale = min(rate / (lost + plain["swapped"]), 1.0) if lost else 1.0
+            average = {name: share * scale for name, share in plain.items()}
+        for name, value in average.items():
             if found[name].value is not None:
                 found[name] = found[name]._replace(value=value)
         return found

@@ -50,12 +50,15 @@ def _carry_value(call: Call, act: Record) -> None:
         return
     value = _confuse(call, act.slot, act.value) if wrong else act.value
     first = _pass_on(call, stream, act.kind, act.goal, act.slot, value, not wrong)
-    if not wrong and line.rivals > 0 and chance(stream, line.rivals * quality):
-        rival = _confuse(call, act.slot, act.value)
+    seconded = line.runners_up if wrong else line.rivals * quality
+    if seconded > 0 and chance(stream, seconded):
+        # The second value of an n-best list has a part of the probability that the first leaves over.
+        rival, share = act.value if wrong else _confuse(call, act.slot, act.value), uniform(stream)
         if rival != value:
-            second = _pass_on(call, stream, act.kind, act.goal, act.slot, rival, False)
-            second.best = second.confidence > first.confidence
-            first.best = not second.best
+            second = put(call.heard, act.kind, act.goal, act.slot, rival)
+            second.best = False
+            if line.scored:
+                second.confidence = share * min(first.confidence, 1 - first.confidence)
 
 
 @compiled
