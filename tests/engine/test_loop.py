@@ -2,13 +2,12 @@ import numpy as np
 import pytest
 
 from askwell.engine import loop
-from askwell.engine.chance import STREAM, chance, reseed
+from askwell.engine.chance import STREAM, any_bit, chance, reseed
 from askwell.engine.compiling import ENABLED
 from askwell.engine.memory import Bundle, new, record, words
 from askwell.engine.model import Act, Call, Choice, Model, Rule, Start, Stop, Subtask, free_machine
 from askwell.engine.running import Learner, Runner
 from askwell.errors import AskwellError
-from askwell.learning.choosing import any_option
 
 WORLD = record(place=int, slip=float, stream=STREAM)
 VIEW = record(place=int, secret=int)
@@ -42,7 +41,7 @@ def at_start(view):
 
 
 def at_random(memory, run, step):
-    return any_option(run.now.stream, run.steps[step].allowed)
+    return any_bit(run.now.stream, run.steps[step].allowed)
 
 
 def note(memory, run, step):

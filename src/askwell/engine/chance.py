@@ -6,6 +6,7 @@ import numpy as np
 
 from askwell.engine.compiling import compiled, inlined
 from askwell.engine.memory import Record, record
+from askwell.engine.sets import lowest, size
 
 STREAM = record(position=np.uint64)
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
@@ -47,14 +48,26 @@ def below(stream: Record, limit: int) -> int:
 
 
 @inlined
+def count_up_to(ordered: Any, first: int, count: int, limit: float, inclusive: bool) -> int:
+    """How many of `ordered[first:first + count]` are below the limit. It takes no branch that is hard to predict."""
+    found = 0
+    while count:
+        half = (count + 1) >> 1
+        item = ordered[first + found + half - 1]
+        found += half & -int(item <= limit if inclusive else item < limit)
+        count -= half
+    return found
+
+
+@inlined
 def weighted(stream: Record, totals: Any, first: int, count: int) -> int:
     """Draw from 0 to count - 1, where `totals[first:first + count]` are running sums that end at 1."""
-    draw = uniform(stream)
-    low, high = 0, count - 1
-    while low < high:
-        middle = (low + high) >> 1
-        if totals[first + middle] > draw:
-            high = middle
-        else:
-            low = middle + 1
-    return low
+    return count_up_to(totals, first, count - 1, uniform(stream), True)
+
+
+@inlined
+def any_bit(stream: Record, bits: int) -> int:
+    """The place of one of the bits that are set."""
+    for _ in range(below(stream, size(bits))):
+        bits &= bits - 1
+    return lowest(bits)

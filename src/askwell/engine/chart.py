@@ -26,6 +26,7 @@ NODE = record(  # one state of one subtask's machine
     keep_turn=bool,
     then=SPAN,  # in `edges`
     when=SPAN,  # in `guards`
+    guarded=bool,  # some node that follows has a precondition, or some option an adviser
     next=int,  # the node that always follows, or -1 if that depends on the view
     first_key=int,
     allowed=int,
@@ -191,6 +192,8 @@ class Layout:
             node["kind"], node["subtask"] = _KINDS[type(state)], self.subtasks.index(subtask)
             node["then"], node["when"] = extend(edges, following), extend(guards, _preconditions(state))
             node["next"] = following[0] if following and not self._looks(number) else -1
+            tests = [test for name in self.options(number) for test in _preconditions(subtask.machine[name])]
+            node["guarded"] = bool(tests) or isinstance(getattr(state, "advice", None), Mapping)
             node["first_key"] = self.first_keys[number]
             node["argument"] = subtask.argument
             advised = [(self.options(number).index(name), test) for name, test in _advice(state).items()]

@@ -7,6 +7,7 @@ from askwell.engine.chart import ACT, CALL, CHOICE, STOP
 from askwell.engine.compiling import compiled, entry, inlined
 from askwell.engine.hooks import invoke
 from askwell.engine.memory import Bundle, Record, record
+from askwell.engine.sets import lowest
 from askwell.engine.states import add, find
 
 SPOKE, PAUSED, OVER, CUT = range(4)  # why `advance` stopped; CUT is the model's limit
@@ -88,17 +89,9 @@ def look(run: Run, number: int) -> tuple[int, int, int]:
     row = find(run.states, key)
     if row != NONE:
         return row, run.states.rows[row].allowed, run.states.rows[row].advice
-    allowed = applicable(run, node)
+    allowed = applicable(run, node) if node.guarded or node.allowed < 0 else run.variables[node.allowed]
     advice = run.variables[node.advice] if node.advice >= 0 else _advised(run, node, allowed)
     return add(run.states, key, number, allowed, advice), allowed, advice
-
-
-@inlined
-def first_option(allowed: int) -> int:
-    option = 0
-    while not allowed >> option & 1:
-        option += 1
-    return option
 
 
 @inlined
@@ -178,7 +171,7 @@ def advance(run: Run) -> int:
                 if node.kind == CHOICE:
                     option = _choose(run, frame.node, row, allowed, advice)
                 else:
-                    option = first_option(allowed)
+                    option = lowest(allowed)
                 if option == PAUSE:
                     return PAUSED
                 following = chart.edges[node.then.first + option]

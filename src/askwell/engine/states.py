@@ -50,7 +50,7 @@ def _place(states: States, key: int) -> int:
 @inlined
 def find(states: States, key: int) -> int:
     """The key's row, or -1."""
-    return int(states.index[_place(states, key)]) - 1
+    return int(states.index[_place(states, key)]) - 1 if states.use.count else -1
 
 
 @compiled

@@ -11,12 +11,12 @@ partly seen and its costs are noisy, so a cost is learnt in two parts:
 
 import numpy as np
 
-from askwell.engine.chance import chance
+from askwell.engine.chance import any_bit, chance
 from askwell.engine.compiling import inlined
 from askwell.engine.loop import NONE, Run
 from askwell.engine.memory import Bundle, Record, new, record
 from askwell.engine.running import Learner
-from askwell.learning.choosing import advised, any_option
+from askwell.learning.choosing import advised
 
 _STATE = record(visits=int, weight=float, value=float, promising=int)  # the last has a bit for each option
 _PAIR = record(count=np.float32, total=np.float32, excess=np.float32)
@@ -69,7 +69,7 @@ def explore(evidence: Evidence, run: Run, number: int) -> int:
     if step.row != NONE and chance(run.now.stream, evidence.settings.explore):
         others = (evidence.states[step.row].promising or step.allowed) & ~(1 << usual)
         if others:
-            return any_option(run.now.stream, others)
+            return any_bit(run.now.stream, others)
     return usual
 
 

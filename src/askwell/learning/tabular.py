@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from askwell.engine.chance import chance, uniform
+from askwell.engine.chance import any_bit, chance, uniform
 from askwell.engine.compiling import compiled, inlined
 from askwell.engine.loop import NONE, Run, charge
 from askwell.engine.memory import Bundle, Record, new, record
 from askwell.engine.running import Runner
-from askwell.learning.choosing import any_option, cheapest
+from askwell.learning.choosing import cheapest
 from askwell.learning.methods import CLOCKS, Method
 
 _BY_PAIR, _BY_CALL = CLOCKS.index("pair"), CLOCKS.index("call")
@@ -97,7 +97,7 @@ def _softmax(stream: Record, costs: Any, row: int, allowed: int, temperature: fl
 
 @compiled
 def unlearnt(run: Run, step: Record) -> int:
-    return step.advice if step.advice != NONE else any_option(run.now.stream, step.allowed)
+    return step.advice if step.advice != NONE else any_bit(run.now.stream, step.allowed)
 
 
 @inlined
@@ -115,7 +115,7 @@ def pick(table: Table, run: Run, step: Record, best: int, costs: Any, row: int) 
     if not chance(stream, settings.epsilon):
         return best
     others = step.allowed & ~(1 << best)
-    return any_option(stream, others if settings.explore_others and others else step.allowed)
+    return any_bit(stream, others if settings.explore_others and others else step.allowed)
 
 
 @inlined

@@ -1,16 +1,14 @@
-"""Turns a task and its noise into the arrays that the kernel reads."""
+"""Turns a task into the arrays that the kernel reads."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Callable
 from datetime import date
-from statistics import NormalDist
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import BaseModel
 
-from askwell.engine.memory import Bundle, Record, new, record
+from askwell.engine.memory import Bundle, new, record
 from askwell.slotfilling.codes import SIMULATED_TODAY, Codes, sample_values
 from askwell.slotfilling.kernel import world as w
 from askwell.slotfilling.kernel.conditions import INSTRUCTION
@@ -21,16 +19,14 @@ from askwell.slotfilling.kernel.odds import Odds
 from askwell.slotfilling.kernel.rows import SEARCH, STRETCH
 from askwell.slotfilling.kernel.scoring import GROUNDS, LEDGER, RISK, RISK_BANDS
 from askwell.slotfilling.noise import Noise
+from askwell.slotfilling.priors import Domain, encode_noise, join
 from askwell.slotfilling.programs import Programs, comparisons, reads
 from askwell.task.model import Constant, Goal, Slot, Task, Value
 from askwell.task.values import InvalidValue, coerce
 
 _MATCHES = {"equal": w.EQUAL, "at_least": w.AT_LEAST, "at_most": w.AT_MOST}
-_CONFUSION = record(value=float, share=float)
 _OPTIONS = record(hints=bool, live=bool, beliefs=bool)
 _BLANK = record(slot=w.SLOT, goal=w.GOAL, aim=w.AIM)
-_SUREST = 1000.0  # no confidence is taken as stronger evidence than this
-_KINDS_OF_CALLER = 32
 
 
 class Arrays(Bundle):
@@ -42,138 +38,79 @@ class Encoded:
 
     def __init__(self, task: Task, today: date = SIMULATED_TODAY) -> None:
         self.task, self.today, self.codes = task, today, Codes(task)
-        self._programs = Programs(task, self.codes)
-        self._values: list[NDArray[np.float64]] = []
-        self._columns: dict[int, NDArray[np.float64]] = {}
-        goals, slots = np.zeros(len(task.goals), w.GOAL_SPEC), np.zeros(len(self.codes.slots), w.SLOT_SPEC)
-        rules: list[Any] = []
-        first_slot = first_row = first_value = first_cell = 0
-        for number, goal in enumerate(task.goals):
-            rows = len(goal.table.rows) if goal.table else 0
-            rules += [self._programs.add_rule(rule, number) for rule in task.rules]
-            goals[number] = (
-                (first_slot, first_slot + len(goal.slots)),
-                (len(rules) - len(task.rules), len(rules)),
-                goal.table is not None,
-                rows,
-                first_row,
-                len(goal.details),
-                _enough_matches(task, rows),
-                goal.optional,
-                goal.commit,
-                any(slot.when for slot in goal.slots),
-            )
-            for place, slot in enumerate(goal.slots, first_slot):
-                spread = self._add_values(goal, slot, place)
-                values, first_value = (
-                    (first_value, first_value + len(self._values[-1])),
-                    first_value + len(self._values[-1]),
-                )
-                column = first_cell if place in self._columns else w.NONE
-                first_cell += rows if place in self._columns else 0
-                when = self._programs.add(slot.when, number)
-                flags = (slot.any, slot.relax, slot.always_confirm)
-                slots[place] = (number, values, *flags, when, column, _MATCHES[slot.match], spread)
-            first_slot, first_row = first_slot + len(goal.slots), first_row + rows
-        self.spans: list[tuple[int, int]] = goals["slots"].tolist()
-        longest = max(len(goal.slots) for goal in task.goals)
-        costs = vars(task.costs)
+        self.spans = _spans([len(goal.slots) for goal in task.goals])
+        self._rows = [len(goal.table.rows) if goal.table else 0 for goal in task.goals]
+        self._domains = [self._domain(n, slot) for n, goal in enumerate(task.goals) for slot in goal.slots]
+        programs = Programs(task, self.codes)
+        rules = [programs.add_rule(rule, goal) for goal in range(len(task.goals)) for rule in task.rules]
+        slots = self._slots(programs)
+        columns = [domain.cells for domain in self._domains if domain.cells is not None]
+        orders = [np.argsort(cells, kind="stable") for cells in columns]
+        most_turns = 40 + 6 * max(len(goal.slots) for goal in task.goals)
         self.arrays = Arrays(
-            settings=new(w.SETTINGS, menu=task.order == "menu", most_turns=40 + 6 * longest, **costs),
-            goals=goals,
+            settings=new(w.SETTINGS, menu=task.order == "menu", most_turns=most_turns, **vars(task.costs)),
+            goals=self._goals(),
             slots=slots,
             rules=np.array(rules, RULE),
-            program=np.array(self._programs.instructions, INSTRUCTION),
-            values=_join(self._values, np.float64),
-            cells=_join(list(self._columns.values()), np.float64),
-            order=_join([np.argsort(cells, kind="stable") for cells in self._columns.values()], np.int64),
+            program=np.array(programs.instructions, INSTRUCTION),
+            values=join([domain.values for domain in self._domains], np.float64),
+            cells=join(columns, np.float64),
+            order=join(orders, np.int64),  # each column's rows, by their cells
+            ordered=join([cells[order] for cells, order in zip(columns, orders, strict=True)], np.float64),
         )
+
+    def _domain(self, number: int, slot: Slot) -> Domain:
+        goal, cells, values = self.task.goals[number], None, list[Value]()
+        if goal.table and slot.name in goal.table.cells:
+            column = goal.table.cells[slot.name]
+            cells = np.array([*(self.codes.learn(slot, value) for value in column.values), w.UNSAID])[
+                column.codes
+            ]
+            if slot.type != "choice":
+                values = [value for value in column.values if _allowed(slot, value, self.today)]
+        codes = [self.codes.learn(slot, value) for value in values or sample_values(slot, self.today)]
+        return Domain(number, f"{goal.name}.{slot.name}", slot, np.unique(codes).astype(float), cells)
+
+    def _slots(self, programs: Programs) -> NDArray[Any]:
+        domains, slots = self._domains, np.zeros(len(self._domains), w.SLOT_SPEC)
+        values = _spans([len(domain.values) for domain in domains])
+        cells = _spans([0 if domain.cells is None else len(domain.cells) for domain in domains])
+        for spec, domain, span, (first_cell, _) in zip(slots, domains, values, cells, strict=True):
+            spec["goal"], spec["values"], spec["may_be_any"] = domain.goal, span, domain.slot.any
+            spec["when"], spec["match"] = (
+                programs.add(domain.slot.when, domain.goal),
+                _MATCHES[domain.slot.match],
+            )
+            spec["column"] = w.NONE
+            if domain.cells is not None:
+                shares = np.unique(domain.cells, return_counts=True)[1] / len(domain.cells)
+                spec["column"], spec["spread"] = first_cell, -(shares * np.log(shares)).sum()
+        return slots
+
+    def _goals(self) -> NDArray[Any]:
+        goals, rules = np.zeros(len(self.task.goals), w.GOAL_SPEC), len(self.task.rules)
+        for number, (spec, goal) in enumerate(zip(goals, self.task.goals, strict=True)):
+            spec["slots"], spec["rules"] = self.spans[number], (number * rules, (number + 1) * rules)
+            spec["has_table"], spec["details"] = goal.table is not None, len(goal.details)
+            spec["rows"], spec["first_row"] = self._rows[number], sum(self._rows[:number])
+            spec["enough_matches"] = _enough_matches(self.task, self._rows[number])
+            spec["optional"], spec["commit"] = goal.optional, goal.commit
+            spec["conditional"] = any(slot.when for slot in goal.slots)
+            spec["binding"] = _set_of(goal, lambda slot: slot.always_confirm) | -goal.commit
+            spec["filtering"] = _set_of(goal, lambda slot: slot.column is not None)
+            spec["relaxable"] = _set_of(goal, lambda slot: slot.relax) & spec["filtering"]
+            spec["particular"] = _set_of(goal, lambda slot: not slot.any)
+        return goals
 
     def digest(self) -> str:
         """Changes with anything that a saved conversation's numbers refer to."""
         names = [(goal.name, [(slot.name, slot.type) for slot in goal.slots]) for goal in self.task.goals]
-        digest = hashlib.sha256(repr((names, self.codes.words, self.arrays.goals["rows"].tolist())).encode())
+        digest = hashlib.sha256(repr((names, self.codes.words, self._rows)).encode())
         digest.update(self.arrays.cells.data)
         return digest.hexdigest()[:16]
 
-    def _add_values(self, goal: Goal, slot: Slot, number: int) -> float:
-        """Note the values that callers may want, and the slot's column. Returns the column's entropy."""
-        values: list[Value] = []
-        entropy = 0.0
-        if goal.table and slot.name in goal.table.cells:
-            cells = goal.table.cells[slot.name]
-            codes = np.array([*(self.codes.learn(slot, value) for value in cells.values), w.UNSAID])
-            self._columns[number] = codes[cells.codes]
-            shares = np.bincount(cells.codes + 1) / max(len(cells.codes), 1)
-            entropy = float(-(shares[shares > 0] * np.log(shares[shares > 0])).sum())
-            if slot.type != "choice":
-                values = [value for value in cells.values if _allowed(slot, value, self.today)]
-        self._values.append(
-            np.unique([self.codes.learn(slot, v) for v in values or sample_values(slot, self.today)])
-        )
-        return entropy
-
     def odds(self, noise: Noise) -> Odds:
-        shares, confusions = [], []
-        row_weights = [np.ones(rows) for rows in self.arrays.goals["rows"]]
-        for number, (slot, values) in enumerate(zip(self.codes.slots, self._values, strict=True)):
-            goal = self.codes.goal_of[number]
-            name = f"{self.task.goals[goal].name}.{slot.name}"
-            weights, rows, places = np.ones(len(values)), np.ones(len(values)), None
-            if (cells := self._columns.get(number)) is not None and slot.match == "equal":
-                places = np.searchsorted(values, cells).clip(max=len(values) - 1)
-                weights = rows = np.bincount(places[values[places] == cells], minlength=len(values)) + 0.5
-            if name in noise.popularity:
-                weights = self._spread_over(slot, values, noise.popularity[name]) + rows / rows.sum()
-                if places is not None:
-                    row_weights[goal] *= (weights / weights.sum() / (rows / rows.sum()))[places]
-            shares.append(weights / weights.sum())
-            confusions.append(self._confusions(slot, values, noise.confusions.get(name, {})))
-        right, wrong = (
-            np.array(band) / sum(band) for band in (noise.confidence.right, noise.confidence.wrong)
-        )
-        ratios = ((right + 1e-9) / (wrong + 1e-9)).clip(1 / _SUREST, _SUREST)
-        return Odds(
-            line=_as_record(noise.line),
-            habits=_as_record(noise.habits),
-            tracking=_as_record(noise.tracking),
-            edges=np.array(noise.confidence.edges, np.float64),
-            confidences=np.concatenate([wrong.cumsum(), right.cumsum()]),
-            ratios=ratios if noise.line.scored else np.ones(len(ratios)),
-            traits=np.array([_factors(noise.line.spread), _factors(noise.habits.spread)]),
-            shares=_join(shares, np.float64),
-            totals=_join([each.cumsum() for each in shares], np.float64),
-            confusions=_join(confusions, _CONFUSION),
-            row_totals=_join([each.cumsum() / each.sum() for each in row_weights if len(each)], np.float64),
-        )
-
-    def _place(self, slot: Slot, values: NDArray[np.float64], spelling: str) -> int | None:
-        try:
-            code = self.codes.encode(slot, coerce(slot, spelling, self.today), [])
-        except InvalidValue:
-            return None
-        place = int(np.searchsorted(values, code))
-        return place if place < len(values) and values[place] == code else None
-
-    def _spread_over(
-        self, slot: Slot, values: NDArray[np.float64], counts: Mapping[str, float]
-    ) -> NDArray[Any]:
-        weights = np.zeros(len(values))
-        for spelling, count in counts.items():
-            if (place := self._place(slot, values, spelling)) is not None:
-                weights[place] += count
-        return weights
-
-    def _confusions(
-        self, slot: Slot, values: NDArray[np.float64], counts: Mapping[str, Mapping[str, float]]
-    ) -> NDArray[Any]:
-        """For each value, the one that it is most often taken for, and that one's share of its confusions."""
-        found = np.zeros(len(values), _CONFUSION)
-        for spelling, heard in counts.items():
-            if (place := self._place(slot, values, spelling)) is not None:
-                weights = self._spread_over(slot, values, heard)
-                found[place] = values[weights.argmax()], weights.max() / (weights.sum() + 1)
-        return found
+        return encode_noise(noise, self._domains, self._rows, self.codes, self.today)
 
     def new_call(
         self,
@@ -218,25 +155,13 @@ class Encoded:
         )
 
 
-def _join(parts: list[Any], dtype: Any) -> NDArray[Any]:
-    return np.concatenate([np.zeros(0, dtype), *parts]).astype(dtype, copy=False)
+def _spans(lengths: list[int]) -> list[tuple[int, int]]:
+    ends = np.cumsum(lengths, dtype=int).tolist()
+    return [(end - length, end) for length, end in zip(lengths, ends, strict=True)]
 
 
-def _as_record(settings: BaseModel) -> Record:
-    fields = settings.model_dump()
-    return new(
-        record(
-            **{name: bool if value is True or value is False else float for name, value in fields.items()}
-        ),
-        **fields,
-    )
-
-
-def _factors(spread: float) -> NDArray[np.float64]:
-    """Equally likely factors with a log-normal spread, whose mean is 1."""
-    places = (np.arange(_KINDS_OF_CALLER) + 0.5) / _KINDS_OF_CALLER
-    factors = np.exp(spread * np.array([NormalDist().inv_cdf(place) for place in places]))
-    return factors / factors.mean()
+def _set_of(goal: Goal, belongs: Callable[[Slot], bool]) -> int:
+    return sum(1 << place for place, slot in enumerate(goal.slots) if belongs(slot))
 
 
 def _allowed(slot: Slot, value: Value, today: date) -> bool:

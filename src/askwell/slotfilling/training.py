@@ -42,6 +42,7 @@ class _Trainer:
     def __init__(self, task: Task, noise: Noise, seed: int) -> None:
         self.start = Strategy.of("learnt", task, noise, [SIMPLEST] * len(task.goals))
         self.simulator = simulator = Simulator(Encoded(task), self.start, seed=seed, room=_ROOM)
+        simulator.runner.states.use["frozen"] = True  # the search needs no table
         layout, steps = simulator.runner.layout, len(simulator.run.steps)
         hints = range(len(layout.variables) - HINTS, len(layout.variables))
         self.evidence = new_evidence(
@@ -64,8 +65,7 @@ class _Trainer:
 
     def improve(self, budget: int) -> Iterator[None]:
         simulator, calls = self.simulator, max(1, budget // _ROUNDS)
-        states = simulator.runner.states
-        states.index[:], states.use["count"] = 0, 0  # the search's states had other advice
+        simulator.runner.states.use["frozen"] = False
         for _ in range(_ROUNDS):
             simulator.call.options["hints"] = True
             simulator.runner.simulate(self.run, calls, LEARNING + self.dialogues)

@@ -6,12 +6,13 @@ An action that is illegal where it is taken has no effect, and only wastes a tur
 from askwell.engine.chance import chance
 from askwell.engine.compiling import compiled, inlined
 from askwell.engine.model import Rule
+from askwell.engine.sets import size
 from askwell.papers.thesis import frames
 from askwell.papers.thesis.frames import CONFIRMED, FEW, INBOUND, NO_TUPLES, OUTBOUND, UNFILLED, goal_of
 from askwell.slotfilling.kernel import said, speaking
 from askwell.slotfilling.kernel import world as w
 from askwell.slotfilling.kernel.rows import count_rows, filters
-from askwell.slotfilling.kernel.world import NONE, Call, size
+from askwell.slotfilling.kernel.world import NONE, Call
 
 TURN, PENALTY = 1.0, 10.0  # equations 5.7 and 5.9
 _NO_TUPLES_SHARE = 0.1  # equation 4.4

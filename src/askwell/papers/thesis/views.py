@@ -4,9 +4,10 @@ from typing import Any
 
 from askwell.engine.compiling import compiled, inlined
 from askwell.engine.memory import record
+from askwell.engine.sets import size
 from askwell.papers.thesis import frames
 from askwell.papers.thesis.frames import INBOUND, MOST_SLOTS, NO_TUPLES, OUTBOUND, goal_of
-from askwell.slotfilling.kernel.world import FINISHED, UNDER_WAY, Call, size
+from askwell.slotfilling.kernel.world import FINISHED, UNDER_WAY, Call
 
 View = Any
 EMPTY, STARTED, COLLECTED = range(3)  # the status of a frame or goal

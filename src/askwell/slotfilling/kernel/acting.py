@@ -1,18 +1,13 @@
 """The effects of the agent's action rules. Each returns what it costs at once; a reply is paid for later."""
 
 from askwell.engine.compiling import compiled
+from askwell.engine.sets import size
 from askwell.slotfilling.kernel import facts as rule
 from askwell.slotfilling.kernel import goals, moves, said, scoring, speaking
 from askwell.slotfilling.kernel import world as w
-from askwell.slotfilling.kernel.preconditions import (
-    allowed_questions,
-    ruled_out,
-    to_confirm,
-    to_echo,
-    weakest,
-)
+from askwell.slotfilling.kernel.preconditions import allowed_questions, ruled_out, to_confirm, to_echo
 from askwell.slotfilling.kernel.rows import count_rows
-from askwell.slotfilling.kernel.world import NONE, Call, size
+from askwell.slotfilling.kernel.world import NONE, Call
 
 _UNASKED_RISK = 0.5  # a first guess at the chance that a row suits a preference that was never asked for
 
@@ -30,16 +25,13 @@ def _slot_to_relax(call: Call, goal: int, useful: bool) -> int:
 
 def make_move(call: Call, move: int) -> float:
     facts, goal, question = call.facts, call.now.focus, moves.QUESTION_OF[move]
-    first, kind, slots = call.task.goals[goal].slots.first, NONE, 0
+    kind, slots = NONE, 0
     if question == moves.REQUEST or question == moves.NARROW:
-        kind, slots = (
-            said.REQUEST,
-            1 << (facts.next if question == moves.REQUEST else facts.narrowing) - first,
-        )
+        kind, slots = said.REQUEST, facts.next if question == moves.REQUEST else facts.narrowing
     elif moves.CONFIRM_ALL <= question <= moves.CONFIRM_ONE:
         kind, slots = said.CONFIRM, to_confirm(call, question)
     elif question == moves.SELECT or question == moves.ASK_AGAIN:
-        kind, slots = said.SELECT if question == moves.SELECT else said.REQUEST, weakest(call)
+        kind, slots = said.SELECT if question == moves.SELECT else said.REQUEST, facts.weakest
     elif question == moves.WHICH:
         kind, slots = said.WHICH, call.goals[goal].disputed
     elif question == moves.RELAX_USEFUL or question == moves.RELAX_FIRST:

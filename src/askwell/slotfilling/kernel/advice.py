@@ -1,11 +1,11 @@
 """The threshold strategy. With fixed settings it is `handcrafted`, and with searched ones `tuned`."""
 
-from askwell.engine.compiling import compiled
-from askwell.engine.loop import first_option
+from askwell.engine.compiling import compiled, inlined
 from askwell.engine.memory import record
+from askwell.engine.sets import lowest, size
 from askwell.slotfilling.kernel import moves
 from askwell.slotfilling.kernel.preconditions import to_confirm, to_echo
-from askwell.slotfilling.kernel.world import NONE, Call, size
+from askwell.slotfilling.kernel.world import Call
 
 ONE, DOUBTFUL, ALL = range(3)  # how much a read-back takes in
 
@@ -33,7 +33,7 @@ THRESHOLDS = record(
 
 @compiled
 def _read_back(call: Call, allowed: int, grouping: int) -> int:
-    """The allowed question that confirms this group. Two groups may be the same, and then one stands for both."""
+    """The question that confirms this group, as a set. Where two groups are the same, only one is allowed."""
     wanted = to_confirm(call, moves.CONFIRM_ONE - grouping) or to_confirm(call, moves.CONFIRM_ONE)
     for question in (moves.CONFIRM_ONE, moves.CONFIRM_DOUBTFUL, moves.CONFIRM_ALL):
         if allowed >> question & 1 and to_confirm(call, question) == wanted:
@@ -41,42 +41,44 @@ def _read_back(call: Call, allowed: int, grouping: int) -> int:
     return allowed & 1 << moves.CONFIRM_ONE
 
 
-@compiled
-def _question(call: Call, allowed: int) -> int:
-    """The first of the wishes, in order, that is allowed."""
+@inlined
+def _check(call: Call, allowed: int) -> int:
+    """The allowed question, if any, that comes before going further: as a set."""
     facts, now = call.facts, call.now
     goal, limit = call.goals[now.focus], call.thresholds[now.focus]
-    belief, unknown = facts.belief, size(facts.vital if goal.chosen else facts.unknown)
-    torn = facts.weakest != NONE and call.slots[facts.weakest].rival_belief >= limit.select * belief
     nothing = call.task.goals[now.focus].has_table and not goal.matches
-    check = belief < limit.confirm or (nothing and belief < limit.nomatch) or facts.due != 0
-    offer = 1 << moves.OFFER_ONE + min(limit.rows, max(goal.matches, 1)) - 1
-    ready = not unknown or (goal.matches <= limit.early and allowed & offer != 0)
-    last_check = ready and not nothing and (facts.owed != 0 or belief < limit.accept)
-    for wish in (
-        1 << moves.HANDOFF if now.misses >= limit.misses or facts.attempts >= limit.attempts else 0,
-        1 << moves.WHICH if limit.which and now.misses < 2 else 0,
-        1 << moves.CONFIRM_ONE if goal.disputed else 0,
-        1 << moves.SELECT if torn else 0,
-        1 << moves.ASK_AGAIN if belief < limit.again else 0,
-        _read_back(call, allowed, limit.grouping) if check else 0,
-        1 << moves.RELAX_FIRST if not limit.relax_useful else 0,
-        offer if ready and limit.offer_first else 0,
-        _read_back(call, allowed, limit.last_grouping) if last_check else 0,
-        offer if ready else 0,
-        1 << moves.OPEN if unknown >= limit.open_from and goal.opens < limit.opens else 0,
-        1 << moves.NARROW if limit.narrow else 0,
-        1 << moves.REQUEST,
-        1 << moves.RELAX_USEFUL | 1 << moves.NOMATCH | 1 << moves.FINISH,
-    ):
-        if allowed & wish:
-            return first_option(allowed & wish)
-    return first_option(allowed)
+    if allowed & 1 << moves.HANDOFF and (now.misses >= limit.misses or facts.attempts >= limit.attempts):
+        return 1 << moves.HANDOFF
+    if goal.disputed:
+        return allowed & 1 << (moves.WHICH if limit.which and now.misses < 2 else moves.CONFIRM_ONE)
+    if allowed & 1 << moves.SELECT and facts.rival >= limit.select * facts.belief:
+        return 1 << moves.SELECT
+    if allowed & 1 << moves.ASK_AGAIN and facts.belief < limit.again:
+        return 1 << moves.ASK_AGAIN
+    if facts.belief < limit.confirm or (nothing and facts.belief < limit.nomatch) or facts.due:
+        return _read_back(call, allowed, limit.grouping)
+    return 0
+
+
+@inlined
+def _go_further(call: Call, allowed: int) -> int:
+    facts, goal, limit = call.facts, call.goals[call.now.focus], call.thresholds[call.now.focus]
+    if allowed & (1 << moves.RELAX_USEFUL | 1 << moves.NOMATCH):
+        first = 0 if limit.relax_useful else allowed & 1 << moves.RELAX_FIRST
+        return first or allowed & (1 << moves.RELAX_USEFUL | 1 << moves.NOMATCH)
+    unknown = size(facts.vital if goal.chosen else facts.unknown)
+    offer = allowed & 1 << moves.OFFER_ONE + min(limit.rows, max(goal.matches, 1)) - 1
+    if unknown and not (offer and goal.matches <= limit.early):
+        openly = allowed & 1 << moves.OPEN if unknown >= limit.open_from and goal.opens < limit.opens else 0
+        return openly or allowed & limit.narrow << moves.NARROW or allowed & 1 << moves.REQUEST
+    if (facts.owed or facts.belief < limit.accept) and not (offer and limit.offer_first):
+        return _read_back(call, allowed, limit.last_grouping) or offer or allowed & 1 << moves.FINISH
+    return offer or allowed & 1 << moves.FINISH
 
 
 @compiled
 def advise(call: Call, questions: int) -> int:
-    question = _question(call, questions)
+    question = lowest(_check(call, questions) or _go_further(call, questions) or questions)
     if question < moves.ECHOING and to_echo(call, moves.ECHO_DOUBTFUL) != to_echo(call, moves.ECHO_NONE):
         return moves.QUESTIONS + question
     return question

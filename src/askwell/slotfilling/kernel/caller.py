@@ -1,6 +1,6 @@
 """The simulated caller's action rules: what they mean to say, given the agent's reply."""
 
-from askwell.engine.chance import below, chance
+from askwell.engine.chance import any_bit, below, chance
 from askwell.engine.compiling import compiled, inlined
 from askwell.engine.memory import Record
 from askwell.slotfilling.kernel import heard, said
@@ -26,34 +26,28 @@ def inform(call: Call, slot: int) -> None:
     put(call.meant, heard.INFORM, call.task.slots[slot].goal, slot, ANY if wish.relaxed else wish.value)
 
 
-@inlined
-def _worth_saying(call: Call, slot: int, again: bool) -> bool:
-    """Nobody volunteers that they do not mind, or what does not apply to them."""
-    wish, when = call.wishes[slot], call.task.slots[slot].when
-    fresh = wish.value != ANY and not wish.relaxed and (again or not wish.given)
-    return fresh and (when.first == when.end or holds(call, when, NONE, True))
+@compiled
+def _worth_saying(call: Call, goal: int, given: bool) -> int:
+    """The set of slots that have, or have not, been given. Nobody volunteers "any", or what does not apply."""
+    spec, slots = call.task.goals[goal], 0
+    for slot in range(spec.slots.first, spec.slots.end):
+        wish = call.wishes[slot]
+        worth = ((wish.value != ANY) > wish.relaxed) & (wish.given == given)
+        if spec.conditional and worth:
+            worth = holds(call, call.task.slots[slot].when, NONE, True)
+        slots |= int(worth) << (slot - spec.slots.first)
+    return slots
 
 
 @compiled
-def _pick(call: Call, goal: int, again: bool) -> int:
-    span, found, seen = call.task.goals[goal].slots, NONE, 0
-    for slot in range(span.first, span.end):
-        if _worth_saying(call, slot, again):
-            seen += 1
-            if seen == 1 or below(call.aims[goal].stream, seen) == 0:
-                found = slot
-    return found
-
-
-@compiled
-def _volunteer(call: Call, goal: int, at_least: int, more: float) -> None:
-    """Give some values that have not been given: after each, another with probability `more`."""
-    while at_least > 0 or chance(call.aims[goal].stream, min(more * call.caller.talk, 0.95)):
-        slot = _pick(call, goal, False)
-        if slot == NONE:
-            return
-        inform(call, slot)
-        at_least -= 1
+def _volunteer(call: Call, goal: int, at_least: bool, more: float) -> None:
+    """Give values that have not been given: each with probability `more`, or `at_least` the first."""
+    stream, more = call.aims[goal].stream, min(more * call.caller.talk, 0.95)
+    slots = _worth_saying(call, goal, False) if at_least or chance(stream, more) else 0
+    while slots:
+        place = any_bit(stream, slots)
+        inform(call, call.task.goals[goal].slots.first + place)
+        slots = slots ^ 1 << place if chance(stream, more) else 0
 
 
 @compiled
@@ -85,8 +79,9 @@ def protest(call: Call, goal: int) -> None:
 
 @compiled
 def _change_mind(call: Call, goal: int) -> None:
-    slot = _pick(call, goal, True)
-    if slot != NONE and call.wishes[slot].given:
+    given = _worth_saying(call, goal, True)
+    if given:
+        slot = call.task.goals[goal].slots.first + any_bit(call.aims[goal].stream, given)
         wish = call.wishes[slot]
         value = draw_value(call, slot, wish.stream)
         if value != wish.value:
@@ -185,7 +180,7 @@ def _answer_openly(call: Call, goal: int) -> None:
             return
     aim, habits = call.aims[goal], call.actual.habits
     if not (aim.told and chance(aim.stream, habits.runs_dry)):
-        _volunteer(call, goal, 1, habits.elaborates)
+        _volunteer(call, goal, True, habits.elaborates)
     if not call.meant.count:
         _repeat_something(call, goal)
 
@@ -220,9 +215,9 @@ def answer(call: Call, question: Record, goal: int) -> None:
     elif question.kind == said.REQUEST:
         if chance(stream, habits.answers):
             inform(call, question.slot)
-            _volunteer(call, goal, 0, habits.volunteers)
+            _volunteer(call, goal, False, habits.volunteers)
         elif not call.meant.count:
-            _volunteer(call, goal, 1, habits.volunteers)
+            _volunteer(call, goal, True, habits.volunteers)
     elif question.kind == said.SELECT:
         inform(call, question.slot)
     elif call.meant.count:

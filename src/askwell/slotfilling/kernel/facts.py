@@ -3,10 +3,11 @@
 from askwell.engine.chart import SPAN
 from askwell.engine.compiling import compiled, inlined
 from askwell.engine.memory import Record, record
+from askwell.engine.sets import lowest
 from askwell.slotfilling.kernel.conditions import holds
 from askwell.slotfilling.kernel.goals import apply_conditions
-from askwell.slotfilling.kernel.rows import count_rows, filters
-from askwell.slotfilling.kernel.world import NONE, Call
+from askwell.slotfilling.kernel.rows import count_rows
+from askwell.slotfilling.kernel.world import ANY, NONE, Call
 
 # What a rule can forbid or demand, in the order of `task.model.RuleAction`.
 OPEN, REQUEST, ECHO, CONFIRM, SELECT, ACCEPT, OFFER, RELAX, HANDOFF = range(9)
@@ -15,13 +16,24 @@ SURE = 0.99  # a value that is confirmed and this likely is not questioned again
 
 RULE = record(never=bool, action=int, when=SPAN, reads_slot=bool, reads_belief=bool, reads_attempts=bool)
 FACTS = record(
-    never=(int, 9),  # for each action, the set of slots that a rule names
-    always=(int, 9),
-    spent=int,  # slots whose attempts a rule has ended
+    # Sets of active slots, as they stand.
     known=int,
     unknown=int,
+    confirmed=int,
+    settled=int,  # confirmed, and sure
+    voiced=int,
+    corrected=int,
+    guessed=int,
+    below_echo=int,
+    below_accept=int,
+    yielding=int,  # particular values that the caller has not refused to relax
+    joint=float,  # the belief in all the values together
+    # For each action, the set that the author's rules name.
+    never=(int, 9),
+    always=(int, 9),
+    spent=int,  # slots whose attempts a rule has ended
+    # What follows from both.
     vital=int,  # unknown slots that no offer can stand in for
-    particular=int,  # unknown slots that the caller cannot be indifferent to
     owed=int,  # must be confirmed before the goal is finished
     due=int,  # must be confirmed now
     unconfirmed=int,  # may be confirmed, and have not been
@@ -30,16 +42,43 @@ FACTS = record(
     shaky=int,  # worth an echo
     echoable=int,
     relaxable=int,
-    next=int,  # from here on, single slots or NONE
+    # Single slots, each as a set that may be empty.
+    next=int,
     narrowing=int,
     weakest=int,
     belief=float,  # in the weakest
-    joint=float,  # in all the values
+    rival=float,  # in its second best value
     attempts=int,  # the most that any slot still in question has had
 )
 
 
 @inlined
+def _sort_slots(call: Call, goal: Record) -> None:
+    facts, limits = call.facts, call.thresholds[call.now.focus]
+    active = known = confirmed = sure = voiced = corrected = guessed = below_echo = below_accept = (
+        yielding
+    ) = 0
+    joint = 1.0
+    for place in range(goal.slots.end - goal.slots.first):
+        state = call.slots[goal.slots.first + place]
+        active |= (not state.inactive) << place
+        known |= int(state.known) << place
+        confirmed |= int(state.confirmed) << place
+        sure |= int(state.belief >= SURE) << place
+        voiced |= int(state.voiced) << place
+        corrected |= int(state.corrected) << place
+        guessed |= int(state.doubt) << place
+        below_echo |= int(state.belief < limits.echo) << place
+        below_accept |= int(state.belief < limits.accept) << place
+        yielding |= int((state.value != ANY) > state.firm) << place
+        joint *= state.belief if state.known > state.inactive else 1.0
+    facts.known, facts.unknown, facts.joint = active & known, active & ~known, joint
+    facts.confirmed, facts.settled, facts.voiced = confirmed, confirmed & sure, voiced
+    facts.corrected, facts.guessed, facts.yielding = corrected, guessed & facts.known, yielding
+    facts.below_echo, facts.below_accept = below_echo, below_accept
+
+
+@compiled
 def _apply_rules(call: Call, goal: Record) -> None:
     facts = call.facts
     facts.spent = 0
@@ -49,8 +88,8 @@ def _apply_rules(call: Call, goal: Record) -> None:
         rule, named = call.task.rules[i], 0
         if rule.reads_slot:
             for slot in range(goal.slots.first, goal.slots.end):
-                if not call.slots[slot].inactive and holds(call, rule.when, slot, False):
-                    named |= 1 << (slot - goal.slots.first)
+                named |= holds(call, rule.when, slot, False) << (slot - goal.slots.first)
+            named &= facts.known | facts.unknown
         elif holds(call, rule.when, NONE, False):
             named = EVERY
         if rule.never:
@@ -65,87 +104,72 @@ def _apply_rules(call: Call, goal: Record) -> None:
 
 
 @inlined
-def _sort_slots(call: Call, goal: Record) -> None:
+def _pick_requests(call: Call, goal: Record) -> None:
     facts = call.facts
-    facts.known = facts.unknown = facts.vital = facts.particular = facts.owed = facts.due = 0
-    facts.joint = 1.0
-    for slot in range(goal.slots.first, goal.slots.end):
-        state, spec, bit = call.slots[slot], call.task.slots[slot], 1 << (slot - goal.slots.first)
-        if state.inactive:
-            continue
-        binding = goal.commit or spec.always_confirm
-        if state.known:
-            facts.known |= bit
-            facts.joint *= state.belief
-            facts.owed |= bit if binding and not state.confirmed else 0
-            facts.due |= bit if state.doubt else 0
-        else:
-            facts.unknown |= bit
-            facts.vital |= bit if binding or spec.column == NONE else 0
-            facts.particular |= 0 if spec.may_be_any else bit
+    facts.vital = facts.unknown & (goal.binding | ~goal.filtering)
+    askable = facts.unknown & ~facts.never[REQUEST] & ~facts.spent
+    askable = askable & facts.always[REQUEST] or askable
+    facts.next = facts.narrowing = askable & -askable
+    widest, rest = -1.0, askable if goal.filtering else 0
+    while rest:
+        bit, spread = rest & -rest, call.task.slots[goal.slots.first + lowest(rest)].spread
+        facts.narrowing, widest, rest = (
+            bit if spread > widest else facts.narrowing,
+            max(widest, spread),
+            rest ^ bit,
+        )
 
 
 @inlined
-def _pick_requests(call: Call, goal: Record) -> None:
-    facts = call.facts
-    askable = facts.unknown & ~facts.never[REQUEST] & ~facts.spent
-    if askable & facts.always[REQUEST]:
-        askable &= facts.always[REQUEST]
-    facts.next = facts.narrowing = NONE
-    for slot in range(goal.slots.first, goal.slots.end):
-        if askable >> (slot - goal.slots.first) & 1:
-            if facts.next == NONE:
-                facts.next = facts.narrowing = slot
-            elif call.task.slots[slot].spread > call.task.slots[facts.narrowing].spread:
-                facts.narrowing = slot
-
-
-@compiled
-def _pick_doubts(call: Call, goal: Record, disputed: int) -> None:
-    facts, limits = call.facts, call.thresholds[call.now.focus]
-    never, always = facts.never, facts.always
+def _pick_checks(call: Call, goal: Record, disputed: int) -> int:
+    """Settle what to echo and confirm. Returns the slots whose values may be questioned in some way."""
+    facts, never, always = call.facts, call.facts.never, call.facts.always
     trusted = always[ACCEPT] & ~never[ACCEPT]
-    may_echo = facts.known & ~never[ECHO] & ~(trusted & ~always[ECHO])
-    may_confirm = facts.known & ~never[CONFIRM] & ~(trusted & ~always[CONFIRM]) & ~facts.spent
-    may_confirm |= facts.due | disputed | (0 if facts.unknown else facts.owed)  # safety outranks the rules
-    may_question = (may_confirm | facts.known & ~trusted) & ~facts.spent
-    urged = facts.known & (always[REQUEST] & ~never[REQUEST] | always[SELECT] & ~never[SELECT])
-    facts.unconfirmed = facts.doubtful = facts.must_echo = facts.shaky = facts.echoable = facts.relaxable = 0
-    facts.weakest, facts.belief, facts.attempts = NONE, 1.0, 0
-    lowest = 9.0
-    for slot in range(goal.slots.first, goal.slots.end):
-        state, bit = call.slots[slot], 1 << (slot - goal.slots.first)
-        if bit & (facts.unknown | facts.owed | facts.due | disputed):
-            facts.attempts = max(facts.attempts, state.attempts)
-        if not bit & facts.known:
-            continue
-        if not state.voiced and bit & may_echo:
-            facts.echoable |= bit
-            facts.shaky |= bit if state.belief < limits.echo else 0
-            facts.must_echo |= bit if state.corrected else bit & (always[ECHO] | never[ACCEPT])
-        if not state.confirmed and bit & may_confirm:
-            facts.unconfirmed |= bit
-            facts.due |= bit & (always[CONFIRM] | (0 if state.voiced else never[ACCEPT] & ~may_echo))
-        if call.task.slots[slot].relax and not state.firm and filters(call, slot):
-            facts.relaxable |= bit & ~never[RELAX] & ~facts.spent
-        if bit & may_question and not (state.confirmed and state.belief >= SURE):
-            facts.doubtful |= bit & may_confirm if state.belief < limits.accept else 0
-            rank = state.belief + (0 if bit & (disputed | facts.due) else 1 if bit & urged else 2)
-            if rank < lowest:
-                lowest, facts.weakest, facts.belief = rank, slot, state.belief
-    facts.owed |= facts.unconfirmed & never[ACCEPT] & facts.echoable if not goal.has_table else 0
-    facts.doubtful |= facts.due | (0 if facts.unknown else facts.owed)
+    facts.echoable = facts.known & ~facts.voiced & ~never[ECHO] & ~(trusted & ~always[ECHO])
+    facts.shaky = facts.echoable & facts.below_echo
+    facts.must_echo = facts.echoable & (facts.corrected | always[ECHO] | never[ACCEPT])
+
+    facts.owed = facts.known & goal.binding & ~facts.confirmed
+    required = facts.guessed | disputed | (0 if facts.unknown else facts.owed)  # safety outranks the rules
+    confirmable = required | facts.known & ~never[CONFIRM] & ~(trusted & ~always[CONFIRM]) & ~facts.spent
+    facts.unconfirmed = confirmable & ~facts.confirmed
+    unheard = never[ACCEPT] & ~facts.voiced
+    facts.due = facts.guessed | facts.unconfirmed & (always[CONFIRM] | unheard & ~facts.echoable)
+    facts.owed |= facts.unconfirmed & unheard  # an echo with no question after it cannot be challenged
+    questionable = (confirmable | facts.known & ~trusted) & ~facts.spent & ~facts.settled
+    facts.doubtful = questionable & confirmable & facts.below_accept | facts.due
+    facts.doubtful |= 0 if facts.unknown else facts.owed
+    facts.relaxable = facts.known & goal.relaxable & facts.yielding & ~never[RELAX] & ~facts.spent
+    return questionable
+
+
+@inlined
+def _pick_weakest(call: Call, goal: Record, questionable: int, disputed: int) -> None:
+    facts, never, always = call.facts, call.facts.never, call.facts.always
+    urged = always[REQUEST] & ~never[REQUEST] | always[SELECT] & ~never[SELECT]
+    among = questionable & (disputed | facts.due) or questionable & urged or questionable
+    needed = facts.unknown | facts.owed | facts.due | disputed
+    weakest, belief, attempts = NONE, 2.0, 0
+    for place in range(goal.slots.end - goal.slots.first):
+        state = call.slots[goal.slots.first + place]
+        rank = state.belief + 2 * (~among >> place & 1)
+        weakest, belief = place if rank < belief else weakest, min(belief, rank)
+        attempts = max(attempts, state.attempts * (needed >> place & 1))
+    facts.weakest, facts.belief, facts.attempts = 1 << weakest if among else 0, min(belief, 1.0), attempts
+    facts.rival = call.slots[goal.slots.first + weakest].rival_belief if among else 0.0
 
 
 @compiled
 def assess(call: Call) -> None:
     number = call.now.focus
     goal, state = call.task.goals[number], call.goals[number]
-    apply_conditions(call, number)
+    if goal.conditional:
+        apply_conditions(call, number)
     if goal.has_table and not state.counted:
         state.counted, state.matches = True, count_rows(call, number, goal.enough_matches, NONE)
     _sort_slots(call, goal)
-    _apply_rules(call, goal)
+    if len(call.task.rules):
+        _apply_rules(call, goal)
     state.disputed &= call.facts.known
     _pick_requests(call, goal)
-    _pick_doubts(call, goal, state.disputed)
+    _pick_weakest(call, goal, _pick_checks(call, goal, state.disputed), state.disputed)

@@ -5,8 +5,9 @@ A hint numbers one combination of a few such facts. No move depends on one.
 
 from askwell.engine.compiling import compiled, inlined
 from askwell.engine.memory import Record
+from askwell.engine.sets import size
 from askwell.slotfilling.kernel.scoring import breaks, mistaken
-from askwell.slotfilling.kernel.world import ANY, NONE, Call, size
+from askwell.slotfilling.kernel.world import ANY, NONE, Call
 
 HINTS = 6
 HINT_VALUES = 512  # for each goal

@@ -1,26 +1,22 @@
 """The noisy line: turns what the caller meant into what the agent hears."""
 
-from askwell.engine.chance import below, chance, uniform, weighted
-from askwell.engine.compiling import compiled
+from askwell.engine.chance import below, chance, uniform
+from askwell.engine.compiling import compiled, inlined
 from askwell.engine.memory import Record
 from askwell.slotfilling.kernel import heard
 from askwell.slotfilling.kernel.odds import place
 from askwell.slotfilling.kernel.wishing import draw_value
-from askwell.slotfilling.kernel.world import NONE, UNSCORED, Call, put
+from askwell.slotfilling.kernel.world import NONE, Call, put
 
 _WORST = 0.9  # even the worst line lets something through
 
 
-@compiled
+@inlined
 def _pass_on(
     call: Call, stream: Record, kind: int, goal: int, slot: int, value: float, right: bool
 ) -> Record:
-    act, odds = put(call.heard, kind, goal, slot, value), call.actual
-    # The draw is made even if it is not used, so that a line without confidence makes the same errors.
-    band = weighted(stream, odds.confidences, len(odds.edges) if right else 0, len(odds.edges))
-    low = odds.edges[band - 1] if band else 0.0
-    confidence = low + (odds.edges[band] - low) * uniform(stream)
-    act.confidence = confidence if odds.line.scored else UNSCORED
+    act, confidences = put(call.heard, kind, goal, slot, value), call.actual.confidences
+    act.confidence = confidences[int(right), below(stream, confidences.shape[1])]
     return act
 
 

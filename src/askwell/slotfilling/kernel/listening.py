@@ -2,10 +2,11 @@
 
 from askwell.engine.compiling import compiled, inlined
 from askwell.engine.memory import Record, record
+from askwell.engine.sets import size
 from askwell.slotfilling.kernel import beliefs, heard, said
 from askwell.slotfilling.kernel.goals import value_changed
 from askwell.slotfilling.kernel.odds import evidence
-from askwell.slotfilling.kernel.world import ANY, NONE, UNSAID, Call, size
+from askwell.slotfilling.kernel.world import ANY, NONE, UNSAID, Call
 
 TURN = record(  # what the last turn came to
     kinds=int,  # a bit for each kind of act in its best reading
@@ -195,9 +196,9 @@ def _take_relaxation(call: Call, slot: int) -> None:
     if call.turn.yes and not call.turn.objected and not _mentioned(call, slot, call.heard.count):
         before = _guess(state)
         beliefs.assume(state, ANY, 1.0)
-        spec = call.task.slots[slot]
+        goal = call.task.goals[call.task.slots[slot].goal]
         state.corrected, state.voiced = False, True
-        state.confirmed = not (spec.always_confirm or call.task.goals[spec.goal].commit)
+        state.confirmed = not goal.binding >> (slot - goal.slots.first) & 1
         _note_change(call, slot, before)
     elif call.turn.no or _mentioned(call, slot, call.heard.count):
         state.firm = not call.turn.objected

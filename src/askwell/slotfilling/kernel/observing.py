@@ -6,6 +6,7 @@ import numpy as np
 
 from askwell.engine.compiling import inlined
 from askwell.engine.memory import Record, record
+from askwell.engine.sets import size
 from askwell.slotfilling.kernel import moves
 from askwell.slotfilling.kernel import world as w
 from askwell.slotfilling.kernel.advice import advise
@@ -13,7 +14,7 @@ from askwell.slotfilling.kernel.facts import assess
 from askwell.slotfilling.kernel.goals import next_goal
 from askwell.slotfilling.kernel.hints import HINTS, give_hints
 from askwell.slotfilling.kernel.preconditions import allowed_moves, allowed_questions, stuck
-from askwell.slotfilling.kernel.world import NONE, Call, size
+from askwell.slotfilling.kernel.world import NONE, Call
 
 CLOSE, WAIT, PURSUE, PROPOSE, MENU = range(5)
 

@@ -1,5 +1,6 @@
 """A noise model as arrays: how popular each value is, and what a confidence means."""
 
+from askwell.engine.chance import count_up_to
 from askwell.engine.compiling import compiled, inlined
 from askwell.engine.memory import Bundle
 from askwell.slotfilling.kernel.world import ANY, NONE, UNSCORED, Call
@@ -13,14 +14,8 @@ class Odds(Bundle):
 def place(call: Call, slot: int, value: float) -> int:
     """Where the value is in `task.values`, or NONE."""
     span = call.task.slots[slot].values
-    low, high = span.first, span.end - 1
-    while low < high:
-        middle = (low + high) >> 1
-        if call.task.values[middle] < value:
-            low = middle + 1
-        else:
-            high = middle
-    return low if call.task.values[low] == value else NONE
+    found = span.first + count_up_to(call.task.values, span.first, span.end - span.first - 1, value, False)
+    return found if call.task.values[found] == value else NONE
 
 
 @compiled
@@ -42,6 +37,6 @@ def evidence(call: Call, confidence: float) -> float:
     if confidence == UNSCORED:
         return 1.0
     odds, band = call.assumed, 0
-    while band < len(odds.edges) - 1 and confidence >= odds.edges[band]:
-        band += 1
+    for i in range(len(odds.edges) - 1):
+        band += confidence >= odds.edges[i]
     return odds.ratios[band]

@@ -1,9 +1,10 @@
 """Which moves are open: what makes sense, less what the author forbids, narrowed to what they demand."""
 
 from askwell.engine.compiling import compiled, inlined
+from askwell.engine.sets import size
 from askwell.slotfilling.kernel import facts as rule
 from askwell.slotfilling.kernel import moves
-from askwell.slotfilling.kernel.world import NONE, Call, size
+from askwell.slotfilling.kernel.world import Call
 
 MOST_MISSES = 6
 MOST_ATTEMPTS = 10
@@ -19,13 +20,6 @@ _REPAIRS = _CONFIRMS | 1 << moves.SELECT | 1 << moves.ASK_AGAIN
 
 
 @inlined
-def weakest(call: Call) -> int:
-    """The weakest slot, as a set."""
-    slot = call.facts.weakest
-    return 0 if slot == NONE else 1 << (slot - call.task.goals[call.now.focus].slots.first)
-
-
-@inlined
 def to_confirm(call: Call, question: int) -> int:
     facts = call.facts
     if question == moves.CONFIRM_ALL:
@@ -33,7 +27,7 @@ def to_confirm(call: Call, question: int) -> int:
     if question == moves.CONFIRM_DOUBTFUL:
         return facts.doubtful
     confirmable = facts.unconfirmed | facts.doubtful | ~facts.never[rule.CONFIRM] & ~facts.always[rule.ACCEPT]
-    return weakest(call) & confirmable | (0 if call.goals[call.now.focus].disputed else facts.due)
+    return facts.weakest & confirmable | (0 if call.goals[call.now.focus].disputed else facts.due)
 
 
 @inlined
@@ -58,12 +52,10 @@ def _repairs(call: Call) -> int:
     found |= 1 << moves.CONFIRM_ONE if one else 0
     found |= 1 << moves.CONFIRM_DOUBTFUL if some and some != one else 0
     found |= 1 << moves.CONFIRM_ALL if every and every != some and every != one else 0
-    if facts.weakest != NONE:
-        state = call.slots[facts.weakest]
-        if state.rival_belief > _CLOSE_RIVAL * state.belief and not weakest(call) & facts.never[rule.SELECT]:
-            found |= 1 << moves.SELECT
-        if state.belief < rule.SURE and not weakest(call) & facts.never[rule.REQUEST]:
-            found |= 1 << moves.ASK_AGAIN
+    if facts.rival > _CLOSE_RIVAL * facts.belief and facts.weakest & ~facts.never[rule.SELECT]:
+        found |= 1 << moves.SELECT
+    if facts.belief < rule.SURE and facts.weakest & ~facts.never[rule.REQUEST]:
+        found |= 1 << moves.ASK_AGAIN
     return found
 
 
@@ -78,12 +70,14 @@ def _advances(call: Call) -> int:
         return _RELAXES if size(facts.relaxable) > 1 else 1 << moves.RELAX_USEFUL
     unknown = facts.vital if goal.chosen else facts.unknown
     if unknown:
-        found |= 1 << moves.REQUEST if facts.next != NONE else 0
+        found |= 1 << moves.REQUEST if facts.next else 0
         found |= 1 << moves.NARROW if facts.narrowing != facts.next else 0
-        suits = (size(unknown) > 1 and now.misses < 2) or facts.next == NONE or facts.always[rule.OPEN]
+        suits = (size(unknown) > 1 and now.misses < 2) or not facts.next or facts.always[rule.OPEN]
         found |= 1 << moves.OPEN if suits and not facts.never[rule.OPEN] else 0
     if spec.has_table and not goal.chosen:
-        early = facts.known and not facts.vital and (goal.matches <= _FEW_ROWS or not facts.particular)
+        early = (
+            facts.known and not facts.vital and (goal.matches <= _FEW_ROWS or not unknown & spec.particular)
+        )
         if (early or not unknown) and not facts.never[rule.OFFER]:
             found |= _OFFERS & ((1 << moves.OFFER_ONE + min(goal.matches, _FEW_ROWS)) - 1)
     elif not unknown and not facts.owed:
@@ -96,10 +90,12 @@ def _advances(call: Call) -> int:
 @inlined
 def _demanded(call: Call, allowed: int) -> int:
     facts, always = call.facts, call.facts.always
+    if not (facts.due or len(call.task.rules)):
+        return allowed
     for demand in (
         _CONFIRMS if facts.due else 0,
-        1 << moves.SELECT if weakest(call) & always[rule.SELECT] else 0,
-        1 << moves.ASK_AGAIN if weakest(call) & always[rule.REQUEST] else 0,
+        1 << moves.SELECT if facts.weakest & always[rule.SELECT] else 0,
+        1 << moves.ASK_AGAIN if facts.weakest & always[rule.REQUEST] else 0,
         _RELAXES if facts.relaxable & always[rule.RELAX] else 0,
         1 << moves.OPEN if always[rule.OPEN] else 0,
         _REQUESTS if facts.unknown & always[rule.REQUEST] else 0,

@@ -3,6 +3,7 @@
 Each column is indexed by value. A search walks the narrowest stretch of any index, and checks the rest.
 """
 
+from askwell.engine.chance import count_up_to
 from askwell.engine.compiling import compiled, inlined
 from askwell.engine.memory import Record, record
 from askwell.slotfilling.kernel.world import ANY, AT_LEAST, AT_MOST, EQUAL, NONE, UNSAID, Call
@@ -16,19 +17,6 @@ SEARCH = record(filters=(FILTER, 64), count=int, first=int, end=int, indexed=boo
 def bounds(match: int, value: float) -> tuple[float, float]:
     """The cells that fit a value. An empty cell is UNSAID, which is below them all."""
     return UNSAID / 2 if match == AT_MOST else value, ANY if match == AT_LEAST else value
-
-
-@compiled
-def _count_below(call: Call, column: int, rows: int, limit: float, inclusive: bool) -> int:
-    low, high = 0, rows
-    while low < high:
-        middle = (low + high) >> 1
-        cell = call.task.cells[column + call.task.order[column + middle]]
-        if cell < limit or (inclusive and cell == limit):
-            low = middle + 1
-        else:
-            high = middle
-    return low
 
 
 @inlined
@@ -52,8 +40,12 @@ def _prepare(call: Call, goal: int, without: int) -> Record:
         search.ordered |= test.ordered
         if not stretch.ready or stretch.value != test.value:
             stretch.ready, stretch.value = True, test.value
-            stretch.first = test.column + _count_below(call, test.column, spec.rows, test.low, False)
-            stretch.end = test.column + _count_below(call, test.column, spec.rows, test.high, True)
+            stretch.first = test.column + count_up_to(
+                call.task.ordered, test.column, spec.rows, test.low, False
+            )
+            stretch.end = test.column + count_up_to(
+                call.task.ordered, test.column, spec.rows, test.high, True
+            )
         if stretch.end - stretch.first < search.end - search.first:
             search.first, search.end, search.indexed = stretch.first, stretch.end, True
     return search

@@ -33,8 +33,6 @@ SLOT_SPEC = record(
     goal=int,
     values=SPAN,  # in `task.values`, sorted: those that a simulated caller may have in mind
     may_be_any=bool,
-    relax=bool,
-    always_confirm=bool,
     when=SPAN,  # in `task.program`
     column=int,  # where its cells start in `task.cells`, or NONE if it does not filter
     match=int,
@@ -51,6 +49,10 @@ GOAL_SPEC = record(
     optional=bool,
     commit=bool,
     conditional=bool,  # some slot has a `when`
+    binding=int,  # sets of slots: those that must be confirmed,
+    filtering=int,  # those with a column,
+    relaxable=int,
+    particular=int,  # and those that cannot be "any"
 )
 SETTINGS = record(menu=bool, turn=float, value=float, wrong=float, handoff=float, most_turns=int)
 
@@ -176,11 +178,3 @@ def put(acts: Record, kind: int, goal: int, slot: int, value: float) -> Record:
     act.kind, act.goal, act.slot, act.value = kind, goal, slot, value
     act.confidence, act.best, act.near = UNSCORED, True, False
     return act
-
-
-@inlined
-def size(slots: int) -> int:
-    count = 0
-    while slots:
-        count, slots = count + 1, slots & (slots - 1)
-    return count
