@@ -10,6 +10,7 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 from numba.core import caching
+from numba.core.compiler_lock import global_compiler_lock
 from numba.core.runtime import rtsys
 from numba.extending import register_jitable
 
@@ -46,10 +47,25 @@ def dispatcher(function: Callable[..., Any], **options: bool) -> Any:
     if not ENABLED:
         return function
     result = cast(Any, numba.njit)(error_model="numpy", no_cfunc_wrapper=True, **options)(function)
+    result.compile = _without_vectorising(result.compile)
     # Users' functions and closures depend on more than our sources, so they are compiled on each run.
     if str(function.__module__).startswith("askwell.") and function.__closure__ is None:
         result._cache = _Cache(function)
     return result
+
+
+def _without_vectorising(compile_: Callable[..., Any]) -> Callable[..., Any]:
+    """Loops over a few slots or acts are a tenth slower vectorised. Numba has only a global switch for it."""
+
+    @global_compiler_lock
+    def scalar(signature: Any) -> Any:
+        before, numba.config.LOOP_VECTORIZE = numba.config.LOOP_VECTORIZE, 0  # type: ignore[attr-defined]
+        try:
+            return compile_(signature)
+        finally:
+            numba.config.LOOP_VECTORIZE = before  # type: ignore[attr-defined]
+
+    return scalar
 
 
 @functools.cache

@@ -1,6 +1,6 @@
 """The effects of the agent's action rules. Each returns what it costs at once; a reply is paid for later."""
 
-from askwell.engine.compiling import compiled
+from askwell.engine.compiling import inlined
 from askwell.engine.sets import size
 from askwell.slotfilling.kernel import facts as rule
 from askwell.slotfilling.kernel import goals, moves, said, scoring, speaking
@@ -12,7 +12,7 @@ from askwell.slotfilling.kernel.world import NONE, Call
 _UNASKED_RISK = 0.5  # a first guess at the chance that a row suits a preference that was never asked for
 
 
-@compiled
+@inlined
 def _slot_to_relax(call: Call, goal: int, useful: bool) -> int:
     span, choices = call.task.goals[goal].slots, call.facts.relaxable
     if choices & call.facts.always[rule.RELAX]:

@@ -76,7 +76,7 @@ def _go_further(call: Call, allowed: int) -> int:
     return offer or allowed & 1 << moves.FINISH
 
 
-@compiled
+@inlined
 def advise(call: Call, questions: int) -> int:
     question = lowest(_check(call, questions) or _go_further(call, questions) or questions)
     if question < moves.ECHOING and to_echo(call, moves.ECHO_DOUBTFUL) != to_echo(call, moves.ECHO_NONE):

@@ -50,7 +50,7 @@ def _volunteer(call: Call, goal: int, at_least: bool, more: float) -> None:
         slots = slots ^ 1 << place if chance(stream, more) else 0
 
 
-@compiled
+@inlined
 def _notices(call: Call, slot: int, value: float, missed: float) -> bool:
     """Whether the caller takes a value that was said back to them for a wrong one."""
     wish = call.wishes[slot]
@@ -60,7 +60,7 @@ def _notices(call: Call, slot: int, value: float, missed: float) -> bool:
     return call.actual.habits.mishears > 0 and chance(wish.stream, call.actual.habits.mishears)
 
 
-@compiled
+@inlined
 def protest(call: Call, goal: int) -> None:
     """Against wrong echoes, and on behalf of a change of mind that seems to have gone unheard."""
     habits, span = call.actual.habits, call.task.goals[goal].slots
@@ -77,7 +77,7 @@ def protest(call: Call, goal: int) -> None:
             inform(call, slot)
 
 
-@compiled
+@inlined
 def _change_mind(call: Call, goal: int) -> None:
     given = _worth_saying(call, goal, True)
     if given:
@@ -89,7 +89,7 @@ def _change_mind(call: Call, goal: int) -> None:
             inform(call, slot)
 
 
-@compiled
+@inlined
 def _answer_read_back(call: Call, goal: int) -> None:
     habits, protested = call.actual.habits, call.meant.count > 0
     explains, wrong = not chance(call.aims[goal].stream, habits.bare_no), False
@@ -107,7 +107,7 @@ def _answer_read_back(call: Call, goal: int) -> None:
         _say(call, heard.DENY if wrong else heard.AFFIRM, goal, UNSAID)
 
 
-@compiled
+@inlined
 def _answer_which(call: Call, goal: int) -> None:
     for i in range(call.question.count):
         slot = call.question.acts[i].slot
@@ -120,7 +120,7 @@ def _answer_which(call: Call, goal: int) -> None:
         _say(call, heard.AFFIRM, goal, UNSAID)
 
 
-@compiled
+@inlined
 def _answer_offer(call: Call, goal: int) -> None:
     aim, spec, habits, question = call.aims[goal], call.task.goals[goal], call.actual.habits, call.question
     attentive = not chance(aim.stream, habits.overlooks * call.caller.inattention)
@@ -143,7 +143,7 @@ def _answer_offer(call: Call, goal: int) -> None:
         _say(call, heard.MORE, goal, UNSAID)
 
 
-@compiled
+@inlined
 def _exhausted(call: Call) -> bool:
     for i in range(call.statements.count):
         if call.statements.acts[i].kind == said.SORRY and call.statements.acts[i].value:
@@ -151,7 +151,7 @@ def _exhausted(call: Call) -> bool:
     return False
 
 
-@compiled
+@inlined
 def _answer_nomatch(call: Call, goal: int) -> None:
     aim, span = call.aims[goal], call.task.goals[goal].slots
     for slot in range(span.first, span.end):
@@ -172,7 +172,7 @@ def _answer_nomatch(call: Call, goal: int) -> None:
         _say(call, heard.CANCEL, goal, UNSAID)
 
 
-@compiled
+@inlined
 def _answer_openly(call: Call, goal: int) -> None:
     for i in range(call.statements.count):
         if call.statements.acts[i].kind == said.NOMATCH:
@@ -185,14 +185,14 @@ def _answer_openly(call: Call, goal: int) -> None:
         _repeat_something(call, goal)
 
 
-@compiled
+@inlined
 def _repeat_something(call: Call, goal: int) -> None:
     """They cannot know what the agent lacks, so they give any one value, even that they do not mind."""
     span = call.task.goals[goal].slots
     inform(call, span.first + below(call.aims[goal].stream, span.end - span.first))
 
 
-@compiled
+@inlined
 def _recall(call: Call) -> None:
     """The caller takes their last values as heard, unless the agent apologises."""
     lost = call.statements.count > 0 and call.statements.acts[0].kind == said.SORRY
@@ -203,7 +203,7 @@ def _recall(call: Call) -> None:
             call.aims[act.goal].told |= not lost
 
 
-@compiled
+@inlined
 def answer(call: Call, question: Record, goal: int) -> None:
     habits, stream = call.actual.habits, call.aims[goal].stream
     if question.kind == said.CONFIRM:
@@ -232,7 +232,7 @@ def answer(call: Call, question: Record, goal: int) -> None:
         _say(call, heard.AFFIRM if wish.relaxed else heard.DENY, goal, UNSAID)
 
 
-@compiled
+@inlined
 def speak(call: Call) -> None:
     """Fill `call.meant`."""
     _recall(call)

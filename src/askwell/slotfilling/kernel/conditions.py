@@ -1,6 +1,6 @@
 """Runs an author's `when`, which is loaded as a short postfix program."""
 
-from askwell.engine.compiling import compiled, inlined
+from askwell.engine.compiling import inlined
 from askwell.engine.memory import Record, record
 from askwell.slotfilling.kernel.world import ANY, NONE, UNSAID, Call
 
@@ -48,7 +48,7 @@ def _compare(operator: int, left: float, right: float) -> bool:
     return left > right or (left == right and operator == NOT_LESS)
 
 
-@compiled
+@inlined
 def holds(call: Call, when: Record, slot: int, truly: bool) -> bool:
     """Judged on the agent's best guesses or, `truly`, on what the caller wants. No condition always holds."""
     stack = 1  # of truth values, a bit each

@@ -1,7 +1,7 @@
 """The derived variables of the goal in focus: its slots sorted into sets, under the author's rules."""
 
 from askwell.engine.chart import SPAN
-from askwell.engine.compiling import compiled, inlined
+from askwell.engine.compiling import inlined
 from askwell.engine.memory import Record, record
 from askwell.engine.sets import lowest
 from askwell.slotfilling.kernel.conditions import holds
@@ -78,7 +78,7 @@ def _sort_slots(call: Call, goal: Record) -> None:
     facts.below_echo, facts.below_accept = below_echo, below_accept
 
 
-@compiled
+@inlined
 def _apply_rules(call: Call, goal: Record) -> None:
     facts = call.facts
     facts.spent = 0
@@ -159,7 +159,7 @@ def _pick_weakest(call: Call, goal: Record, questionable: int, disputed: int) ->
     facts.rival = call.slots[goal.slots.first + weakest].rival_belief if among else 0.0
 
 
-@compiled
+@inlined
 def assess(call: Call) -> None:
     number = call.now.focus
     goal, state = call.task.goals[number], call.goals[number]

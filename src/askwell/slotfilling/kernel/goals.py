@@ -1,6 +1,6 @@
 """Opens, empties and drops goals, and keeps what depends on their values up to date."""
 
-from askwell.engine.compiling import compiled
+from askwell.engine.compiling import compiled, inlined
 from askwell.slotfilling.kernel.beliefs import assume
 from askwell.slotfilling.kernel.conditions import holds
 from askwell.slotfilling.kernel.world import ACTIVE, DROPPED, FINISHED, NONE, WAITING, Call
@@ -73,7 +73,7 @@ def value_changed(call: Call, goal: int) -> None:
         call.slots[slot].firm = False
 
 
-@compiled
+@inlined
 def apply_conditions(call: Call, goal: int) -> None:
     """A slot whose `when` has stopped holding loses its value. One given before it holds keeps it."""
     span, changed = call.task.goals[goal].slots, call.task.goals[goal].conditional

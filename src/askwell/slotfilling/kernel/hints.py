@@ -3,7 +3,7 @@
 A hint numbers one combination of a few such facts. No move depends on one.
 """
 
-from askwell.engine.compiling import compiled, inlined
+from askwell.engine.compiling import inlined
 from askwell.engine.memory import Record
 from askwell.engine.sets import size
 from askwell.slotfilling.kernel.scoring import breaks, mistaken
@@ -33,7 +33,7 @@ def _errors(call: Call, goal: int) -> tuple[int, int]:
     return wrong, unsaid
 
 
-@compiled
+@inlined
 def give_hints(call: Call, view: Record) -> None:
     now, facts = call.now, call.facts
     goal, aim, span = call.goals[now.focus], call.aims[now.focus], call.task.goals[now.focus].slots

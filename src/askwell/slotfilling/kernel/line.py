@@ -37,7 +37,7 @@ def _confuse(call: Call, slot: int, value: float) -> float:
     return wish.misheard_as
 
 
-@compiled
+@inlined
 def _carry_value(call: Call, act: Record) -> None:
     line, quality, stream = call.actual.line, call.caller.line, call.wishes[act.slot].stream
     errs = min((line.lost + line.swapped) * quality, _WORST)
@@ -57,7 +57,7 @@ def _carry_value(call: Call, act: Record) -> None:
                 second.confidence = share * min(first.confidence, 1 - first.confidence)
 
 
-@compiled
+@inlined
 def _carry_other(call: Call, act: Record, stream: Record) -> None:
     line, quality, kind, goal = call.actual.line, call.caller.line, act.kind, act.goal
     if chance(stream, min(line.missed * quality, _WORST)):
@@ -69,7 +69,7 @@ def _carry_other(call: Call, act: Record, stream: Record) -> None:
     _pass_on(call, stream, kind, goal, act.slot, act.value, kind == act.kind and goal == act.goal)
 
 
-@compiled
+@inlined
 def carry(call: Call) -> None:
     call.heard.count = 0
     goal = call.question.acts[0].goal

@@ -31,7 +31,7 @@ def asked(call: Call) -> int:
     return call.question.acts[0].kind if call.question.count else NONE
 
 
-@compiled
+@inlined
 def survey(call: Call) -> None:
     turn = call.turn
     turn.kinds, turn.informed, turn.objected, turn.contested = 0, False, False, 0
@@ -44,7 +44,7 @@ def survey(call: Call) -> None:
     turn.yes = has(call, heard.AFFIRM) and not (turn.no or turn.unheard or turn.kinds & _UNSURE)
 
 
-@compiled
+@inlined
 def _bearing(call: Call, slot: int) -> tuple[int, float]:
     """How the last reply bore on the slot, and the value that it named."""
     bearing = beliefs.UNASKED
@@ -72,7 +72,7 @@ def _mentioned(call: Call, slot: int, before: int) -> bool:
     return False
 
 
-@compiled
+@inlined
 def _contest(call: Call, slot: int) -> None:
     goal = call.task.slots[slot].goal
     call.turn.objected = True
@@ -104,7 +104,7 @@ def strike(call: Call, slot: int, value: float) -> None:
     _note_change(call, slot, before)
 
 
-@compiled
+@inlined
 def _take_values(call: Call) -> None:
     question = call.question
     for i in range(call.heard.count):
@@ -135,7 +135,7 @@ def _take_values(call: Call) -> None:
         call.turn.informed |= act.best
 
 
-@compiled
+@inlined
 def _corrects(call: Call) -> bool:
     for i in range(call.heard.count):
         act = call.heard.acts[i]
@@ -154,7 +154,7 @@ def let_pass(call: Call, slot: int, value: float, if_wrong: float) -> None:
         _note_change(call, slot, before)
 
 
-@compiled
+@inlined
 def _take_read_back(call: Call) -> None:
     question, turn, odds = call.question, call.turn, call.assumed
     goal = call.goals[question.acts[0].goal]
@@ -182,7 +182,7 @@ def _take_read_back(call: Call) -> None:
         goal.disputed, turn.informed, turn.objected = slots, True, True
 
 
-@compiled
+@inlined
 def _confidence(call: Call, kind: int) -> float:
     for i in range(call.heard.count):
         if call.heard.acts[i].kind == kind:
@@ -190,7 +190,7 @@ def _confidence(call: Call, kind: int) -> float:
     return 0.0
 
 
-@compiled
+@inlined
 def _take_relaxation(call: Call, slot: int) -> None:
     state = call.slots[slot]
     if call.turn.yes and not call.turn.objected and not _mentioned(call, slot, call.heard.count):
@@ -207,7 +207,7 @@ def _take_relaxation(call: Call, slot: int) -> None:
     call.turn.informed = True
 
 
-@compiled
+@inlined
 def _allow_for_loss(call: Call) -> None:
     if asked(call) == said.OPEN or asked(call) == said.REQUEST:
         span = call.task.goals[call.question.acts[0].goal].slots
@@ -222,7 +222,7 @@ def _allow_for_loss(call: Call) -> None:
                 _note_change(call, slot, before)
 
 
-@compiled
+@inlined
 def update_beliefs(call: Call) -> None:
     """Take in all that a surveyed turn says, or lets pass, about values."""
     turn = call.turn

@@ -1,7 +1,7 @@
 """A noise model as arrays: how popular each value is, and what a confidence means."""
 
 from askwell.engine.chance import count_up_to
-from askwell.engine.compiling import compiled, inlined
+from askwell.engine.compiling import inlined
 from askwell.engine.memory import Bundle
 from askwell.slotfilling.kernel.world import ANY, NONE, UNSCORED, Call
 
@@ -18,7 +18,7 @@ def place(call: Call, slot: int, value: float) -> int:
     return found if call.task.values[found] == value else NONE
 
 
-@compiled
+@inlined
 def prior(call: Call, slot: int, value: float) -> float:
     """The probability that a caller wants this value, before they have spoken."""
     spec, odds = call.task.slots[slot], call.assumed

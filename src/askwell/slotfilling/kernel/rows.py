@@ -75,7 +75,7 @@ def count_rows(call: Call, goal: int, enough: int, without: int) -> int:
     return count
 
 
-@compiled
+@inlined
 def find_rows(call: Call, goal: int, wanted: int) -> None:
     """Put on offer the nearest rows beyond those that the caller has passed over."""
     state, search = call.goals[goal], _prepare(call, goal, NONE)

@@ -61,7 +61,7 @@ def mistaken(call: Call, slot: int, value: float) -> bool:
     return value != wish.value and not (wish.relaxed and value == ANY)
 
 
-@compiled
+@inlined
 def judge(call: Call, goal: int, belief: float, grounds: int) -> float:
     """Pay for finishing a goal, which the agent believes this much to be right."""
     aim, spec, row = call.aims[goal], call.task.goals[goal], call.goals[goal].chosen - 1

@@ -1,29 +1,29 @@
 """The things that the agent can say, each with its effect on the agent's own state."""
 
-from askwell.engine.compiling import compiled
+from askwell.engine.compiling import compiled, inlined
 from askwell.slotfilling.kernel import said
 from askwell.slotfilling.kernel.rows import find_rows
 from askwell.slotfilling.kernel.world import NO_MORE, NONE, UNSAID, Call, put
 
 
-@compiled
+@inlined
 def state(call: Call, kind: int, goal: int) -> None:
     put(call.statements, kind, goal, NONE, UNSAID)
 
 
-@compiled
+@inlined
 def apologise(call: Call, reason: int) -> None:
     put(call.statements, said.SORRY, NONE, NONE, float(reason))
 
 
-@compiled
+@inlined
 def ask(call: Call, kind: int, goal: int) -> None:
     """A question about no slot in particular: OPEN, PROPOSE or MENU."""
     call.question.count = 0
     put(call.question, kind, goal, NONE, UNSAID)
 
 
-@compiled
+@inlined
 def ask_about(call: Call, kind: int, goal: int, slots: int) -> None:
     """REQUEST, CONFIRM, SELECT, WHICH or RELAX, for a set of the goal's slots."""
     call.question.count = 0
@@ -48,7 +48,7 @@ def echo(call: Call, goal: int, slots: int) -> None:
             put(call.statements, said.ECHO, goal, slot, call.slots[slot].value)
 
 
-@compiled
+@inlined
 def offer(call: Call, goal: int, rows: int) -> None:
     """Offer up to so many rows. After the last of them, the list starts again."""
     progress = call.goals[goal]

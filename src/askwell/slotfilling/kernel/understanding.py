@@ -1,6 +1,6 @@
 """The understanding rules for a whole turn: commands, goals, offers and verdicts, around the values."""
 
-from askwell.engine.compiling import compiled
+from askwell.engine.compiling import inlined
 from askwell.slotfilling.kernel import goals, heard, listening, said, speaking
 from askwell.slotfilling.kernel import world as w
 from askwell.slotfilling.kernel.listening import asked, has
@@ -10,7 +10,7 @@ from askwell.slotfilling.kernel.world import NONE, UNSAID, Call, put
 _REPEATS = 1 << heard.REPEAT | 1 << heard.HELP | 1 << heard.ASIDE
 
 
-@compiled
+@inlined
 def _settle_commit(call: Call) -> None:
     verdict = call.heard.acts[0]
     if verdict.kind == heard.REJECTED:
@@ -32,7 +32,7 @@ def _settle_commit(call: Call) -> None:
         call.now.finished += 1
 
 
-@compiled
+@inlined
 def _anything_open(call: Call) -> bool:
     for goal in range(len(call.goals)):
         state = call.goals[goal]
@@ -42,7 +42,7 @@ def _anything_open(call: Call) -> bool:
     return False
 
 
-@compiled
+@inlined
 def _obey(call: Call) -> bool:
     """Act on a command that sets the rest of the turn aside, if there is one."""
     now, goal = call.now, call.question.acts[0].goal
@@ -65,7 +65,7 @@ def _obey(call: Call) -> bool:
     return True
 
 
-@compiled
+@inlined
 def _earlier_goal_open(call: Call, goal: int) -> bool:
     """In a sequence a goal waits for those before it, unless they are optional and have not begun."""
     for earlier in range(0 if call.task.settings.menu else goal):
@@ -75,7 +75,7 @@ def _earlier_goal_open(call: Call, goal: int) -> bool:
     return False
 
 
-@compiled
+@inlined
 def _reopen(call: Call, goal: int) -> None:
     """Go back to a finished search. What was confirmed since may have rested on it."""
     call.goals[goal].status = w.ACTIVE
@@ -87,7 +87,7 @@ def _reopen(call: Call, goal: int) -> None:
             call.slots[slot].confirmed = False
 
 
-@compiled
+@inlined
 def _follow_goals(call: Call) -> bool:
     """Turn to the goal that the caller names, accepts or gives values for. True if they did."""
     followed, question = False, call.question.acts[0]
@@ -129,7 +129,7 @@ def _follow_goals(call: Call) -> bool:
     return followed
 
 
-@compiled
+@inlined
 def _choose(call: Call, goal: int, choice: int) -> None:
     state, spec = call.goals[goal], call.task.goals[goal]
     state.chosen = state.offered[choice - 1] + 1
@@ -141,7 +141,7 @@ def _choose(call: Call, goal: int, choice: int) -> None:
             listening.let_pass(call, slot, call.slots[slot].value, call.assumed.tracking.unchallenged)
 
 
-@compiled
+@inlined
 def _answer_offer(call: Call, goal: int) -> bool:
     """An offer stands until a value changes, but a yes or no is about the last question."""
     state, turn, direct = call.goals[goal], call.turn, asked(call) == said.OFFER
@@ -161,7 +161,7 @@ def _answer_offer(call: Call, goal: int) -> bool:
     return True
 
 
-@compiled
+@inlined
 def _tell(call: Call, goal: int, column: float) -> bool:
     """Give a detail of the chosen row, or of each row on offer. The act's slot is the row."""
     if goal != NONE:
@@ -180,7 +180,7 @@ def _tell(call: Call, goal: int, column: float) -> bool:
     return False
 
 
-@compiled
+@inlined
 def _respond(call: Call) -> bool:
     """Say what the turn calls for, whatever comes next. True if it asked for something."""
     responded = False
@@ -193,7 +193,7 @@ def _respond(call: Call) -> bool:
     return responded
 
 
-@compiled
+@inlined
 def _clarify(call: Call) -> bool:
     """Make the next question the one that a value with two meanings calls for."""
     first = NONE

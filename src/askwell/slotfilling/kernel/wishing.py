@@ -1,7 +1,7 @@
 """Who is calling, and what they want."""
 
 from askwell.engine.chance import below, chance, derive, reseed, weighted
-from askwell.engine.compiling import compiled
+from askwell.engine.compiling import compiled, inlined
 from askwell.engine.memory import Record
 from askwell.slotfilling.kernel.odds import place
 from askwell.slotfilling.kernel.world import ANY, AT_LEAST, EQUAL, NONE, Call
@@ -9,7 +9,7 @@ from askwell.slotfilling.kernel.world import ANY, AT_LEAST, EQUAL, NONE, Call
 _SLACK = 4  # "after nine" is up to this many values short of the row that the caller would take
 
 
-@compiled
+@inlined
 def draw_value(call: Call, slot: int, stream: Record) -> float:
     span = call.task.slots[slot].values
     return call.task.values[
@@ -41,7 +41,7 @@ def draw_wishes(call: Call, goal: int, satisfiable: bool) -> None:
         wish.given = wish.relaxed = wish.firm = wish.pressing = wish.misheard = False
 
 
-@compiled
+@inlined
 def take_up(call: Call, goal: int) -> None:
     """Settle the caller's wishes for a goal, the first time that it comes up."""
     aim, span, habits = call.aims[goal], call.task.goals[goal].slots, call.actual.habits
@@ -54,13 +54,13 @@ def take_up(call: Call, goal: int) -> None:
     aim.change_at = 2 + below(aim.stream, 3) if chance(aim.stream, habits.changes) else NONE
 
 
-@compiled
+@inlined
 def _trait(call: Call, kind: int) -> float:
     traits = call.actual.traits
     return traits[kind, below(call.caller.stream, traits.shape[1])]
 
 
-@compiled
+@inlined
 def draw_caller(call: Call, seed: int) -> None:
     caller, habits = call.caller, call.actual.habits
     caller.seed, caller.hung_up = seed, False
