@@ -201,3 +201,9 @@ def test_a_folder_keeps_the_study_that_it_began_with(tmp_path):
     assert folder.study().design == study.design
     with pytest.raises(AskwellError, match="another choice of simulated and task"):
         folder.begin(Request(task="flights", setting=Setting(simulated=True)), pytest.fail)
+
+
+def test_a_new_study_writes_over_nothing(tmp_path):
+    (tmp_path / "calls.csv").write_text("mine")
+    with pytest.raises(AskwellError, match="would write over"):
+        Folder(tmp_path).begin(Request(), pytest.fail)

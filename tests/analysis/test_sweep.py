@@ -58,7 +58,11 @@ def test_every_algorithm_gains_from_more_dialogues(tmp_path):
         grid = Grid(["flights"], learners=ALGORITHMS, seeds=[0], dialogues=dialogues, calls=2000)
         return [row["cost"] for row in sweep(grid, tmp_path)]
 
-    assert all(long < short for long, short in zip(costs(60_000), costs(2000), strict=True))
+    long, short = (dict(zip(ALGORITHMS, costs(dialogues), strict=True)) for dialogues in (60_000, 2000))
+    assert all(long[name] < short[name] for name in ALGORITHMS)
+    # Only goals make choices, so some of the algorithms come to the same.
+    assert long["hamq"] == long["q-learning"] != long["sarsa"]
+    assert long["hsmq"] == long["ham+hsmq"] == long["maxq-0"] == long["maxq-q"]
 
 
 def test_the_summary_gives_the_standard_error_over_seeds(rows):

@@ -18,6 +18,7 @@ from askwell.task.snapshots import from_json, to_json
 
 Model = TypeVar("Model", bound=BaseModel)
 _LONGEST_TRANSCRIPT = 10**6
+_FILES = ("task.json", "strategy-*.json", "calls.db", "calls.csv", "report.html", "participants", "turns")
 
 
 class Call(BaseModel):
@@ -60,6 +61,8 @@ class Folder:
                     self.path,
                 )
             return
+        for taken in (path for pattern in _FILES for path in self.path.glob(pattern)):
+            raise AskwellError("a new study would write over this.", "Move it, or give another --out.", taken)
         study = make()
         write_whole(self.path / "task.json", to_json(study.task))
         for number, strategy in enumerate(study.strategies.values(), 1):

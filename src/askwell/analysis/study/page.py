@@ -56,8 +56,9 @@ def summary(results: Json) -> str:
 
 def tables(results: Json) -> Iterator[Table]:
     names = results["strategies"]
-    header = ["", *(f"{name} ({number})" for number, name in enumerate(names, 1))]
+    header = ["", *(f"({number})" for number in range(1, len(names) + 1))]
     header += [f"p {one}-{other}" for one, other in combinations(range(1, len(names) + 1), 2)]
+    key = ", ".join(f"({number}) {name}" for number, name in enumerate(names, 1))
     for part in ("all", "successful"):
         measures = results[part]["measures"]
         counts = ["calls", *map(str, results[part]["calls"].values())]
@@ -65,7 +66,7 @@ def tables(results: Json) -> Iterator[Table]:
         for group, members in GROUPS.items():
             if rows := [_row(name, measures[name]) for name in members if name in measures]:
                 groups[group] = rows
-        yield Table(f"{part.capitalize()} calls", header, groups)
+        yield Table(f"{part.capitalize()} calls: {key}", header, groups)
     fits = [
         [name, str(fit["keywords"]), f"{fit['shape']:.2f}", f"{fit['scale']:.4f}", _p(fit["p_exponential"])]
         for name, fit in results["confidence"].items()

@@ -79,6 +79,8 @@ def command(
     )
 
     def prepare() -> None:
+        if folder.begun:
+            typer.echo(f"{folder.path} holds a study, with the task and strategies it began with.", err=True)
         with progress_bar() as progress:
             folder.begin(
                 request,
@@ -112,6 +114,6 @@ def _report(folder: Any, as_json: bool) -> None:
         return print_json(results)
     for title, header, groups in tables(results):
         rows = [row for group in groups.values() for row in group]
-        print_table(header, rows, title + ", simulated" * results["simulated"])
+        print_table(header, rows, "Simulated. " * results["simulated"] + title)
     print(summary(results), *[SIMULATED] * results["simulated"], sep="\n")
     print(f"The report is {folder.path / 'report.html'}, and each call's figures are in calls.csv beside it.")
