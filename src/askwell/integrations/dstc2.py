@@ -20,7 +20,7 @@ _PLAIN = {"affirm": "affirm", "negate": "deny", "reqalts": "more"} | {
     kind: kind for kind in ("bye", "repeat", "restart", "help")
 }
 _DETAIL_CUES = {"addr": ["address"], "postcode": ["post code"]}
-_LEAST = 1e-6  # of the confidences that are kept
+_LEAST = 1e-9  # of the confidences that are kept
 _MALFORMED = (KeyError, TypeError, ValueError, AttributeError, IndexError)
 
 
@@ -162,11 +162,7 @@ def _value(value: Any) -> Any:
 
 
 def _words(hypotheses: list[Any]) -> list[tuple[dict[str, Any], float]]:
-    """The scores are logarithms. As is usual, each hypothesis gets its share of the list's probability."""
-    best = max((each["score"] for each in hypotheses), default=0)
-    weights = [math.exp(each["score"] - best) for each in hypotheses]
-    total = sum(weights)
-    return [({"text": str(each["asr-hyp"])}, w / total) for each, w in zip(hypotheses, weights, strict=True)]
+    return [({"text": str(each["asr-hyp"])}, math.exp(min(each["score"], 0))) for each in hypotheses]
 
 
 def _nbest(scored: list[tuple[dict[str, Any], float]]) -> dict[str, Any]:
@@ -183,4 +179,4 @@ def _nbest(scored: list[tuple[dict[str, Any], float]]) -> dict[str, Any]:
 
 
 def _rounded_down(confidence: float) -> float:
-    return round(math.floor(confidence / _LEAST) * _LEAST, 6)
+    return round(math.floor(confidence / _LEAST) * _LEAST, 9)
