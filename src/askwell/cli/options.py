@@ -24,3 +24,6 @@ Today = Annotated[
     datetime | None, typer.Option(formats=["%Y-%m-%d"], help="The date that 'tomorrow' is counted from.")
 ]
 Calls = Annotated[Path, typer.Argument(metavar="CALLS", help="A log of calls: JSON Lines, maybe gzipped.")]
+RuleCosts = Annotated[
+    bool, typer.Option(help="Price each of the task's rules, which takes a training run for each.")
+]

@@ -13,6 +13,13 @@ from askwell.task.acts import Act
 
 CallerWords = Callable[[list[Act], Context, Random], str]
 
+_LINES = {
+    "agent": "agent:  {}",
+    "caller": "caller: {}",
+    "heard": "        (heard: {})",
+    "outcome": "\nOutcome: {}.",
+}
+
 
 def simulated_log(agent: Agent, seed: int, now: datetime | None) -> dict[str, Any]:
     """The same call as `simulated_lines` tells, as a labelled and masked log."""
@@ -20,25 +27,31 @@ def simulated_log(agent: Agent, seed: int, now: datetime | None) -> dict[str, An
 
 
 def simulated_lines(agent: Agent, words: CallerWords, seed: int, now: datetime | None) -> Iterator[str]:
-    """Each prompt and answer, with what the line made of the answer where that differs."""
+    return (_LINES[part].format(text) for part, text in simulated_call(agent, words, seed, now))
+
+
+def simulated_call(
+    agent: Agent, words: CallerWords, seed: int, now: datetime | None
+) -> Iterator[tuple[str, str]]:
+    """What the `agent` and the `caller` say, what is `heard` where that differs, and the `outcome`."""
     calls, chance = _calls(agent, seed, now), Random(seed)
     step, clock = calls.start(), datetime.combine(calls.today, time())
     scene = Scene(calls.today, step.values)
     while True:
-        yield f"agent:  {agent.wording(step.acts, scene)}"
+        yield "agent", agent.wording(step.acts, scene)
         if step.outcome:
             break
         context, meant = Context(step.goal, step.acts, clock), calls.speak()
-        yield f"caller: {words(meant, context, Random(phrasing := chance.random())) or '(silence)'}"
+        yield "caller", words(meant, context, Random(phrasing := chance.random())) or "(silence)"
         heard = _likeliest(calls.heard())
         if heard != _likeliest(meant):
-            yield f"        (heard: {words(heard, context, Random(phrasing)) or 'nothing'})"
+            yield "heard", words(heard, context, Random(phrasing)) or "nothing"
         before, step = step, calls.hear()
         scene = Scene(calls.today, step.values, {step.goal: step.row} if step.goal and step.row else {})
         scene.begun = before.goal
         scene.tries, scene.standing = step.attempts, bool(heard) and step.acts[-1] == before.acts[-1]
         scene.again = agent.task.order == "sequence" or any(act["act"] == "done" for act in step.acts)
-    yield f"\nOutcome: {step.outcome}."
+    yield "outcome", step.outcome
 
 
 def _calls(agent: Agent, seed: int, now: datetime | None) -> SimulatedCalls:

@@ -1,0 +1,35 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from askwell.cli.options import Json, NoiseName, RuleCosts, Seed, TaskName
+from askwell.cli.output import print_json, progress_bar
+
+
+def command(
+    task: TaskName,
+    out: Annotated[Path, typer.Option(dir_okay=False, help="The HTML file to write.")] = Path("report.html"),
+    noise: NoiseName = None,
+    seed: Seed = 0,
+    rule_costs: RuleCosts = True,
+    as_json: Json = False,
+) -> None:
+    """Write one HTML page: the strategies compared, learning curves, plain rules and sample calls."""
+    from askwell.analysis.report import page, results
+    from askwell.errors import AskwellError
+    from askwell.files import write_whole
+    from askwell.slotfilling.noise import load_noise
+    from askwell.task.loading import load_task
+
+    loaded = load_task(task)
+    if loaded.path and out.exists() and out.samefile(loaded.path):
+        raise AskwellError("--out is the task file itself.", "Name another file, such as report.html.")
+    line = noise or loaded.noise
+    with progress_bar() as progress:
+        found = results(loaded, load_noise(line), seed, rule_costs, progress)
+    write_whole(out, page(loaded, Path(line).name, found))
+    if as_json:
+        print_json({"report": str(out), **found})
+    else:
+        print(f"The report is in {out}")
