@@ -35,7 +35,7 @@ def test_the_page_stands_alone_and_keeps_the_authors_text_as_text(made, page):  
     page.set_viewport_size({"width": 390, "height": 800})
     page.goto((folder / found["report"]).as_uri())
     assert page.inner_text("h1") == "Tom's <b>pizza</b> & $co$"
-    assert "<u>ham</u>" in page.inner_text("main").lower()
+    assert "<i>what</i>" in page.inner_text("main").lower()
     assert page.locator("i, u, script").count() == 0
     assert f"{found['strategies']['learnt']['cost']:.2f}" in page.inner_text("header")
     assert page.evaluate("[...document.images].map(image => image.naturalWidth > 0)") == [True] * 3
