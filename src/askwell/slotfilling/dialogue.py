@@ -133,6 +133,11 @@ class Manager:
                 if self._run.now["depth"]:
                     raise AskwellError("the conversation is waiting for its commit.", "Settle that first.")
                 raise AskwellError("the conversation has ended.", "Start a new one.")
+            if not unheard and _is_aside(readings):
+                self._call.statements["count"] = (
+                    0  # not said again, though the state still awaits any protest
+                )
+                return read_step(self._simulator, state, texts, int(self._run.now["steps"]))
             today = today or date.fromordinal(int(self._call.now["today"]))
             self._call.now["today"], self._call.turn["unheard"] = today.toordinal(), unheard
             Hearing(self._encoded, self._call, texts, today).put(readings)
@@ -173,6 +178,10 @@ class Manager:
         now["steps"] = now["actions"] = now["visits"] = 0
         loop.answer(self._run)
         return read_step(self._simulator, self._saver.save(texts), texts)
+
+
+def _is_aside(readings: Sequence[Reading]) -> bool:
+    return {act["act"] for reading in readings for act in reading.acts} == {"aside"}
 
 
 def _known(name: str, numbers: Mapping[str, int], what: str) -> int:

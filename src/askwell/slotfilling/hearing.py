@@ -67,6 +67,8 @@ class Hearing:
         wanted = [self.codes.goal_numbers[act["goal"]] for act in acts if act["act"] == "want"]
         items: dict[Item, Act] = {}
         for act in acts:
+            if act["act"] == "want":  # a value goes with the goal that was named last before it
+                wanted.insert(0, self.codes.goal_numbers[act["goal"]])
             for item in self._read(act, wanted):
                 if item[0] == heard.INFORM:  # of two values for one slot, the last wins
                     items = {each: by for each, by in items.items() if each[:3] != item[:3]}

@@ -49,6 +49,15 @@ def _compare(operator: int, left: float, right: float) -> bool:
 
 
 @inlined
+def reads(call: Call, when: Record, slot: int) -> bool:
+    for i in range(when.first, when.end):
+        left, right = call.task.program[i].left, call.task.program[i].right
+        if (left.kind == VALUE and left.number == slot) or (right.kind == VALUE and right.number == slot):
+            return True
+    return False
+
+
+@inlined
 def holds(call: Call, when: Record, slot: int, truly: bool) -> bool:
     """Judged on the agent's best guesses or, `truly`, on what the caller wants. No condition always holds."""
     stack = 1  # of truth values, a bit each

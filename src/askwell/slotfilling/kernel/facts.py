@@ -127,7 +127,10 @@ def _pick_checks(call: Call, goal: Record, disputed: int) -> int:
     trusted = always[ACCEPT] & ~never[ACCEPT]
     facts.echoable = facts.known & ~facts.voiced & ~never[ECHO] & ~(trusted & ~always[ECHO])
     facts.shaky = facts.echoable & facts.below_echo
-    facts.must_echo = facts.echoable & (facts.corrected | always[ECHO] | never[ACCEPT])
+    facts.must_echo = facts.echoable & (
+        facts.corrected | always[ECHO] | never[ACCEPT] | facts.guessed & never[CONFIRM]
+    )
+    facts.guessed &= ~never[CONFIRM]  # the author forbids asking, so an echo has to do
 
     facts.owed = facts.known & goal.binding & ~facts.confirmed
     required = facts.guessed | disputed | (0 if facts.unknown else facts.owed)  # safety outranks the rules

@@ -86,8 +86,8 @@ def apply_conditions(call: Call, goal: int) -> None:
             state = call.slots[slot]
             inactive = not holds(call, call.task.slots[slot].when, NONE, False)
             if inactive != state.inactive:
+                if state.known and call.task.slots[slot].column != NONE:
+                    value_changed(call, goal)
                 if inactive and state.voiced:
                     empty_slot(call, slot)
-                if state.known:
-                    value_changed(call, goal)
                 state.inactive, changed = inactive, True

@@ -17,7 +17,11 @@ TURN = record(  # what the last turn came to
     contested=int,  # the set of slots, of the question's goal, that were objected to
     unheard=bool,  # the reply before it was cut off
 )
-_CREDIBLE = 0.25  # a yes or no with less evidence than this is taken for noise
+PASSING = 1 << heard.REPEAT | 1 << heard.HELP | 1 << heard.ASIDE
+# An act is faint if both its confidence and the evidence in it are below these. The evidence alone would not
+# do: it is fitted to one recogniser, and another may give an ordinary yes a confidence of a half.
+_FAINT_CONFIDENCE, _FAINT_EVIDENCE = 0.3, 0.25
+_WEIGHTY = 1 << heard.AFFIRM | 1 << heard.DENY | 1 << heard.RESTART | 1 << heard.CANCEL | 1 << heard.BYE
 _UNSURE = 1 << heard.INVALID | 1 << heard.WHICH_SLOT | 1 << heard.WHICH_VALUE
 
 
@@ -32,13 +36,17 @@ def asked(call: Call) -> int:
 
 
 @inlined
+def _faint(call: Call, act: Record) -> bool:
+    return act.confidence < _FAINT_CONFIDENCE and evidence(call, act.confidence) < _FAINT_EVIDENCE
+
+
+@inlined
 def survey(call: Call) -> None:
     turn = call.turn
     turn.kinds, turn.informed, turn.objected, turn.contested = 0, False, False, 0
     for i in range(call.heard.count):
         act = call.heard.acts[i]
-        answer = act.kind == heard.AFFIRM or act.kind == heard.DENY
-        if act.best and not (answer and evidence(call, act.confidence) < _CREDIBLE):
+        if act.best and not (_WEIGHTY >> act.kind & 1 and _faint(call, act)):
             turn.kinds |= 1 << act.kind
     turn.no = has(call, heard.DENY)
     turn.yes = has(call, heard.AFFIRM) and not (turn.no or turn.unheard or turn.kinds & _UNSURE)
@@ -132,7 +140,7 @@ def _take_values(call: Call) -> None:
             beliefs.hear(call, act.slot, bearing, shown)
             _note_change(call, act.slot, before)
             call.turn.informed |= _guess(state) != before
-        call.turn.informed |= act.best
+        call.turn.informed |= act.best and (_guess(state) == act.value or not _faint(call, act))
 
 
 @inlined
@@ -227,7 +235,7 @@ def update_beliefs(call: Call) -> None:
     """Take in all that a surveyed turn says, or lets pass, about values."""
     turn = call.turn
     _take_values(call)
-    if call.options.beliefs and not turn.informed:
+    if call.options.beliefs and not (turn.informed or turn.kinds & PASSING):
         _allow_for_loss(call)
     if asked(call) == said.CONFIRM:
         _take_read_back(call)

@@ -1,13 +1,12 @@
 """The understanding rules for a whole turn: commands, goals, offers and verdicts, around the values."""
 
 from askwell.engine.compiling import inlined
-from askwell.slotfilling.kernel import goals, heard, listening, said, speaking
+from askwell.slotfilling.kernel import clarifying, goals, heard, listening, said, speaking
 from askwell.slotfilling.kernel import world as w
-from askwell.slotfilling.kernel.listening import asked, has
+from askwell.slotfilling.kernel.conditions import reads
+from askwell.slotfilling.kernel.listening import PASSING, asked, has
 from askwell.slotfilling.kernel.rows import filters
 from askwell.slotfilling.kernel.world import NONE, UNSAID, Call, put
-
-_REPEATS = 1 << heard.REPEAT | 1 << heard.HELP | 1 << heard.ASIDE
 
 
 @inlined
@@ -76,21 +75,24 @@ def _earlier_goal_open(call: Call, goal: int) -> bool:
 
 
 @inlined
-def _reopen(call: Call, goal: int) -> None:
-    """Go back to a finished search. What was confirmed since may have rested on it."""
-    call.goals[goal].status = w.ACTIVE
-    call.now.finished -= 1
-    goals.activate(call, goal)
+def _reopen(call: Call, changed: int) -> None:
+    """Go back to a finished search. What was confirmed since, or asked under a `when`, may have rested on it."""
+    goal = call.task.slots[changed].goal
     for slot in range(len(call.slots)):
         other = call.task.slots[slot].goal
+        ended = call.goals[other].status == w.FINISHED and not call.task.goals[other].commit
         if other != goal and call.goals[other].status <= w.ACTIVE:
             call.slots[slot].confirmed = False
+        elif ended and (other == goal or reads(call, call.task.slots[slot].when, changed)):
+            call.goals[other].status = w.ACTIVE
+            call.now.finished -= 1
+    goals.activate(call, goal)
 
 
 @inlined
 def _follow_goals(call: Call) -> bool:
     """Turn to the goal that the caller names, accepts or gives values for. True if they did."""
-    followed, question = False, call.question.acts[0]
+    followed, question, focus = False, call.question.acts[0], call.now.focus
     for i in range(call.heard.count - 1, -1, -1):  # so that the goal named first ends up in focus
         act = call.heard.acts[i]
         if act.kind == heard.WANT and act.best and act.goal != call.now.focus:
@@ -99,6 +101,9 @@ def _follow_goals(call: Call) -> bool:
                 call.goals[act.goal].wanted = call.goals[act.goal].touched = True
             else:
                 goals.activate(call, act.goal)
+    agrees = call.turn.yes and (question.kind == said.CONFIRM or question.kind == said.OFFER)
+    if followed and focus != NONE and (agrees or has(call, heard.CHOOSE)):
+        goals.activate(call, focus)  # "yes, and I need a car too": the car comes next
     for i in range(call.heard.count):
         act = call.heard.acts[i]
         if not (act.kind == heard.INFORM or act.kind == heard.OBJECT or act.kind == heard.WHICH_VALUE):
@@ -111,7 +116,7 @@ def _follow_goals(call: Call) -> bool:
             differs = (belief.known and belief.value == act.value) == (act.kind == heard.OBJECT)
             changes = act.best and (differs or act.value == UNSAID)
             if changes and status == w.FINISHED and not call.task.goals[act.goal].commit:
-                _reopen(call, act.goal)
+                _reopen(call, act.slot)
             else:
                 act.kind = NONE
     proposed = question.kind == said.PROPOSE and (call.now.focus == NONE or call.now.focus == question.goal)
@@ -193,28 +198,12 @@ def _respond(call: Call) -> bool:
     return responded
 
 
-@inlined
-def _clarify(call: Call) -> bool:
-    """Make the next question the one that a value with two meanings calls for."""
-    first = NONE
-    for i in range(call.heard.count):
-        act = call.heard.acts[i]
-        if not act.best or not (act.kind == heard.WHICH_SLOT or act.kind == heard.WHICH_VALUE):
-            continue
-        if first == NONE:
-            first, call.question.count = i, 0
-        lead = call.heard.acts[first]
-        if act.kind == lead.kind == heard.WHICH_SLOT and act.goal == lead.goal:
-            put(call.question, said.WHICH, act.goal, act.slot, act.value)
-        elif act.kind == lead.kind and act.slot == lead.slot:
-            put(call.question, said.SELECT, act.goal, act.slot, act.value)
-    return first != NONE
-
-
 def understand(call: Call) -> float:
     now, turn = call.now, call.turn
+    unclear, now.unclear, now.again = now.unclear, 0, False
+    if unclear:
+        clarifying.settle_by_elimination(call)
     listening.survey(call)
-    now.again = False
     if turn.kinds >> heard.COMMITTED:
         call.statements.count = 0
         _settle_commit(call)
@@ -225,9 +214,12 @@ def understand(call: Call) -> float:
         call.statements.count = 0
         return 0.0
 
-    goal = call.question.acts[0].goal
+    goal, focus = call.question.acts[0].goal, now.focus
     useful = _follow_goals(call)
     listening.update_beliefs(call)
+    for other in range(len(call.goals) if turn.objected else 0):
+        if other != now.focus and call.goals[other].status == w.ACTIVE:
+            goals.apply_conditions(call, other)
     useful |= turn.informed
     if goal != NONE and goal == now.focus and _answer_offer(call, goal):
         useful = True
@@ -236,8 +228,9 @@ def understand(call: Call) -> float:
     useful |= has(call, heard.WANT) and asked(call) == said.OPEN
 
     call.statements.count = 0
-    responded = _respond(call) or bool(turn.kinds & _REPEATS)
-    now.again = _clarify(call) or (responded and not useful)
+    responded = _respond(call) or bool(turn.kinds & PASSING)
+    now.unclear = int(clarifying.ask(call))
+    now.again = now.unclear > 0 or (responded and not useful)
     if useful:
         now.misses = 0
     elif not now.again:
@@ -245,4 +238,11 @@ def understand(call: Call) -> float:
         if not call.statements.count:
             speaking.apologise(call, w.NOT_UNDERSTOOD)
     now.troubles += turn.objected or not (useful or now.again)
+    if (
+        unclear
+        and not now.unclear
+        and now.focus == focus
+        and clarifying.stands(call, 0 if responded else unclear)
+    ):
+        now.unclear, now.again = unclear + (not responded), True
     return 0.0

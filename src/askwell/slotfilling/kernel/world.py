@@ -118,6 +118,7 @@ NOW = record(
     outcome=int,
     reason=int,
     again=bool,  # the question is to be repeated
+    unclear=int,  # how often the question has been asked, if it is about a value with two meanings
     misses=int,  # turns in a row with nothing of use
     stalled=int,  # turns since a goal was finished
     turns=int,
