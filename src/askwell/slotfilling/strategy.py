@@ -1,6 +1,7 @@
 """A strategy, and its file: thresholds for each goal, and the states where something better was learnt."""
 
 import json
+import zlib
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -17,6 +18,8 @@ from askwell.files import write_whole
 from askwell.slotfilling.fingerprint import Fingerprint, difference, fingerprint, sizes
 from askwell.slotfilling.hierarchy import MODELS
 from askwell.slotfilling.kernel.advice import ALL, DOUBTFUL, THRESHOLDS
+from askwell.slotfilling.kernel.moves import NAMES
+from askwell.slotfilling.kernel.observing import GOAL_SEES
 from askwell.slotfilling.kernel.preconditions import MOST_ATTEMPTS, MOST_MISSES
 from askwell.slotfilling.noise import Noise, first_fault
 from askwell.task.model import Task
@@ -26,6 +29,7 @@ _RETRAIN = "Learn it again with askwell train."
 
 Whole = Annotated[int, Field(ge=0, lt=2**63)]
 Option = Annotated[int, Field(ge=0, lt=MAX_OPTIONS)]
+Advice = Annotated[int, Field(ge=-1, lt=MAX_OPTIONS)]
 Switch = Literal[0, 1]
 
 
@@ -88,8 +92,9 @@ class _File(BaseModel):
     beliefs: bool
     thresholds: list[Thresholds]
     curve: list[tuple[int, float]]
+    check: int
     # Each: key, node, allowed options, advice, the option chosen, and the costs of the allowed options.
-    states: list[tuple[Whole, Whole, Whole, int, Option, list[float | None]]]
+    states: list[tuple[Whole, Whole, Whole, Advice, Option, list[float | None]]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -133,6 +138,7 @@ class Strategy:
             "beliefs": self.beliefs,
             "thresholds": [goal.model_dump() for goal in self.thresholds],
             "curve": self.curve,
+            "check": _check(self.states, self.chosen),
         }
         # One part or state to a line, so that a message about a damaged file can point at it.
         head = "".join(f"{json.dumps(key)}: {json.dumps(part)},\n" for key, part in content.items())
@@ -144,7 +150,9 @@ class Strategy:
     @classmethod
     def from_bytes(cls, content: bytes, path: Path | None = None) -> "Strategy":
         file = _parse(content, path)
-        sound = all(
+        states = np.array([state[:4] for state in file.states], ROW)
+        chosen = np.array([state[4] for state in file.states], np.int64)
+        sound = file.check == _check(states, chosen) and all(
             state[2] >> state[4] & 1 and state[2].bit_count() == len(state[5]) for state in file.states
         )
         goals = file.learnt_for.get("the goals")
@@ -154,7 +162,12 @@ class Strategy:
             or not isinstance(goals, list)
             or len(goals) != len(file.thresholds)
         ):
-            raise AskwellError("this strategy is damaged: its parts do not agree.", _RETRAIN, path, 1)
+            raise AskwellError(
+                "this strategy is damaged, or is from another askwell: its parts do not agree.",
+                _RETRAIN,
+                path,
+                1,
+            )
         return cls(
             file.name,
             file.noise,
@@ -162,8 +175,8 @@ class Strategy:
             file.learnt_for,
             file.sizes,
             file.beliefs,
-            np.array([state[:4] for state in file.states], ROW),
-            np.array([state[4] for state in file.states], np.int64),
+            states,
+            chosen,
             [state[5] for state in file.states],
             file.curve,
             file.model,
@@ -171,6 +184,11 @@ class Strategy:
 
     def save(self, path: Path) -> None:
         write_whole(path, self.to_bytes())
+
+
+def _check(states: NDArray[Any], chosen: NDArray[Any]) -> int:
+    """A saved state brings its allowed moves with it, so one that is misread could skip a read-back."""
+    return zlib.crc32(repr((GOAL_SEES, NAMES, states.tolist(), chosen.tolist())).encode())
 
 
 def _parse(content: bytes, path: Path | None) -> _File:
