@@ -1,15 +1,29 @@
 """Where askwell keeps things, and how it writes them."""
 
 import os
+import tempfile
 import uuid
 from pathlib import Path
 
 import platformdirs
 
+from askwell.errors import AskwellError
+
 
 def cache_folder() -> Path:
     """The home of compiled code, learnt strategies and speech models."""
     return Path(os.environ.get("ASKWELL_CACHE") or platformdirs.user_cache_dir("askwell"))
+
+
+def check_writable(path: Path) -> None:
+    """Fail now, rather than after long work, if `write_whole` could not write here."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=path.parent).close()
+    except OSError as error:
+        raise AskwellError(
+            f"this cannot be written: {error.strerror}.", "Choose another folder.", path
+        ) from None
 
 
 def write_whole(path: Path, content: str | bytes) -> None:

@@ -19,6 +19,7 @@ def command(
     as_json: Json = False,
 ) -> None:
     """Learn a strategy. Other commands then use it as `learnt`."""
+    from askwell.files import check_writable
     from askwell.slotfilling.noise import load_noise
     from askwell.slotfilling.shelf import shelf_path
     from askwell.slotfilling.training import train
@@ -26,11 +27,13 @@ def command(
 
     loaded = load_task(task)
     line = load_noise(noise or loaded.noise)
+    paths = [shelf_path(loaded, line), *([out] if out else [])]
+    for path in paths:
+        check_writable(path)
     with progress_bar() as progress:
         result = train(loaded, line, seed, dialogues, progress)
-    result.strategy.save(path := shelf_path(loaded, line))
-    if out:
-        result.strategy.save(path := out)
+    for path in paths:
+        result.strategy.save(path)
     if as_json:
         counts = {"dialogues": result.dialogues, "decisions": result.decisions}
         print_json({"strategy": str(path), **counts, "seconds": result.seconds})
