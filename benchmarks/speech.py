@@ -30,7 +30,7 @@ from askwell.speech.recognition import Recogniser
 from askwell.speech.voice import Voice
 from askwell.task.loading import load_task
 
-CALLERS = {"restaurant": 80, "travel": 24}
+CALLERS = {"restaurant": 60, "travel": 20}
 parser_of, recogniser_of = functools.cache(Parser), functools.cache(Recogniser)
 
 

@@ -13,14 +13,14 @@ from livekit.agents import stt, tts
 
 import askwell
 from askwell.integrations.livekit import AskwellAgent
-from askwell.speech.recognition import Recogniser
 from askwell.speech.voice import Voice
 
 
 class Ears(stt.STT):
     def __init__(self, agent, call):
         super().__init__(capabilities=stt.STTCapabilities(streaming=False, interim_results=False))
-        self.recogniser, self.call = Recogniser(agent.task), call
+        self.recogniser, self.call = agent.recogniser, call
+        self.recogniser.warm()
 
     async def _recognize_impl(self, buffer, **options):
         wav = rtc.combine_audio_frames(buffer).to_wav_bytes()

@@ -53,3 +53,4 @@ def test_a_line_that_echoes_has_its_misheard_pieces_dropped(echoing_line, text):
 def test_a_line_that_echoes_still_carries_objections_and_answers(echoing_line):
     assert not echoing_line.include("no, not Thai food", over_prompt=True, final=True)
     assert not echoing_line.include("on the terrace", over_prompt=False, final=True)
+    assert not echoing_line.include("0 1 9 7 0 6", over_prompt=False, final=True)

@@ -64,7 +64,7 @@ async def replied(phone):
 
 async def through_pipecat(example, agent, phone, sound):
     ears = PipecatMicrophone(sound)
-    running = asyncio.create_task(example["converse"](phone.call, ears, PipecatSpeaker(phone)))
+    running = asyncio.create_task(example["converse"](agent, phone.call, ears, PipecatSpeaker(phone)))
     await replied(phone)
     await ears.push_frame(frames.CancelWorkerFrame())
     await running

@@ -47,14 +47,14 @@ class Echoes:
             for sentence in re.split(r"(?<=[.?!])\s", prompt)
         ]
         said = [word for sentence in sentences for word in sentence]
-        is_long = len(words) >= _FEWEST_ECHOED
         if self._line_echoes:
             if not _OBJECTIONS.isdisjoint(set(words).difference(said)):
                 return False
             # Without spaces, because a recogniser groups digits in its own way.
-            heard, spoken = "".join(words), "".join(said)
+            likeness = fuzz.partial_ratio("".join(words), "".join(said))
             if over_prompt:
-                return fuzz.partial_ratio(heard, spoken) >= _SOMEWHAT_ALIKE
-            return is_long and fuzz.ratio(heard, spoken[-len(heard) :]) >= _VERY_ALIKE
+                return likeness >= _SOMEWHAT_ALIKE
+            # Digits do not count: a caller who corrects one of them repeats all the others.
+            return sum(word.isalpha() for word in words) >= _FEWEST_ECHOED and likeness >= _VERY_ALIKE
         within = f" {' '.join(words)} " in f" {' '.join(said)} "
-        return over_prompt and within and (is_long or not final or words in sentences)
+        return over_prompt and within and (len(words) >= _FEWEST_ECHOED or not final or words in sentences)
