@@ -53,16 +53,17 @@ def test_results_do_not_depend_on_the_number_of_workers(rows, tmp_path):
     assert sweep(GRID, tmp_path, jobs=3) == rows
 
 
-def test_every_algorithm_gains_from_more_dialogues(tmp_path):
-    def costs(dialogues):
-        grid = Grid(["flights"], learners=ALGORITHMS, seeds=[0], dialogues=dialogues, calls=2000)
-        return [row["cost"] for row in sweep(grid, tmp_path)]
-
-    long, short = (dict(zip(ALGORITHMS, costs(dialogues), strict=True)) for dialogues in (60_000, 2000))
-    assert all(long[name] < short[name] for name in ALGORITHMS)
+def test_every_algorithm_learns_a_small_task(tmp_path):
+    (tmp_path / "task.yaml").write_text(TASK)
+    idle = "q-learning:frozen_dialogues=1000000"
+    learners = ["tuned", idle, *ALGORITHMS]
+    grid = Grid([str(tmp_path / "task.yaml")], ["clean"], (), learners, [0], dialogues=20_000, calls=2000)
+    costs = {row["learner"]: row["cost"] for row in sweep(grid, tmp_path)}
+    assert all(costs[name] < 1.1 * costs["tuned"] for name in ALGORITHMS), costs
+    assert costs["q-learning"] < costs[idle], costs
     # Only goals make choices, so some of the algorithms come to the same.
-    assert long["hamq"] == long["q-learning"] != long["sarsa"]
-    assert long["hsmq"] == long["ham+hsmq"] == long["maxq-0"] == long["maxq-q"]
+    assert costs["hamq"] == costs["q-learning"]
+    assert costs["hsmq"] == costs["ham+hsmq"] == costs["maxq-0"] == costs["maxq-q"]
 
 
 def test_the_summary_gives_the_standard_error_over_seeds(rows):
@@ -99,7 +100,7 @@ def test_a_run_is_made_again_when_its_task_changes_or_its_file_is_damaged(tmp_pa
     [run] = tmp_path.glob("runs/*")
     run.write_text('{"version": 1, "fig')
     assert sweep(grid, tmp_path) == before
-    task.write_text(TASK.replace("}}}}", "}}, commit: true}}"))
+    task.write_text(TASK.replace("size:", "day: {type: date}, hour: {type: time}, size:"))
     assert sweep(grid, tmp_path)[0]["turns"] > before[0]["turns"]
 
 
@@ -116,8 +117,8 @@ def test_settings_may_be_typed_loosely():
     def runs(costs, learner):
         return [point.run for point in lay_out(Grid(["flights"], costs=[costs], learners=[learner]))]
 
-    assert runs(" Wrong = 20; turn: 2 ", "SARSA: epsilon = .1") == runs(
-        "wrong=20,turn=2", "sarsa:epsilon=0.1"
+    assert runs(" Wrong = 20; turn: 2 ", "SARSA: epsilon = .1 scale=2") == runs(
+        "wrong=20,turn=2", "sarsa:scale=2,epsilon=0.1"
     )
 
 

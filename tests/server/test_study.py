@@ -2,7 +2,7 @@ import json
 from datetime import date
 
 import pytest
-from browsers import browser, chromium, page, watched_page  # noqa: F401
+from browsers import chromium, watched_page
 from servers import BOOKING, PHONE, WANTS, answer, post, say, serving
 from speech_models import recogniser_model, voice  # noqa: F401
 
@@ -154,11 +154,12 @@ def test_the_thesis_preset_runs_from_the_command_line(cli, tmp_path):
     )
 
 
-def test_a_reload_at_any_stage_loses_nothing(bookings, page):  # noqa: F811
+def test_a_reload_at_any_stage_loses_nothing(bookings):
     from playwright.sync_api import expect
 
-    folder, box = bookings(), page.get_by_label("Your message")
-    with serving(create_study_app(folder)) as client:
+    folder = bookings()
+    with serving(create_study_app(folder)) as client, chromium() as browser, watched_page(browser) as page:
+        box = page.get_by_label("Your message")
         page.goto(str(client.base_url))
         page.get_by_role("button", name="I agree").click()
         expect(page.get_by_text(NOTE)).to_be_visible()

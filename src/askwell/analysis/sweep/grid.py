@@ -11,7 +11,7 @@ from pydantic import ValidationError
 
 from askwell.analysis.sweep.runs import Run, code
 from askwell.errors import AskwellError, suggest
-from askwell.learning.methods import ALGORITHMS, Method
+from askwell.learning.methods import ALGORITHMS, Method, StepSize
 from askwell.slotfilling.noise import first_fault, load_noise
 from askwell.slotfilling.shelf import NAMES
 from askwell.task.definitions import CostsDefinition
@@ -20,7 +20,9 @@ from askwell.task.model import Costs
 from askwell.task.snapshots import to_json
 
 MOST_RUNS = 100_000
-_METHOD_SETTINGS = {field.name: field.type for field in fields(Method) if field.type in (int, float)}
+_METHOD_SETTINGS = {
+    field.name: field.type for field in (*fields(Method), *fields(StepSize)) if field.type in (int, float)
+}
 
 
 @dataclass(frozen=True)
@@ -110,4 +112,5 @@ def _learner(text: str) -> str | Method:
             raise AskwellError(
                 f"{setting} must be a {'whole ' * (kind is int)}number below 1e12, not {value!r}."
             )
-    return Method(name, **settings)
+    step_size = {part: settings.pop(part) for part in vars(StepSize()) if part in settings}
+    return Method(name, StepSize(**step_size), **settings)
