@@ -35,7 +35,7 @@ def test_a_place_that_cannot_be_written_is_refused_before_the_learning(cli, empt
     [
         (["flihgts"], "flights"),
         (["flights", "--noise", "hrash"], "harsh"),
-        (["flights", "--dialogues", 0], "0"),
+        (["flights", "--dialogues", 0], "--dialogues"),
     ],
 )
 def test_a_bad_argument_gets_a_message(cli, arguments, named):

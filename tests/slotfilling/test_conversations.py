@@ -11,7 +11,8 @@ goals:
 """
 TRIP = """
 goals:
-  flight: {slots: {origin: [Porto, Ghent], destination: [Porto, Ghent], day: [Monday, Friday], hour: {type: time}}}
+  flight:
+    slots: {origin: [Porto, Ghent], destination: [Porto, Ghent], day: [Monday, Friday], hour: {type: time}}
 """
 PARTY = """
 goals:

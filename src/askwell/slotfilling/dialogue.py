@@ -135,7 +135,7 @@ class Manager:
                 raise AskwellError("the conversation has ended.", "Start a new one.")
             if not unheard and _is_aside(readings):
                 self._call.statements["count"] = (
-                    0  # not said again, though the state still awaits any protest
+                    0  # not said again, though `state` still holds them
                 )
                 return read_step(self._simulator, state, texts, int(self._run.now["steps"]))
             today = today or date.fromordinal(int(self._call.now["today"]))

@@ -42,7 +42,7 @@ class Hearing:
         self.question, self.topic, self.asked_slot = asked[:3]
 
     def put(self, readings: Sequence[Reading]) -> None:
-        """A value's confidence is summed over the readings that hold it. Other acts are the best reading's."""
+        """A value's confidence is summed over its readings. Other acts are the best reading's."""
         scored = any(_informative(reading.confidence) for reading in readings)
         readings = sorted(readings, key=lambda each: -(each.confidence or 0)) if scored else readings[:1]
         found: dict[Item, list[Any]] = {}

@@ -1,4 +1,4 @@
-"""Why the agent said what it did: its beliefs, and the moves that were open to it, with their learnt costs."""
+"""Why the agent said what it did: its beliefs, and the moves open to it, with their learnt costs."""
 
 from dataclasses import dataclass
 from typing import Any

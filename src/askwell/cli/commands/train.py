@@ -38,7 +38,6 @@ def command(
         counts = {"dialogues": result.dialogues, "decisions": result.decisions}
         print_json({"strategy": str(path), **counts, "seconds": result.seconds})
     else:
-        print(
-            f"Learnt from {result.dialogues:,} calls ({result.decisions:,} decisions) in {result.seconds:.1f} s."
-        )
+        effort = f"{result.dialogues:,} calls ({result.decisions:,} decisions)"
+        print(f"Learnt from {effort} in {result.seconds:.1f} s.")
         print(f"The strategy is in {path}")
