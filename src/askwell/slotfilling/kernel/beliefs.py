@@ -19,6 +19,7 @@ _NEGLIGIBLE = 0.05
 _RARE = 1e-3  # no error is taken to be impossible
 _LIKELIEST = 0.25  # nor an insertion to be likelier than this
 _FAINT = 0.1  # below this confidence, the bands hold too few values to tell how little each is worth
+_HEARD = 0.29  # above this confidence, a value in the best reading always outweighs "not said"
 _RUNNER_UP = 0.25  # stands for the confidence of a value outside the best reading, where there is none
 _SUGGESTED = 0.08  # the weight that a value gains when another agent says it
 
@@ -212,8 +213,10 @@ def _weigh(call: Call, slot: int, bearing: int, shown: float) -> None:
                 repeated = 1 - line.repeats + line.repeats / prior(call, slot, act.value)
     kept, swapped = 1 - line.lost - line.swapped, max(line.swapped, _RARE)
     inserted = max(line.inserted, _RARE) / (goal.slots.end - goal.slots.first)
-    # Recognisers and parsers lean towards what the question leads them to expect.
-    inserted = min(inserted * max(1.0, rates.expects * (protest if bearing == SHOWN else first)), _LIKELIEST)
+    # When in doubt, recognisers and parsers lean towards what the question leads them to expect.
+    doubt = 1.0 if best == NONE else 1 - _stated(call, call.heard.acts[best], 1.0)
+    leaning = 1 + doubt * rates.expects * (protest if bearing == SHOWN else first)
+    inserted = min(inserted * leaning, _LIKELIEST)
 
     anew = unsaid * first + other * protest
     state.other *= protest * swapped * repeated + (1 - protest) * inserted
@@ -239,8 +242,8 @@ def _weigh(call: Call, slot: int, bearing: int, shown: float) -> None:
             if state.candidates[j].value != act.value:
                 strongest = max(strongest, state.candidates[j].weight)
         # People expect their latest word to stand, whatever came before it.
-        floor = rates.recency * _stated(call, act, 1.0) ** 3
-        newest.weight, newest.denied = max(newest.weight, floor * strongest), False
+        floor = max(rates.recency * (1 - doubt) ** 3 * strongest, (1 - doubt) / _HEARD * unsaid)
+        newest.weight, newest.denied = max(newest.weight, floor), False
     _settle(state, unsaid)
 
 
