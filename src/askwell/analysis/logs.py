@@ -21,7 +21,7 @@ VERSION = 1
 LONGEST_LINE = 64 * 2**20  # characters; also the limit for a whole file that is not one call to a line
 
 _SHAPE = 'A call is {"id", "turns": [{"agent": [acts], "caller": turn}]}.'
-_BETWEEN_RECORDS = re.compile(r"[\s,\[\]]*")
+_BETWEEN_RECORDS = re.compile(r"[\s,\[\]\ufeff]*")
 _SCALAR = str | int | float
 # The agent's acts that bear on the caller's answer, with the fields that they need.
 _AGENT_ACTS: dict[str, dict[str, Any]] = {

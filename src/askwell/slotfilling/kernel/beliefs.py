@@ -250,7 +250,8 @@ def _weigh(call: Call, slot: int, bearing: int, shown: float) -> None:
 @compiled
 def miss(call: Call, slot: int, bearing: int) -> None:
     """The caller had a reason to give the slot, and no value was heard: one may have been lost."""
-    state, lost = call.slots[slot], call.assumed.line.lost
+    # Losses come together, so they are rarer in a turn of which something got through.
+    state, lost = call.slots[slot], call.assumed.line.lost * (0.5 if call.turn.informed else 1.0)
     first, again, _, changes = _habits(call, bearing)
     unsaid, stays = 1 - state.said, (1 - changes) * (1 - again * (1 - lost))
     for j in range(state.count):

@@ -217,17 +217,21 @@ def _take_relaxation(call: Call, slot: int) -> None:
 
 @inlined
 def _allow_for_loss(call: Call) -> None:
-    if asked(call) == said.OPEN or asked(call) == said.REQUEST:
-        span = call.task.goals[call.question.acts[0].goal].slots
-        for slot in range(span.first, span.end):
-            bearing, before = _bearing(call, slot)[0], _guess(call.slots[slot])
-            if (
-                bearing != beliefs.UNASKED
-                and bearing != beliefs.SHOWN
-                and not _mentioned(call, slot, call.heard.count)
-            ):
-                beliefs.miss(call, slot, bearing)
-                _note_change(call, slot, before)
+    """Slots that the question raised, and that were not heard, may have been given all the same."""
+    question, informed = call.question.acts[0], call.turn.informed
+    if asked(call) != said.OPEN and asked(call) != said.REQUEST:
+        return
+    span = call.task.goals[question.goal].slots
+    first, end = (span.first, span.end) if question.slot == NONE else (question.slot, question.slot + 1)
+    for slot in range(first, end):
+        before = _guess(call.slots[slot])
+        # One new value is answer enough to "nothing matches".
+        if (informed and before != UNSAID) or _mentioned(call, slot, call.heard.count):
+            continue
+        bearing = _bearing(call, slot)[0]
+        if bearing != beliefs.SHOWN:
+            beliefs.miss(call, slot, bearing)
+            _note_change(call, slot, before)
 
 
 @inlined
@@ -235,7 +239,7 @@ def update_beliefs(call: Call) -> None:
     """Take in all that a surveyed turn says, or lets pass, about values."""
     turn = call.turn
     _take_values(call)
-    if call.options.beliefs and not (turn.informed or turn.kinds & PASSING):
+    if call.options.beliefs and not turn.kinds & PASSING:
         _allow_for_loss(call)
     if asked(call) == said.CONFIRM:
         _take_read_back(call)

@@ -1,0 +1,125 @@
+import json
+from datetime import date, datetime
+
+import pytest
+
+import askwell
+from askwell.analysis.logs import read_calls
+from askwell.analysis.replay import replay
+from askwell.slotfilling.callers import SimulatedCalls
+from askwell.slotfilling.noise import load_noise
+from askwell.slotfilling.strategy import handcrafted
+from askwell.slotfilling.tracking import Tracker
+from askwell.task.acts import Reading
+from askwell.task.loading import load_task
+
+TASK, NOISE = load_task("restaurant"), load_noise("telephone")
+OPEN = [{"act": "request", "goal": "restaurant"}]
+
+
+def about(kind, slot, value=None, goal="restaurant"):
+    return {"act": kind, "goal": goal, "slot": slot, "value": value}
+
+
+def food(value, confidence=None):
+    return Reading([about("inform", "food", value)], confidence)
+
+
+@pytest.fixture
+def tracker():
+    return Tracker(TASK, NOISE)
+
+
+def guess(tracker, agent, *readings):
+    return tracker.turn(agent, readings).get("restaurant", {}).get("food")
+
+
+def replayed(folder, *logs):
+    (folder / "calls.jsonl").write_text("".join(json.dumps(log) + "\n" for log in logs))
+    return [call["turns"] for call in replay(TASK, NOISE, read_calls(TASK, folder / "calls.jsonl"))]
+
+
+@pytest.mark.parametrize("confidence", [None, 0.8, 0.99])
+def test_a_value_given_with_no_or_high_confidence_replaces_a_confirmed_one(tracker, confidence):
+    guess(tracker, OPEN, food("thai", 0.99))
+    guess(tracker, [about("confirm", "food", "thai")], Reading([{"act": "affirm"}]))
+    assert guess(tracker, [about("request", "area")], food("indian", confidence)) == "indian"
+
+
+@pytest.mark.parametrize("question", [OPEN, [about("request", "food")], [about("request", "area")]])
+def test_a_value_heard_with_fair_confidence_beats_not_said(tracker, question):
+    assert guess(tracker, question, food("thai", 0.3)) == "thai"
+
+
+def test_a_faint_value_in_a_later_reading_does_not(tracker):
+    area = about("inform", "area", "north")
+    assert guess(tracker, OPEN, Reading([area], 0.9), Reading([area, *food("thai").acts], 0.03)) is None
+
+
+def test_a_denied_value_returns_only_when_the_caller_gives_it_again(tracker):
+    guess(tracker, OPEN, food("thai", 0.9))
+    assert guess(tracker, [about("confirm", "food", "thai")], Reading([{"act": "deny"}])) is None
+    assert guess(tracker, [about("confirm", "food", "thai")]) is None
+    assert guess(tracker, OPEN, food("indian", 0.5), food("thai", 0.4)) == "indian"
+    assert guess(tracker, OPEN, food("thai")) == "thai"
+
+
+def test_a_rival_never_displaces_the_value_just_heard(tracker):
+    values = TASK.goals[0].slots[0].values
+    guess(tracker, OPEN, *(food(value, 0.2) for value in values[:4]))
+    assert guess(tracker, OPEN, food(values[4], 0.99), food(values[5], 0.001)) == values[4]
+
+
+def test_a_doubtful_new_value_is_believed_after_no_match_but_not_otherwise(tracker):
+    found = []
+    for statements in ([], [{"act": "nomatch", "goal": "restaurant", "values": {"food": "thai"}}]):
+        tracker.start()
+        guess(tracker, OPEN, food("thai", 0.99))
+        found.append(guess(tracker, statements + OPEN, food("indian", 0.25)))
+    assert found == ["thai", "indian"]
+
+
+def test_a_yes_to_another_agents_read_back_gives_a_value_that_was_missed(tracker):
+    assert guess(tracker, [about("confirm", "food", "thai")], Reading([{"act": "affirm"}])) == "thai"
+
+
+def test_a_whole_row_fills_no_slot_but_a_described_one_does(tracker):
+    row = TASK.goals[0].table.rows[0]
+    offers = ([{"act": "offer", "goal": "restaurant", "rows": [each]}] for each in (row, {"food": row["food"]}))
+    asks = Reading([{"act": "request", "slot": "phone"}])
+    assert [guess(tracker, offer, asks) for offer in offers] == [None, row["food"]]
+
+
+def test_a_masked_value_fills_nothing_and_takes_the_blame_for_a_no(tmp_path):
+    read_back = [about("confirm", "people", 4, "booking"), about("confirm", "phone", "***", "booking")]
+    turns = [
+        {"agent": [about("request", "people", goal="booking")], "caller": {"text": "four"}},
+        {"agent": [about("request", "phone", goal="booking")], "caller": {"text": "***"}},
+        {"agent": read_back, "caller": {"acts": [{"act": "deny"}, about("inform", "phone", "***", "booking")]}},
+    ]
+    assert replayed(tmp_path, {"turns": turns}) == [[{"booking": {"people": 4}}] * 3]
+
+
+def test_dates_are_read_on_the_day_of_the_call(tmp_path):
+    turn = {"agent": [about("request", "day", goal="booking")], "caller": {"text": "tomorrow"}}
+    assert replayed(tmp_path, {"today": "2020-02-28", "turns": [turn]}) == [[{"booking": {"day": "2020-02-29"}}]]
+
+
+def test_a_live_calls_log_replays_to_the_values_that_it_had(tmp_path):
+    call = askwell.load("restaurant", strategy="handcrafted").start(now=datetime(2030, 1, 7))
+    words = ["thai food", "no, italian", "start again", "cheap indian food", "anywhere", "the first one"]
+    live = [call.reply(text).values for text in words]
+    assert replayed(tmp_path, call.log()) == [live]
+
+
+def test_simulated_calls_replay_to_the_values_that_their_agent_finished_with(tmp_path):
+    calls = SimulatedCalls(TASK, handcrafted(TASK, NOISE), NOISE, today=date.today())
+    logs = [calls.log(number) for number in range(100)]
+    pairs = [
+        (act["values"], turns[-1][act["goal"]])
+        for log, turns in zip(logs, replayed(tmp_path, *logs), strict=True)
+        for act in log["last"]["agent"]
+        if act["act"] == "done" and act["goal"] == "booking"
+    ]
+    assert len(pairs) > 30
+    assert all(booked == tracked for booked, tracked in pairs)
