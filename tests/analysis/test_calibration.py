@@ -30,7 +30,9 @@ def simulate(noise, count):
 
 
 def unlabelled(logs):
-    return [log | {"turns": [{"agent": t["agent"], "caller": t["caller"]} for t in log["turns"]]} for log in logs]
+    return [
+        log | {"turns": [{"agent": t["agent"], "caller": t["caller"]} for t in log["turns"]]} for log in logs
+    ]
 
 
 def saved(folder, logs):

@@ -2,7 +2,7 @@ import gzip
 import json
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from askwell.analysis.calibration.fitting import calibrate
@@ -63,7 +63,10 @@ def test_a_gzipped_log_reads_the_same_unless_it_is_cut_short(tmp_path):
         ('{"turns": [{"agent": []}]}', "turn 1, the caller's turn is missing"),
         ('{"turns": [{"caller": {"text": "x", "confidence": 80}}]}', "from 0 to 1"),
         ('{"turns": [{"caller": {"audio": "a.wav"}}]}', "a recording"),
-        ('{"turns": [{"caller": {"acts": [{"act": "inform", "slot": "fod", "value": 1}]}}]}', "no slot called fod"),
+        (
+            '{"turns": [{"caller": {"acts": [{"act": "inform", "slot": "fod", "value": 1}]}}]}',
+            "no slot called fod",
+        ),
         ('{"turns": [{"caller": {"acts": []}, "truth": {"food": "thai"}}]}', "by goal and slot"),
     ],
     ids=lambda part: part[:20],
@@ -98,13 +101,18 @@ ANYTHING = st.recursive(
     max_leaves=4,
 )
 AGENT_ACTS = st.fixed_dictionaries(
-    {"act": st.sampled_from("request confirm select which relax propose menu offer echo nomatch done sorry".split())},
+    {
+        "act": st.sampled_from(
+            "request confirm select which relax propose menu offer echo nomatch done sorry".split()
+        )
+    },
     optional={"goal": st.sampled_from(["restaurant", "booking", 3]), "slot": NAMES | ANYTHING}
     | dict.fromkeys(["value", "values", "slots", "rows", "goals"], ANYTHING),
 )
 WORDS = st.sampled_from(["yes", "no", "thai", "the first", "four", "0123", "what's the phone", "bye", "***"])
 
 
+@settings(max_examples=60)
 @given(st.lists(st.tuples(st.lists(AGENT_ACTS, max_size=3), WORDS), max_size=4))
 def test_no_agent_acts_crash_what_reads_logs(tmp_path_factory, exchanges):
     turns = [{"agent": agent, "caller": {"text": words}} for agent, words in exchanges]

@@ -24,7 +24,9 @@ PROMPTS = [
 
 
 def dialogue(*answers):
-    return Counter(Response(prompt, frozenset(answer)) for prompt, answer in zip(PROMPTS, answers, strict=True))
+    return Counter(
+        Response(prompt, frozenset(answer)) for prompt, answer in zip(PROMPTS, answers, strict=True)
+    )
 
 
 def gives(*slots):
@@ -39,7 +41,9 @@ RANDOM = dialogue([("affirm", "")], gives("to"))
 
 @pytest.mark.parametrize(("strict", "expected"), [(False, [0.75, 0]), (True, [0.5, 0])])
 def test_the_thesis_f_measures(strict, expected):
-    assert [precision_recall(REAL, other, strict).f for other in (COHERENT, RANDOM)] == pytest.approx(expected)
+    assert [precision_recall(REAL, other, strict).f for other in (COHERENT, RANDOM)] == pytest.approx(
+        expected
+    )
 
 
 def test_precision_is_a_share_of_the_simulated_actions():
@@ -68,7 +72,10 @@ def test_the_coherence_errors_of_table_4_10():
 
 
 def test_silence_and_a_value_already_confirmed_are_incoherent():
-    responses = [Response(PROMPTS[0], frozenset()), Response(PROMPTS[0], frozenset(gives("to")), frozenset({"to"}))]
+    responses = [
+        Response(PROMPTS[0], frozenset()),
+        Response(PROMPTS[0], frozenset(gives("to")), frozenset({"to"})),
+    ]
     assert coherence_error(Counter(responses)) == 1
 
 

@@ -85,7 +85,9 @@ def test_a_yes_to_another_agents_read_back_gives_a_value_that_was_missed(tracker
 
 def test_a_whole_row_fills_no_slot_but_a_described_one_does(tracker):
     row = TASK.goals[0].table.rows[0]
-    offers = ([{"act": "offer", "goal": "restaurant", "rows": [each]}] for each in (row, {"food": row["food"]}))
+    offers = (
+        [{"act": "offer", "goal": "restaurant", "rows": [each]}] for each in (row, {"food": row["food"]})
+    )
     asks = Reading([{"act": "request", "slot": "phone"}])
     assert [guess(tracker, offer, asks) for offer in offers] == [None, row["food"]]
 
@@ -95,14 +97,19 @@ def test_a_masked_value_fills_nothing_and_takes_the_blame_for_a_no(tmp_path):
     turns = [
         {"agent": [about("request", "people", goal="booking")], "caller": {"text": "four"}},
         {"agent": [about("request", "phone", goal="booking")], "caller": {"text": "***"}},
-        {"agent": read_back, "caller": {"acts": [{"act": "deny"}, about("inform", "phone", "***", "booking")]}},
+        {
+            "agent": read_back,
+            "caller": {"acts": [{"act": "deny"}, about("inform", "phone", "***", "booking")]},
+        },
     ]
     assert replayed(tmp_path, {"turns": turns}) == [[{"booking": {"people": 4}}] * 3]
 
 
 def test_dates_are_read_on_the_day_of_the_call(tmp_path):
     turn = {"agent": [about("request", "day", goal="booking")], "caller": {"text": "tomorrow"}}
-    assert replayed(tmp_path, {"today": "2020-02-28", "turns": [turn]}) == [[{"booking": {"day": "2020-02-29"}}]]
+    assert replayed(tmp_path, {"today": "2020-02-28", "turns": [turn]}) == [
+        [{"booking": {"day": "2020-02-29"}}]
+    ]
 
 
 def test_a_live_calls_log_replays_to_the_values_that_it_had(tmp_path):

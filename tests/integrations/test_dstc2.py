@@ -22,10 +22,18 @@ def acts(*parts):
 def call(labelled=True):
     exchanges = [
         (acts(["welcomemsg"]), "welsh food", acts(["inform", "food", "welsh"])),
-        (acts(["canthelp", "food", "welsh"]), "how about fusion", acts(["reqalts"], ["inform", "food", "fusion"])),
+        (
+            acts(["canthelp", "food", "welsh"]),
+            "how about fusion",
+            acts(["reqalts"], ["inform", "food", "fusion"]),
+        ),
         (acts(["request", "slot", "area"]), "i don't care", acts(["inform", "this", "dontcare"])),
         (acts(["expl-conf", "area", "dontcare"]), "yes", acts(["affirm"])),
-        (acts(["offer", "name", "the owl"], ["inform", "food", "fusion"]), "phone", acts(["request", "slot", "phone"])),
+        (
+            acts(["offer", "name", "the owl"], ["inform", "food", "fusion"]),
+            "phone",
+            acts(["request", "slot", "phone"]),
+        ),
         (acts(["offer", "name", "the owl"], ["inform", "phone", "0123"]), "bye", acts(["thankyou"], ["bye"])),
     ]
     goals = [{"food": "welsh"}, {"food": "fusion"}, *[{"food": "fusion", "area": "dontcare"}] * 4]
@@ -34,14 +42,19 @@ def call(labelled=True):
             "output": {"dialog-acts": system},
             "input": {
                 "live": {
-                    "asr-hyps": [{"asr-hyp": words, "score": math.log(0.8)}, {"asr-hyp": "uh", "score": -1e10}],
+                    "asr-hyps": [
+                        {"asr-hyp": words, "score": math.log(0.8)},
+                        {"asr-hyp": "uh", "score": -1e10},
+                    ],
                     "slu-hyps": [{"slu-hyp": parse, "score": 1.0}],
                 }
             },
         }
         for system, words, parse in exchanges
     ]
-    labels = [{"semantics": {"json": e[2]}, "goal-labels": goal} for e, goal in zip(exchanges, goals, strict=True)]
+    labels = [
+        {"semantics": {"json": e[2]}, "goal-labels": goal} for e, goal in zip(exchanges, goals, strict=True)
+    ]
     record = {"log": {"session-id": "one", "caller-id": "a", "turns": turns}}
     return record | ({"label": {"turns": labels}} if labelled else {})
 
@@ -99,7 +112,9 @@ def test_the_table_holds_what_the_system_said_of_each_row(run, tmp_path):
 @pytest.mark.parametrize("parses", [False, True])
 def test_imported_calls_replay(run, cli, tmp_path, parses):
     run(call(labelled=False), acts=parses)
-    replayed = json.loads(cli("replay", tmp_path / "out/task.yaml", tmp_path / "out/calls.jsonl", "--json").stdout)
+    replayed = json.loads(
+        cli("replay", tmp_path / "out/task.yaml", tmp_path / "out/calls.jsonl", "--json").stdout
+    )
     assert replayed == {"id": "one", "turns": [turn["truth"] for turn in run(call())[0]["turns"]]}
 
 

@@ -27,7 +27,9 @@ _MALFORMED = (KeyError, TypeError, ValueError, AttributeError, IndexError)
 def import_dstc2(calls: Path, ontology: Path, out: Path, acts: bool = False) -> dict[str, Any]:
     """Writes task.yaml, calls.jsonl, and a table of the rows that the system offered in those calls."""
     if (out / "calls.jsonl").resolve() == calls.resolve():
-        raise AskwellError("the log would replace the calls that it is made from.", "Choose another --out.", calls)
+        raise AskwellError(
+            "the log would replace the calls that it is made from.", "Choose another --out.", calls
+        )
     values, details = _read_ontology(ontology)
     converter, lines, turns, labelled = _Converter(values, details, acts), [], 0, 0
     for line, record in read_records(calls):

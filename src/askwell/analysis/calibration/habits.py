@@ -125,7 +125,10 @@ class HabitCounts:
 
     def _checking(self, turn: Turn) -> None:
         exchange, answer, tally = turn.exchange, turn.said, self.tally
-        for slot in self._wrong(turn, exchange.echoed):
+        # An offer or an open question would draw the right value out whatever was echoed.
+        for slot in (
+            self._wrong(turn, exchange.echoed) if exchange.kind in (said.REQUEST, said.CONFIRM) else ()
+        ):
             tally.add("overlooks", not answer.mentions(slot))
             tally.add("unchallenged", not exchange.heard.mentions(slot))
         if not exchange.read_back or not exchange.read_back.keys() <= turn.before.keys():
