@@ -17,7 +17,7 @@ from askwell.slotfilling.kernel.observing import GOAL_SEES
 from askwell.slotfilling.noise import Noise
 from askwell.slotfilling.simulation import CHECKING, LEARNING, Simulator
 from askwell.slotfilling.strategy import SIMPLEST, Strategy, from_array
-from askwell.slotfilling.tuning import Search
+from askwell.slotfilling.tuning import Search, saving
 from askwell.task.model import Task
 
 Progress = Callable[[str, float], None]
@@ -27,6 +27,7 @@ _FEWEST_DECISIONS, _DECISIONS_PER_GOAL, _MOST_DECISIONS = 6_000_000, 3_000_000, 
 _ROOM = 300_000  # states; any more follow the thresholds
 _ROUNDS = 10
 _CHECK, _PROBE = 0.08, 0.002  # of the dialogues: for the last comparison, and for each point of the curve
+_CLEAR = 0.5  # standard errors, by which a goal must be cheaper than with its thresholds
 _GROUPS = ("goal", "advice")
 
 
@@ -75,15 +76,17 @@ class _Trainer:
             yield
 
     def check(self, calls: int) -> None:
-        """On fresh callers. A goal that is no cheaper than with its thresholds goes back to them."""
+        """On fresh callers. A goal that is not clearly cheaper goes back to its thresholds."""
         simulator, chosen = self.simulator, self.simulator.table.chosen
         rows = np.flatnonzero(chosen)
         learnt, states = chosen[rows], simulator.runner.states.rows[rows]
         costs = []
         for choices in (learnt, states["advice"] + 1):
             chosen[rows] = choices
-            costs.append(simulator.shares(calls, CHECKING)["cost"].sum(axis=0))
-        better = (costs[0] < costs[1])[self.pool.view(states)["goal"]]
+            costs.append(simulator.shares(calls, CHECKING)["cost"])
+        savings = saving(costs[1], costs[0])
+        clear = savings.mean(axis=0) > _CLEAR * savings.std(axis=0) / calls**0.5
+        better = clear[self.pool.view(states)["goal"]]
         chosen[rows[better]] = learnt[better]
         self.dialogues += 2 * calls
 

@@ -48,50 +48,58 @@ _STARTS = (
 _SWEEPS = (1, 2, 3, 4, 6, 8, 12, 16)  # the length of each sweep's races; the budget ends them
 _LAPS = (1, 3, 8)
 _FIRST_LAP = 1 / 1500  # of the budget
-_BLEND = 0.0
+_HOPE, _MARGIN = 1.0, 0.7  # standard errors: within which a rival races on, and by which it must win
 
 
 def _alternatives(current: NDArray[Any], name: str) -> list[NDArray[Any]]:
-    """The settings on either side of each goal's, near and further off."""
+    """The settings on either side of each goal's, near and further off; or all, where there are few."""
     values, found = np.array(GRID[name]), {current.tobytes(): current}
-    places = np.abs(current[name][:, None] - values).argmin(axis=1)
-    for step in (-1, 1, -3, 3) if len(values) > 3 else (1, 2):
+    places, few = np.abs(current[name][:, None] - values).argmin(axis=1), len(values) <= 3
+    for step in (1, 2) if few else (-1, 1, -3, 3):
         other = current.copy()
-        other[name] = values[
-            (places + step).clip(0, len(values) - 1) if len(values) > 3 else (places + step) % len(values)
-        ]
+        other[name] = values.take(places + step, mode="wrap" if few else "clip")
         found[other.tobytes()] = other
     return list(found.values())[1:]
+
+
+def saving(before: NDArray[Any], after: NDArray[Any]) -> NDArray[Any]:
+    """By call and goal. A goal that one of the two calls never reached says nothing about its strategy."""
+    return (before - after) * ((before > 0) & (after > 0))
+
+
+def _bound(savings: NDArray[Any], errors: float) -> NDArray[Any]:
+    return savings.mean(axis=0) + errors * savings.std(axis=0) / len(savings) ** 0.5
 
 
 class Search:
     def __init__(self, simulator: Simulator) -> None:
         self._simulator, self.dialogues = simulator, 0
 
+    def _lap(self, runners: list[NDArray[Any]], calls: int) -> list[NDArray[Any]]:
+        call, first, costs = self._simulator.call, TUNING + self.dialogues, []
+        risks = call.risks.copy()
+        for thresholds in runners:
+            # Each meets the same estimate of risk, or the later ones would be judged on other terms.
+            call.thresholds[:], call.risks[:] = thresholds, risks
+            costs.append(self._simulator.shares(calls, first)["steady"])
+            self.dialogues += calls
+        return costs
+
     def race(self, holder: NDArray[Any], rivals: list[NDArray[Any]], lap: int) -> NDArray[Any]:
-        """The best thresholds for each goal. A rival drops out once it cannot win, and must win by a margin."""
-        call, best = self._simulator.call, holder.copy()
-        gains: dict[int, NDArray[Any]] = dict.fromkeys(range(len(rivals)), np.zeros((0, len(holder))))
+        """The best thresholds for each goal. A rival drops out once it is unlikely to win for any."""
+        field = [(rival, np.zeros((0, len(holder)))) for rival in rivals]
         for length in _LAPS:
-            first, risks, costs = TUNING + self.dialogues, call.risks.copy(), []
-            for thresholds in (*(rivals[each] for each in gains), holder):
-                # Each meets the same estimate of risk, or the later ones would be judged on other terms.
-                call.thresholds[:], call.risks[:] = thresholds, risks
-                shares = self._simulator.shares(lap * length, first)
-                costs.append(shares["steady"] * (1 - _BLEND) + shares["cost"] * _BLEND)
-                self.dialogues += lap * length
-            gains = {
-                each: np.vstack([gains[each], costs[-1] - cost])
-                for each, cost in zip(gains, costs, strict=False)
-            }
-            gains = {each: gain for each, gain in gains.items() if (_bound(gain, 1.0) > 1e-4).any()}
-            if not gains:
-                return best
-        most = np.zeros(len(holder))
-        for each, gain in gains.items():
-            wins = _bound(gain, -0.7) > most
-            best[wins], most[wins] = rivals[each][wins], _bound(gain, -0.7)[wins]
-        return best
+            *costs, held = self._lap([*(rival for rival, _ in field), holder], lap * length)
+            field = [
+                (rival, np.vstack([saved, saving(held, cost)]))
+                for (rival, saved), cost in zip(field, costs, strict=True)
+            ]
+            field = [(rival, saved) for rival, saved in field if (_bound(saved, _HOPE) > 1e-4).any()]
+            if not field:
+                return holder
+        scores = [np.zeros(len(holder)), *(_bound(saved, -_MARGIN) for _, saved in field)]
+        runners = np.stack([holder, *(rival for rival, _ in field)])
+        return runners[np.argmax(scores, axis=0), np.arange(len(holder))]
 
     def sweep(self, budget: int) -> Iterator[NDArray[Any]]:
         """The best thresholds so far, after each race, until about `budget` dialogues are spent."""
@@ -102,7 +110,3 @@ class Search:
             if self.dialogues >= budget:
                 return
             yield (best := self.race(best, _alternatives(best, name), length * lap))
-
-
-def _bound(gains: NDArray[Any], errors: float) -> NDArray[Any]:
-    return gains.mean(axis=0) + errors * gains.std(axis=0) / len(gains) ** 0.5
