@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 Condition = TypeVar("Condition", bound=Hashable)
 Result = TypeVar("Result")
 
+BEATEN = 0.99  # the share of a baseline that a curve must get below, so that a tie is no win
+
 
 @dataclass(frozen=True)
 class Plan:

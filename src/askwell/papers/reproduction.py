@@ -85,7 +85,7 @@ def update_page(page: Path, name: str, figures: Sequence[Figure]) -> None:
 def draw(panels: Sequence[Panel], path: Path) -> None:
     """Learning curves side by side: the mean over seeds, in a band from the lowest seed to the highest."""
     from matplotlib.figure import Figure as Canvas
-    from matplotlib.ticker import LogLocator, NullFormatter, ScalarFormatter
+    from matplotlib.ticker import LogLocator, NullFormatter
 
     canvas = Canvas(figsize=(2 + 3.2 * len(panels), 3.4), dpi=90, layout="constrained")
     for axes, panel in zip(
@@ -98,7 +98,7 @@ def draw(panels: Sequence[Panel], path: Path) -> None:
         axes.axhline(panel.baseline, color="black", linestyle="--", linewidth=1, label="hand-crafted")
         axes.set(xscale="log", yscale="log", title=panel.title, xlabel=panel.step, ylabel=panel.value)
         axes.yaxis.set_major_locator(LogLocator(subs=(1, 1.5, 2, 3, 5, 7)))
-        axes.yaxis.set(major_formatter=ScalarFormatter(), minor_formatter=NullFormatter())
+        axes.yaxis.set(major_formatter="{x:g}", minor_formatter=NullFormatter())
         axes.spines[["top", "right"]].set_visible(False)
         axes.label_outer()
     canvas.legend(*axes.get_legend_handles_labels(), loc="outside right center", frameon=False)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from askwell.models import Method, StepSize, Trainer
-from askwell.papers.findings import Curve, Figure, Findings, Panel, Plan, mean_of
+from askwell.papers.findings import BEATEN, Curve, Figure, Findings, Panel, Plan, mean_of
 from askwell.papers.heeman.flights import flight_task
 
 METHOD = Method("monte-carlo", StepSize(scale=1, power=0.5), epsilon=0.15, explore_others=True, epoch=100)
@@ -77,7 +77,7 @@ def run(plan: Plan) -> Findings:
             mean_of(f"heeman.{group}.policies", PAPER[group].policies, [r[2] for r in runs[group]])
         )
     epochs = {
-        group: curve.first_below(f"heeman.{group}.epochs", PAPER[group].epochs, 0.99 * baseline)
+        group: curve.first_below(f"heeman.{group}.epochs", PAPER[group].epochs, BEATEN * baseline)
         for group, curve in curves.items()
     }
     unaided = curves["none"].soonest(epochs["none"])

@@ -3,7 +3,7 @@
 import numpy as np
 
 from askwell.engine.counting import count_pairs
-from askwell.papers.findings import Figure, Findings, Panel, Plan, mean_of
+from askwell.papers.findings import BEATEN, Figure, Findings, Panel, Plan, mean_of
 from askwell.papers.thesis import systems
 from askwell.papers.thesis.setups import QUICK_SEEDS, SEEDS, Setup, curve_of, final_turns, learn
 from askwell.papers.thesis.systems import DISTRIBUTIONS
@@ -59,7 +59,7 @@ def run(plan: Plan) -> Findings:
         )
         for each in DISTRIBUTIONS
     ]
-    curves, level = panels[-1].curves, panels[-1].baseline
+    curves, level = panels[-1].curves, BEATEN * panels[-1].baseline
     beats = {
         name: curve.stays_below(f"flight.{name}.dialogues", None, level) for name, curve in curves.items()
     }

@@ -5,7 +5,7 @@ from dataclasses import replace
 from statistics import fmean
 
 from askwell.engine.counting import count_pairs
-from askwell.papers.findings import Figure, Findings, Panel, Plan, mean_of
+from askwell.papers.findings import BEATEN, Figure, Findings, Panel, Plan, mean_of
 from askwell.papers.thesis import systems
 from askwell.papers.thesis.actions import RULES
 from askwell.papers.thesis.setups import QUICK_SEEDS, SEEDS, Outcome, Setup, curve_of, final_turns, learn
@@ -119,7 +119,7 @@ def run(plan: Plan) -> Findings:
         )
         for each in DISTRIBUTIONS
     }
-    curves, level = panels["d2"].curves, panels["d2"].baseline
+    curves, level = panels["d2"].curves, BEATEN * panels["d2"].baseline
     learnt = curves["learnt9"].stays_below("travel.learnt.dialogues", 10_000, level)
     semi = curves["semi9"].stays_below("travel.semi.dialogues", 1000, level)
     sooner = curves["semi9"].soonest(semi) * 5 <= curves["learnt9"].soonest(learnt)
