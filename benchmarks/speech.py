@@ -23,7 +23,7 @@ from askwell.slotfilling.noise import load_noise
 from askwell.slotfilling.shelf import find_strategy
 from askwell.slotfilling.simulation import standard_error
 from askwell.speech import scoring
-from askwell.speech.audio import RATE, read_audio
+from askwell.speech.audio import RATE, read_audio, to_wav
 from askwell.speech.models import processors, recogniser_folder
 from askwell.speech.noisy_line import with_noise
 from askwell.speech.recognition import Recogniser
@@ -119,7 +119,7 @@ def on_noise(quick):
         bursts = rumble * (np.sin(2 * np.pi * chance.uniform(1, 5) * clock) > 0.3)
         for sound in (0 * white, white, rumble, hum, bursts, white * (chance.random(len(clock)) < 0.002)):
             samples = (level * sound / max(np.abs(sound).max(), 1e-9)).astype(np.float32)
-            filled += any(agent.start().reply(audio=samples).values.values())
+            filled += any(agent.start().reply(audio=to_wav(samples)).values.values())
             tried += 1
     print(f"\nSilence, hiss, rumble, hum, bursts and clicks filled a slot in {filled} of {tried} recordings.")
 
