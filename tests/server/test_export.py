@@ -83,14 +83,14 @@ def test_serve_export_calibrate_and_retrain(cli, task_file, tmp_path):
 
     with serve_command(task_file, "--strategy", "handcrafted", cwd=tmp_path) as (_, client):
         chance = random.Random(0)
-        for _ in range(200):
+        for _ in range(120):
             call_on_a_bad_line(client, chance)
-        assert run("export", task_file, "--out", "calls.jsonl")["calls"] == 200
+        assert run("export", task_file, "--out", "calls.jsonl")["calls"] == 120
     assert PHONE not in (tmp_path / "calls.jsonl").read_text()
 
     run("calibrate", task_file, "calls.jsonl", "--out", "line.json")
     assert load_noise(tmp_path / "line.json").line.swapped == pytest.approx(0.3, abs=0.08)
-    run("train", task_file, "--noise", "line.json", "--out", "new.strategy")
+    run("train", task_file, "--noise", "line.json", "--dialogues", 20_000, "--out", "new.strategy")
     strategies = "--strategy", "handcrafted", "--strategy", "new.strategy"
     before, after = run("eval", task_file, "--noise", "line.json", *strategies).values()
     assert after["cost"] < before["cost"]

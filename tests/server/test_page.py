@@ -76,6 +76,15 @@ def test_a_call_survives_a_reload_and_can_be_followed_by_another(page, shared):
     expect(page.get_by_label("Your message")).to_be_focused()
 
 
+def test_a_call_that_was_hung_up_is_shown_whole(page, shared):
+    visit(page, shared)
+    reply = type_in(page, "the terrace")
+    shared.post(f"/conversations/{reply['id']}/hangup")
+    page.reload()
+    expect(page.locator(".ending")).to_have_text("The caller hung up.")
+    expect(page.locator(".agent .bubble").nth(1)).to_have_text(reply["text"])
+
+
 def test_a_turn_whose_reply_was_lost_is_sent_again_and_counts_once(page, shared):
     visit(page, shared)
     page.route("**/turns", lambda route: (route.fetch(), route.abort()), times=1)

@@ -75,9 +75,10 @@ export class Conversation extends EventTarget {
     const { turns, ...last } = await request(`conversations/${id}`);
     const replies = await request(`conversations/${id}/replies`);
     this.#reset(id);
-    turns.forEach((turn, number) => {
-      this.#addAgent(replies[number]);
-      this.#addCaller(turn.text ?? turn.nbest?.[0]?.text ?? turn.dtmf ?? "…");
+    replies.slice(0, -1).forEach((reply, number) => {
+      const turn = turns[number]; // none comes before the reply to a hang-up
+      this.#addAgent(reply);
+      if (turn) this.#addCaller(turn.text || turn.words || turn.nbest?.[0]?.text || turn.dtmf || "…");
     });
     this.#receive(last);
   }
