@@ -23,13 +23,14 @@ CALLS = 20_000
 HABITS = {
     "terse": {"volunteers": 0.0, "elaborates": 0.1, "runs_dry": 0.7, "bare_no": 0.8},
     "chatty": {"volunteers": 0.5, "elaborates": 0.9, "changes": 0.2, "curious": 0.8},
+    "attentive": {"overlooks": 0.05, "careless": 0.005},
     "inattentive": {"overlooks": 0.7, "careless": 0.1},
     "impatient": {"patience": 1.5, "picky": 0.5},
 }
 
 
 def cell(source, noise_name, seed):
-    """Scores on the same callers, by strategy. The first seed also gives the oracle and the other conditions."""
+    """Scores on the same callers, by strategy. The first seed adds the oracle and the other conditions."""
     task, noise = load_task(source), load_noise(noise_name)
     learnt, fixed = train(task, noise, seed).strategy, handcrafted(task, noise)
     strategies = {"handcrafted": fixed, "tuned": learnt.without_table("tuned"), "learnt": learnt}

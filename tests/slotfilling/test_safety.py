@@ -1,4 +1,4 @@
-"""For any task, rules, strategy and caller: the call ends, keeps the rules, and commits only what was confirmed."""
+"""Whatever the task, strategy and caller, a call ends, keeps the rules, and commits only confirmed values."""
 
 import json
 from random import Random
@@ -71,7 +71,7 @@ def applies(rule, act, step):
 
 
 def check_rules(task, turn, acts, step):
-    if any("slots" in act or "values" in act for act in turn) or step.why["source"] == "machine" and not turn:
+    if any("slots" in act or "values" in act for act in turn) or (step.why["source"] == "machine" and not turn):
         return  # the question is the one that the caller's ambiguity calls for
     for act in acts:
         action = "open" if act["act"] == "request" and "slot" not in act else act["act"]

@@ -17,7 +17,7 @@ def compare(
     seed: int = 0,
     progress: Progress | None = None,
 ) -> dict[str, Evaluation]:
-    """Strategies are names or files. `oracle` meets the same errors as the rest, with a perfect confidence."""
+    """Strategies are names or files. `oracle` meets the same errors, with a perfect confidence."""
     results = {}
     for name in strategies:
         strategy = find_strategy(task, noise, name, seed, progress)

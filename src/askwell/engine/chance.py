@@ -49,7 +49,7 @@ def below(stream: Record, limit: int) -> int:
 
 @inlined
 def count_up_to(ordered: Any, first: int, count: int, limit: float, inclusive: bool) -> int:
-    """How many of `ordered[first:first + count]` are below the limit. It takes no branch that is hard to predict."""
+    """How many of `ordered[first:first + count]` are below the limit, without unpredictable branches."""
     found = 0
     while count:
         half = (count + 1) >> 1

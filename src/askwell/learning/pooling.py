@@ -98,7 +98,7 @@ def _revise(
 
 
 class Pool:
-    """For the states of one choice. Those alike in `groups` share evidence, through the variables `shared`."""
+    """For the states of one choice. Those alike in `groups` share evidence through the `shared` variables."""
 
     def __init__(
         self,

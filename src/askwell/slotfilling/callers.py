@@ -38,7 +38,7 @@ def _within(act: Act, share: float) -> Act:
 
 
 class SimulatedCalls:
-    """`step = calls.start(number)`; then, until `step.outcome`: `meant = calls.speak()`, `step = calls.hear(...)`.
+    """`start` a call; then, until its step has an outcome, let the caller `speak` and the agent `hear`.
 
     Call `number` has the same caller as that call of an evaluation with the same seed.
     """
@@ -69,7 +69,7 @@ class SimulatedCalls:
         return [self._act(*act[:4]) | score for act, score in zip(acts, scores, strict=True)]
 
     def hear(self, readings: Sequence[Reading] | None = None) -> Step:
-        """The agent's reply to these readings or, with none, to the simulated line. A hang-up always gets through."""
+        """The reply to these readings or, with none, to the simulated line. A hang-up always gets through."""
         if readings is not None and not self._call.caller["hung_up"]:
             Hearing(self._encoded, self._call, self._texts, self.today).put(readings)
         before = int(self._run.now["steps"])

@@ -90,7 +90,7 @@ def encode_noise(noise: Noise, domains: list[Domain], rows: list[int], codes: Co
 
 
 def _shares_of_rows(domain: Domain) -> tuple[Numbers, NDArray[Any] | None]:
-    """With nothing known of callers, a value is as popular as it is common. Also the place of each row's value."""
+    """By default a value is as popular as it is common. Also gives the place of each row's value."""
     counts, places = np.full(len(domain.values), 0.5), None
     if domain.cells is not None and domain.slot.match == "equal":
         places = np.searchsorted(domain.values, domain.cells).clip(max=len(counts) - 1)

@@ -15,7 +15,7 @@ from askwell.slotfilling.noise import Noise
 from askwell.slotfilling.strategy import Strategy, as_array
 from askwell.task.model import Task
 
-# Each purpose draws its calls from a range of its own, so that no seed evaluates on calls that were learnt from.
+# Each purpose numbers its calls in a range of its own, so no seed evaluates on calls that were learnt from.
 EVALUATION, TUNING, LEARNING, CHECKING = (purpose << 40 for purpose in range(4))
 BATCH = 4096
 

@@ -28,7 +28,7 @@ def inform(call: Call, slot: int) -> None:
 
 @compiled
 def _worth_saying(call: Call, goal: int, given: bool) -> int:
-    """The set of slots that have, or have not, been given. Nobody volunteers "any", or what does not apply."""
+    """The slots that have, or have not, been given. Nobody volunteers "any", or what does not apply."""
     spec, slots = call.task.goals[goal], 0
     for slot in range(spec.slots.first, spec.slots.end):
         wish = call.wishes[slot]

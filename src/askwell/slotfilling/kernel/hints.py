@@ -20,7 +20,7 @@ def _and(number: int, value: int, values: int) -> int:
 
 @inlined
 def _errors(call: Call, goal: int) -> tuple[int, int]:
-    """Whether nothing is wrong (0), an offer may yet show it (1), or none will (2); and the values still to give."""
+    """Nothing is wrong (0), an offer may yet show it (1), or none will (2); and the values still to give."""
     span, row, wrong, unsaid = call.task.goals[goal].slots, call.goals[goal].chosen - 1, 0, 0
     for slot in range(span.first, span.end if call.aims[goal].drawn else 0):
         state, wish = call.slots[slot], call.wishes[slot]
