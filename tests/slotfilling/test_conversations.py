@@ -148,6 +148,13 @@ def test_a_faint_word_neither_commits_nor_throws_anything_away(talk, act):
     assert call.values == {"cake": {"size": "large", "flavour": "plum"}}
 
 
+@pytest.mark.parametrize("answer", [YES, NO, inform("size", "large")])
+def test_a_caller_who_finds_nothing_wrong_after_all_hears_the_read_back_again(talk, answer):
+    call = talk(SHOP).say(want("cake"), inform("size", "large"), inform("flavour", "plum"))
+    assert call.say(NO).said == "which"
+    assert call.say(answer).said == "confirm size, confirm flavour"
+
+
 def test_a_guess_is_echoed_where_the_author_forbids_confirming(talk):
     call = talk(TRIP + "rules: [{never: confirm}]").say(inform("origin", "Porto", near=True))
     assert call.said == "echo origin, request destination"

@@ -1,4 +1,4 @@
-"""The question that a value with two meanings calls for. The value is kept in the question until it is answered."""
+"""The question that a value with two meanings calls for. Only the question holds the value meanwhile."""
 
 from askwell.engine.compiling import compiled, inlined
 from askwell.slotfilling.kernel import heard, said

@@ -76,7 +76,7 @@ def _earlier_goal_open(call: Call, goal: int) -> bool:
 
 @inlined
 def _reopen(call: Call, changed: int) -> None:
-    """Go back to a finished search. What was confirmed since, or asked under a `when`, may have rested on it."""
+    """Go back to a finished search. Later confirmations, and other goals' `when`, may have rested on it."""
     goal = call.task.slots[changed].goal
     for slot in range(len(call.slots)):
         other = call.task.slots[slot].goal
@@ -223,7 +223,7 @@ def understand(call: Call) -> float:
     useful |= turn.informed
     if goal != NONE and goal == now.focus and _answer_offer(call, goal):
         useful = True
-    elif asked(call) == said.WHICH and turn.yes and call.goals[goal].disputed:
+    elif asked(call) == said.WHICH and (turn.yes or turn.no or useful) and call.goals[goal].disputed:
         useful, call.goals[goal].disputed = True, 0  # nothing was wrong after all
     useful |= has(call, heard.WANT) and asked(call) == said.OPEN
 
