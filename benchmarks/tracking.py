@@ -88,7 +88,8 @@ def measured(task: Task, calls: list[LoggedCall]) -> tuple[np.ndarray, np.ndarra
         tracker.start()
         for turn, readings, truth in zip(call.turns, heard, truths, strict=True):
             tracker.turn(turn.agent, readings)
-            for slot, (top, *_) in tracker.beliefs()[GOAL].items():
+            for slot, likely in tracker.beliefs()[GOAL].items():
+                top = likely[0] if likely else {"probability": 0.0, "value": ...}
                 tops[slot].append((top["probability"], top["value"] == truth.get(slot)))
     return np.array(ours), np.array(theirs), {slot: calibration_error(each) for slot, each in tops.items()}
 

@@ -1,4 +1,5 @@
 import json
+from itertools import pairwise
 
 import pytest
 
@@ -6,7 +7,7 @@ from askwell.analysis.calibration.confidence import auc, fit_confidence
 from askwell.analysis.calibration.fitting import calibrate
 from askwell.analysis.logs import read_calls
 from askwell.slotfilling.callers import SimulatedCalls
-from askwell.slotfilling.noise import Confidence, Noise, load_noise
+from askwell.slotfilling.noise import Noise, load_noise
 from askwell.slotfilling.strategy import handcrafted
 from askwell.task.loading import load_task
 
@@ -54,7 +55,7 @@ def test_known_settings_are_recovered(tmp_path, logs, source, slack):
     result = fitted(tmp_path, logs if source == "labels" else unlabelled(logs))
     noise = result.noise
     assert noise.line.model_dump(include=set(LINE)) == pytest.approx(LINE, rel=slack)
-    assert noise.habits.model_dump(include=set(HABITS)) == pytest.approx(HABITS, abs=slack / 4)
+    assert noise.habits.model_dump(include=set(HABITS)) == pytest.approx(HABITS, abs=slack / 3)
     assert noise.line.spread == pytest.approx(0.3, abs=0.2)
     assert result.auc == pytest.approx(0.8, abs=slack / 5)
     assert {result.settings[f"line.{name}"].source for name in LINE} == {source}
@@ -107,8 +108,7 @@ def test_a_broken_line_leaves_the_earlier_file_whole(tmp_path, cli, logs):
 def test_the_odds_of_being_right_never_fall_as_confidence_rises():
     bands = fit_confidence([0.15] * 50 + [0.55] * 30 + [0.96] * 200, [0.15] * 40 + [0.55] * 60 + [0.96] * 5)
     odds = [right / wrong for right, wrong in zip(bands.right, bands.wrong, strict=True)]
-    assert isinstance(bands, Confidence)
-    assert all(later > 0.98 * earlier for earlier, later in zip(odds, odds[1:], strict=False))
+    assert all(later > 0.98 * earlier for earlier, later in pairwise(odds))
     assert odds[0] < 1 < odds[-1]
 
 

@@ -103,7 +103,20 @@ ANYTHING = st.recursive(
 AGENT_ACTS = st.fixed_dictionaries(
     {
         "act": st.sampled_from(
-            "request confirm select which relax propose menu offer echo nomatch done sorry".split()
+            [
+                "request",
+                "confirm",
+                "select",
+                "which",
+                "relax",
+                "propose",
+                "menu",
+                "offer",
+                "echo",
+                "nomatch",
+                "done",
+                "sorry",
+            ]
         )
     },
     optional={"goal": st.sampled_from(["restaurant", "booking", 3]), "slot": NAMES | ANYTHING}

@@ -39,7 +39,7 @@ def replayed(folder, *logs):
     return [call["turns"] for call in replay(TASK, NOISE, read_calls(TASK, folder / "calls.jsonl"))]
 
 
-@pytest.mark.parametrize("confidence", [None, 0.8, 0.99])
+@pytest.mark.parametrize("confidence", [None, 0.5, 0.99])
 def test_a_value_given_with_no_or_high_confidence_replaces_a_confirmed_one(tracker, confidence):
     guess(tracker, OPEN, food("thai", 0.99))
     guess(tracker, [about("confirm", "food", "thai")], Reading([{"act": "affirm"}]))

@@ -34,7 +34,7 @@ _AGENT_ACTS: dict[str, dict[str, Any]] = {
     "menu": {"goals": list},
     "offer": {"rows": list},
 }
-_ITEMS = {"values": _SCALAR, "slots": str, "goals": str, "rows": dict}
+_ITEMS: dict[str, Any] = {"values": _SCALAR, "slots": str, "goals": str, "rows": dict}
 
 
 class LoggedTurn(NamedTuple):

@@ -112,7 +112,7 @@ class _Converter:
         }
 
     def _agent(self, acts: list[Any], requested: set[str]) -> Iterator[Act]:
-        """Statements, then one question. `requested` are the details that the caller may just have asked for."""
+        """Statements, then one question. The caller may just have asked for the details `requested`."""
         by_kind: dict[str, list[Any]] = {}
         for act in acts:
             by_kind.setdefault(act["act"], []).extend((slot, _value(value)) for slot, value in act["slots"])
@@ -170,14 +170,14 @@ def _words(hypotheses: list[Any]) -> list[tuple[dict[str, Any], float]]:
 
 
 def _nbest(scored: list[tuple[dict[str, Any], float]]) -> dict[str, Any]:
-    """A lone confidence of 1, or one that never varies, would mean "no information", so the rest is listed."""
+    """A lone confidence of 1, or a constant one, would mean "no information", so the rest is listed."""
     entries = [
         entry | {"confidence": _rounded_down(min(score, CEILING))}
         for entry, score in scored
         if score >= _LEAST
     ]
     if len(entries) == 1:
-        nothing = {"text": ""} if "text" in entries[0] else {"acts": []}
+        nothing: dict[str, Any] = {"text": ""} if "text" in entries[0] else {"acts": []}
         entries.append(nothing | {"confidence": _rounded_down(1 - entries[0]["confidence"])})
     return {"nbest": entries} if entries else {"acts": []}
 

@@ -119,7 +119,7 @@ class Tracker:
 
     def show(self, prompt: Prompt) -> None:
         """Put a reply where the kernel's rules read it."""
-        for part, acts in zip((self.call.statements, self.call.question), prompt, strict=False):
+        for part, acts in ((self.call.statements, prompt.statements), (self.call.question, prompt.question)):
             part["count"] = count = min(len(acts), w.MAX_ACTS)
             part["acts"][:count] = [(*item, w.UNSCORED, True, False) for item in acts[:count]]
 
@@ -159,7 +159,7 @@ class Tracker:
         return {slot: code for slot, code in codes.items() if code != w.UNSAID}
 
     def _description(self, offer: Act) -> dict[int, float]:
-        """A lone row with only some of its columns was described by them, so the agent takes them for wishes."""
+        """A lone row with only some of its columns was described by what that agent took for wishes."""
         goal, rows = self.encoded.task.goals[self._goal], offer.get("rows", [])
         if len(rows) != 1 or (goal.table and rows[0].keys() >= set(goal.table.columns)):
             return {}

@@ -89,7 +89,7 @@ class HabitCounts:
         goal.latest = set(values)
 
     def _untold(self, turn: Turn, goal: _Goal) -> set[int]:
-        """The slots that the caller could volunteer: those that they need, or later turn out to mind about."""
+        """The slots that the caller could volunteer: those that they need, or turn out to mind about."""
         return {
             slot
             for slot in range(*self._spans[turn.exchange.goal])

@@ -39,7 +39,7 @@ class LineCounts:
         self.calls[sum(outcomes), len(outcomes)] += 1
 
     def add_unlabelled(self, turns: Sequence[Turn]) -> None:
-        """A wrong value is taken for a swap if the agent had raised its slot, and otherwise for an insertion."""
+        """A wrong value counts as a swap if the agent had raised its slot, and otherwise as an insertion."""
         self._last, outcomes = {}, list[bool]()
         for turn in turns:
             exchange, answer = turn.exchange, turn.said
@@ -121,7 +121,7 @@ class LineCounts:
             confidences.append(confidence)
 
     def estimates(self, answers: float | None = None) -> dict[str, Estimate]:
-        """Without labels a lost answer looks like none, so the share that get one, `answers`, is assumed."""
+        """Without labels a lost answer looks like none, so the share of `answers` is assumed."""
         names = ("lost", "swapped", "rivals", "inserted", "missed", "flipped")
         found = {name: self.tally.share(name, FEWEST_FOR_ERRORS) for name in names}
         found |= {name: self.tally.share(name) for name in ("runners_up", "repeats")}

@@ -28,7 +28,7 @@ def by_labels(call: Sequence[Exchange]) -> list[Turn]:
 
 
 def by_confirmation(call: Sequence[Exchange], spans: Sequence[tuple[int, int]]) -> list[Turn]:
-    """A value stands for all the turns before its confirmation, back to one that made the caller think again."""
+    """A value stands for the turns before its confirmation, back to one that made the caller think again."""
     later, turns = Codes(), []
     for exchange in reversed(call):
         answer = exchange.heard

@@ -18,7 +18,7 @@ BASELINES = {
 
 
 def event(action: str, right: bool) -> str:
-    """`action` is "a", "c" or "r". To reject a value is correct if it was wrong; the others, if it was right."""
+    """`action` is "a", "c" or "r". To reject is correct for a wrong value; the others, for a right one."""
     return ("c" if right != (action == _REJECT) else "f") + action
 
 
@@ -28,7 +28,7 @@ def event_error_rate(events: Mapping[str, int]) -> float:
 
 
 def baselines(values: Iterable[tuple[float, bool]]) -> dict[str, dict[str, float]]:
-    """Table 7.8, as shares, from each heard value's confidence and whether it was right. Empty if there are none."""
+    """Table 7.8, as shares, from each heard value's confidence and whether it was right."""
     regions = Counter((min(int(3 * confidence), 2), right) for confidence, right in values)
     table = {}
     for name, actions in BASELINES.items() if regions else ():

@@ -74,7 +74,7 @@ def coherence_error(responses: Responses) -> float:
 
 
 def _coherent(response: Response) -> Iterable[bool]:
-    """Eq. 4.12, with rules for offers, which the thesis treats as one more slot. Commands always make sense."""
+    """Eq. 4.12, with rules for offers, which are a slot in the thesis. Commands always make sense."""
     agent = {act for act, _ in response.agent}
     raised = {slot for _, slot in response.agent}
     for act, slot in response.caller:

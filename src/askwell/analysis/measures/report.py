@@ -19,7 +19,7 @@ from askwell.task.model import Task
 def measure(
     task: Task, noise: Noise, calls: Iterable[LoggedCall], seed: int = 0, today: date | None = None
 ) -> dict[str, Any]:
-    """In a turn with no label, the caller's acts are those heard, and a value is right if it was confirmed."""
+    """With no label, the caller's acts are those heard, and a value is right if it was confirmed."""
     transcriber = Transcriber(task, noise, today)
     callers, values, counts = Callers(transcriber.tracker, seed), list[tuple[float, bool]](), Counter[str]()
     halves, simulated, at_random = (Responses(), Responses()), Responses(), Responses()

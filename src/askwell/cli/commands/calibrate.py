@@ -40,9 +40,7 @@ def command(
         for name, (value, source, occasions) in result.settings.items()
         if source != DEFAULT
     ]
-    print(
-        f"Read {result.calls:,} calls, with {result.turns:,} turns, {result.labelled_turns:,} of them labelled."
-    )
+    print(f"Read {result.calls:,} calls: {result.turns:,} turns, {result.labelled_turns:,} labelled.")
     if rows:
         print_table(("setting", "value", "from", "occasions"), rows)
     if result.auc is not None:

@@ -19,7 +19,10 @@ _NEGLIGIBLE = 0.05
 _RARE = 1e-3  # no error is taken to be impossible
 _LIKELIEST = 0.25  # nor an insertion to be likelier than this
 _FAINT = 0.1  # below this confidence, the bands hold too few values to tell how little each is worth
-_HEARD = 0.29  # above this confidence, a value in the best reading always outweighs "not said"
+# Recognisers score on many scales. So above these confidences a value in the best reading always becomes the
+# best guess, for the strategy to check: the first for an empty slot, the second to replace a value.
+_FILLS, _REPLACES = 0.29, 0.49
+_JUST_AHEAD = 1.05
 _RUNNER_UP = 0.25  # stands for the confidence of a value outside the best reading, where there is none
 _SUGGESTED = 0.08  # the weight that a value gains when another agent says it
 
@@ -112,7 +115,7 @@ def reject(state: Record, value: float) -> None:
         if value == UNSAID or candidate.value == value:
             candidate.denied = candidate.denied or value != UNSAID or candidate.value == before
             candidate.weight = 0.0
-    if state.known and (value == UNSAID or value == before):
+    if state.known and value in (UNSAID, before):
         state.other += _RARE
     _settle(state, 1 - state.said)
     state.doubt |= state.known and state.value != before
@@ -242,7 +245,8 @@ def _weigh(call: Call, slot: int, bearing: int, shown: float) -> None:
             if state.candidates[j].value != act.value:
                 strongest = max(strongest, state.candidates[j].weight)
         # People expect their latest word to stand, whatever came before it.
-        floor = max(rates.recency * (1 - doubt) ** 3 * strongest, (1 - doubt) / _HEARD * unsaid)
+        lead = min(((1 - doubt) / (_REPLACES if state.known else _FILLS)) ** 3, _JUST_AHEAD)
+        floor = max(rates.recency * (1 - doubt) ** 3, lead) * strongest
         newest.weight, newest.denied = max(newest.weight, floor), False
     _settle(state, unsaid)
 
