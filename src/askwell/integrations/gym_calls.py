@@ -20,7 +20,7 @@ from askwell.errors import AskwellError
 from askwell.slotfilling.encoding import Encoded
 from askwell.slotfilling.hierarchy import GOAL
 from askwell.slotfilling.kernel import moves
-from askwell.slotfilling.kernel.world import ACT, ACTS, SCORE
+from askwell.slotfilling.kernel.world import ACT, ACTS, MAX_ACTS, SCORE
 from askwell.slotfilling.noise import Noise, load_noise
 from askwell.slotfilling.shelf import find_strategy
 from askwell.slotfilling.simulation import Simulator
@@ -33,7 +33,6 @@ MOST_CALLS = 16_384
 _MOST_SKIPPED = 10_000  # calls in a row that end before the agent has a choice
 _ROOM = 50_000  # states whose options are remembered
 
-_ACT_WORDS = ACT.itemsize // 8
 # The parts of the world that never change, count over all calls, or are worked out before they are read.
 _SHARED = (
     "thresholds",
@@ -88,13 +87,14 @@ def _bring(batch: _Batch, i: int) -> None:
         _copy(part.words, 0, batch.waiting, leaving, len(part.words))
         _copy(batch.waiting, coming, part.words, 0, len(part.words))
         leaving, coming = leaving + len(part.words), coming + len(part.words)
-    for part in batch.acts:  # each is a count, then that many acts
-        count = 1 + part.words[0] * _ACT_WORDS
-        _copy(part.words, 0, batch.waiting, leaving, count)
-        leaving += count
-        count = 1 + batch.waiting[coming] * _ACT_WORDS
-        _copy(batch.waiting, coming, part.words, 0, count)
-        coming += count
+    for number in range(len(batch.lists)):
+        held = batch.lists[number].held
+        batch.counts[batch.now.seat, number] = held.count
+        for place in range(held.count):
+            batch.acts[place, batch.now.seat, number] = held.acts[place]
+        held.count = batch.counts[i, number]
+        for place in range(held.count):
+            held.acts[place] = batch.acts[place, i, number]
     batch.now.seat = i
 
 
@@ -186,18 +186,19 @@ class PausedCalls:
         # The run's steps stay behind, since only a learner reads them.
         own += [np.asarray(run.now), run.frames[: len(runner.layout.subtasks)]]
         parts = [_words(part) for part in own if part.dtype != ACTS]
-        acts = [_words(part) for part in own if part.dtype == ACTS]
+        lists = [Bundle(held=part[()]) for part in own if part.dtype == ACTS]
         blank = np.concatenate([part.words for part in parts])
-        now["width"] = len(blank) + sum(len(part.words) for part in acts)
-        waiting = np.zeros((size, now["width"]), np.int64)
-        waiting[:, : len(blank)] = blank
+        now["width"] = len(blank)
         self._batch = _Batch(
             now=now,
             run=run,
             call=call,
             parts=parts,
-            acts=acts,
-            waiting=waiting.reshape(-1),
+            waiting=np.tile(blank, size),
+            lists=lists,
+            counts=np.zeros((size, len(lists)), np.int64),
+            # By place first: lists are nearly empty, so what is in use lies together.
+            acts=np.zeros((MAX_ACTS, size, len(lists)), ACT),
             seats=self.seats,
             shown=np.array([runner.layout.variables.index(name) for name in self.sizes]),
             observations=self.observations,
