@@ -155,6 +155,12 @@ def test_a_caller_who_finds_nothing_wrong_after_all_hears_the_read_back_again(ta
     assert call.say(answer).said == "confirm size, confirm flavour"
 
 
+def test_a_caller_who_only_repeats_themselves_is_asked_for_what_is_missing(talk):
+    call = talk(TRIP, opens=99)
+    replies = [call.say(inform("day", "Friday")).said for _ in range(3)]
+    assert replies == ["request", "request", "request origin"]
+
+
 def test_a_guess_is_echoed_where_the_author_forbids_confirming(talk):
     call = talk(TRIP + "rules: [{never: confirm}]").say(inform("origin", "Porto", near=True))
     assert call.said == "echo origin, request destination"

@@ -13,6 +13,7 @@ TURN = record(  # what the last turn came to
     yes=bool,
     no=bool,
     informed=bool,
+    changed=bool,  # a best guess
     objected=bool,  # to a value that the agent held
     contested=int,  # the set of slots, of the question's goal, that were objected to
     unheard=bool,  # the reply before it was cut off
@@ -48,7 +49,7 @@ def survey(call: Call) -> None:
         act = call.heard.acts[i]
         if act.best and not (_WEIGHTY >> act.kind & 1 and _faint(call, act)):
             turn.kinds |= 1 << act.kind
-    turn.no = has(call, heard.DENY)
+    turn.changed, turn.no = False, has(call, heard.DENY)
     turn.yes = has(call, heard.AFFIRM) and not (turn.no or turn.unheard or turn.kinds & _UNSURE)
 
 
@@ -93,8 +94,10 @@ def _contest(call: Call, slot: int) -> None:
 def _note_change(call: Call, slot: int, before: float) -> None:
     state, spec = call.slots[slot], call.task.slots[slot]
     call.goals[spec.goal].touched = True
-    if (state.value if state.known else UNSAID) != before and spec.column != NONE:
-        value_changed(call, spec.goal)
+    if _guess(state) != before:
+        call.turn.changed = True
+        if spec.column != NONE:
+            value_changed(call, spec.goal)
 
 
 @inlined
@@ -107,7 +110,7 @@ def strike(call: Call, slot: int, value: float) -> None:
     """Rule a value out or, given UNSAID, every value that was heard for the slot."""
     before = _guess(call.slots[slot])
     beliefs.reject(call.slots[slot], value)
-    if before != UNSAID and (value == before or value == UNSAID):
+    if before != UNSAID and value in (before, UNSAID):
         _contest(call, slot)
     _note_change(call, slot, before)
 

@@ -10,6 +10,7 @@ MOST_MISSES = 6
 MOST_ATTEMPTS = 10
 _MOST_NOMATCHES = 4
 _FEW_ROWS = 3
+_VALUES_PER_DRY_ANSWER = 4
 _CLOSE_RIVAL = 0.2  # of the best guess's probability
 
 _REQUESTS = 1 << moves.REQUEST | 1 << moves.NARROW
@@ -72,7 +73,9 @@ def _advances(call: Call) -> int:
     if unknown:
         found |= 1 << moves.REQUEST if facts.next else 0
         found |= 1 << moves.NARROW if facts.narrowing != facts.next else 0
-        suits = (size(unknown) > 1 and now.misses < 2) or not facts.next or facts.always[rule.OPEN]
+        # A caller who thinks that they have said everything cannot know what is missing.
+        fruitful = now.misses < 2 and goal.dry < 2 + size(facts.known) // _VALUES_PER_DRY_ANSWER
+        suits = (size(unknown) > 1 and fruitful) or not facts.next or facts.always[rule.OPEN]
         found |= 1 << moves.OPEN if suits and not facts.never[rule.OPEN] else 0
     if spec.has_table and not goal.chosen:
         early = (

@@ -225,7 +225,9 @@ def understand(call: Call) -> float:
         useful = True
     elif asked(call) == said.WHICH and (turn.yes or turn.no or useful) and call.goals[goal].disputed:
         useful, call.goals[goal].disputed = True, 0  # nothing was wrong after all
-    useful |= has(call, heard.WANT) and asked(call) == said.OPEN
+    if asked(call) == said.OPEN:
+        call.goals[goal].dry += turn.informed and not turn.changed
+        useful |= has(call, heard.WANT)
 
     call.statements.count = 0
     responded = _respond(call) or bool(turn.kinds & PASSING)

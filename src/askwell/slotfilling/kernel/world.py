@@ -102,6 +102,7 @@ GOAL = record(
     accepted=bool,  # they said yes to it, or to its one row
     since=int,  # the latest goal to become active is the one in focus
     opens=int,
+    dry=int,  # answers to those open questions that were understood, and held nothing new
     disputed=int,  # the set of slots in a read-back that got a bare "no"
     counted=bool,
     matches=int,
