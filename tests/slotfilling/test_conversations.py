@@ -161,6 +161,11 @@ def test_a_caller_who_only_repeats_themselves_is_asked_for_what_is_missing(talk)
     assert replies == ["request", "request", "request origin"]
 
 
+def test_a_no_whose_correction_is_too_faint_to_take_still_disputes_the_read_back(talk):
+    call = talk(SHOP).say(want("cake"), inform("size", "large", 0.999), inform("flavour", "plum", 0.999))
+    assert call.say(NO, inform("size", "small", 0.02)).said == "which"
+
+
 def test_a_guess_is_echoed_where_the_author_forbids_confirming(talk):
     call = talk(TRIP + "rules: [{never: confirm}]").say(inform("origin", "Porto", near=True))
     assert call.said == "echo origin, request destination"

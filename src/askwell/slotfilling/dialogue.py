@@ -126,7 +126,7 @@ class Manager:
     def hear(
         self, state: State, readings: Sequence[Reading], today: date | None = None, unheard: bool = False
     ) -> Step:
-        """`unheard`: the last reply was cut off, so its echoes count for nothing and a yes confirms nothing."""
+        """`unheard`: the last reply was cut off, so neither its echoes nor a yes count for anything."""
         with self._lock:
             texts = self._saver.load(state)
             if not self._call.question["count"]:

@@ -38,6 +38,7 @@ class Hearing:
             texts,
             today,
         )
+        asked: tuple[int, ...]
         asked = call.question["acts"][0].item() if call.question["count"] else (w.NONE, w.NONE, w.NONE)
         self.question, self.topic, self.asked_slot = asked[:3]
 

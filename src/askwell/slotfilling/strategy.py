@@ -17,7 +17,7 @@ from askwell.errors import AskwellError
 from askwell.files import write_whole
 from askwell.slotfilling.fingerprint import Fingerprint, difference, fingerprint, sizes
 from askwell.slotfilling.hierarchy import MODELS
-from askwell.slotfilling.kernel.advice import ALL, DOUBTFUL, THRESHOLDS
+from askwell.slotfilling.kernel.advice import ALL, DOUBTFUL, ONE, THRESHOLDS
 from askwell.slotfilling.kernel.moves import NAMES
 from askwell.slotfilling.kernel.observing import GOAL_SEES
 from askwell.slotfilling.kernel.preconditions import MOST_ATTEMPTS, MOST_MISSES
@@ -30,6 +30,7 @@ _RETRAIN = "Learn it again with askwell train."
 Whole = Annotated[int, Field(ge=0, lt=2**63)]
 Option = Annotated[int, Field(ge=0, lt=MAX_OPTIONS)]
 Advice = Annotated[int, Field(ge=-1, lt=MAX_OPTIONS)]
+Grouping = Annotated[int, Field(ge=ONE, le=ALL)]
 Switch = Literal[0, 1]
 
 
@@ -47,8 +48,8 @@ class Thresholds(BaseModel):
     accept: float = 1.0
     nomatch: float = 1.0
     select: float = 2.0
-    grouping: Literal[0, 1, 2] = DOUBTFUL  # type: ignore[assignment]
-    last_grouping: Literal[0, 1, 2] = DOUBTFUL  # type: ignore[assignment]
+    grouping: Grouping = DOUBTFUL
+    last_grouping: Grouping = DOUBTFUL
     open_from: Whole = 2
     opens: Whole = 1
     narrow: Switch = 0

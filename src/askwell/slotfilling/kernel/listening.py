@@ -172,7 +172,9 @@ def _take_read_back(call: Call) -> None:
     first, slots = call.task.goals[question.acts[0].goal].slots.first, 0
     for i in range(question.count):
         slots |= 1 << (question.acts[i].slot - first)
-    if turn.objected:
+    if turn.no and question.count > 1 and not (turn.objected and turn.changed):
+        goal.disputed, turn.informed, turn.objected = slots, True, True
+    elif turn.objected:
         # A correction is no consent, though it does say that the other values drew no protest.
         for i in range(question.count if call.options.beliefs else 0):
             if not turn.contested >> (question.acts[i].slot - first) & 1:
@@ -189,8 +191,6 @@ def _take_read_back(call: Call) -> None:
         if size(goal.disputed) == 1:
             call.slots[first + size(goal.disputed - 1)].doubt, goal.disputed = True, 0
         turn.informed = True
-    elif turn.no and question.count > 1:
-        goal.disputed, turn.informed, turn.objected = slots, True, True
 
 
 @inlined
