@@ -8,6 +8,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from askwell.errors import AskwellError
+from askwell.slotfilling.noise import PROFILES
 from askwell.task.checking import check_task
 from askwell.task.definitions import GoalDefinition, SlotDefinition
 from askwell.task.loading import examples, from_json, load_task, to_json, with_rows
@@ -129,6 +130,11 @@ def test_paths_are_relative_to_the_file(write, tmp_path, monkeypatch):
     write(SEARCH + "noise: line.json", t_csv=TABLE, line_json="{}")
     monkeypatch.chdir(tmp_path.parent)
     assert load_task(f"{tmp_path.name}/task.yaml").noise == str(tmp_path / "line.json")
+
+
+@pytest.mark.parametrize("profile", PROFILES)
+def test_a_task_may_name_every_noise_profile(load, profile):
+    assert load(SEARCH + f"noise: {profile}", t_csv=TABLE).noise == profile
 
 
 @pytest.mark.parametrize("name", examples())

@@ -213,7 +213,7 @@ class TaskDefinition(Definition):
     goals: dict[str, GoalDefinition] = Field(min_length=1, max_length=MOST_GOALS)
     rules: list[RuleDefinition] = Field([], max_length=MOST_RULES)
     costs: CostsDefinition = Field({}, validate_default=True)
-    noise: Text = Field("telephone", description="telephone, clean, harsh, thesis, or a file from calibrate.")
+    noise: Text = Field("telephone", description="The name of a profile, or a file from calibrate.")
     prompts: dict[str, Text] = Field({}, description="Rewordings for the whole task.")
 
 

@@ -31,7 +31,7 @@ from askwell.task.templates import check_templates
 __all__ = ["examples", "find_task", "from_json", "load_task", "to_json", "with_rows"]
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
-NOISE_PROFILES = ("telephone", "clean", "harsh", "thesis")
+NOISE_PROFILES = ("telephone", "clean", "harsh", "unscored", "thesis")
 
 
 def examples() -> list[str]:
