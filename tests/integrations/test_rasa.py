@@ -4,7 +4,7 @@ import pytest
 import yaml
 
 from askwell.errors import AskwellError
-from askwell.integrations.rasa import import_rasa
+from askwell.integrations.rasa.goals import import_rasa
 from askwell.task.checking import check_task
 
 DOMAIN = """

@@ -4,7 +4,7 @@ import pytest
 from runtime.calling import TASKS
 
 from askwell import AskwellError
-from askwell.runtime.script_running import run_scripts
+from askwell.runtime.scripts.running import run_scripts
 
 BOOKING = """\
 today: 2027-03-10

@@ -23,7 +23,7 @@ def rasa(
     json: Json = False,
 ) -> None:
     """Import a Rasa assistant's forms and flows."""
-    from askwell.integrations.rasa import import_rasa
+    from askwell.integrations.rasa.goals import import_rasa
 
     _report(import_rasa(folder, out, force), json)
 

@@ -17,7 +17,7 @@ def command(
     json: options.Json = False,
 ) -> None:
     """Run scripted conversations. The exit status is 1 if any fails."""
-    from askwell.runtime.script_running import run_scripts
+    from askwell.runtime.scripts.running import run_scripts
 
     with progress_bar() as progress:
         results = run_scripts(task, file, today, strategy=strategy, noise=noise, seed=seed, progress=progress)

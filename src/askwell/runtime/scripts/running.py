@@ -11,8 +11,8 @@ from askwell.runtime.agent import Agent, load
 from askwell.runtime.commits import DEFERRED, Verdict, read_answer
 from askwell.runtime.naming import flat_values, slots_by_name
 from askwell.runtime.reply import Reply, Values
-from askwell.runtime.scripted_caller import ScriptedCaller, has_cells
-from askwell.runtime.scripts import Expect, Script, read_scripts
+from askwell.runtime.scripts.caller import ScriptedCaller, has_cells
+from askwell.runtime.scripts.reading import Expect, Script, read_scripts
 from askwell.runtime.transcripts import shown
 from askwell.task.documents import Document, Where
 from askwell.task.model import Slot, Task, Value

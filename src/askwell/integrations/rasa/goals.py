@@ -7,9 +7,9 @@ from pathlib import Path
 
 from askwell.errors import AskwellError
 from askwell.integrations.imported import Imported, Keys, write_import
-from askwell.integrations.rasa_flows import collects_later, conditions, flow_nodes
-from askwell.integrations.rasa_project import Project, Step
-from askwell.integrations.rasa_slots import convert_slot
+from askwell.integrations.rasa.flows import collects_later, conditions, flow_nodes
+from askwell.integrations.rasa.project import Project, Step
+from askwell.integrations.rasa.slots import convert_slot
 from askwell.task.spelling import fold, spoken
 
 MOST_CUES = 20

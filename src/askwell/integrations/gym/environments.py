@@ -1,21 +1,16 @@
-"""Any task as a Gymnasium environment, with the id "askwell.integrations.gym:askwell/Dialogue-v0".
+"""One call at a time, or a batch of them, behind Gymnasium's `reset` and `step`."""
 
-An episode is a call, and a step is one of the agent's choices with the caller's answer. Rewards add up to
-minus the cost of the call. An action outside the mask is never made: the advised move takes its place.
-"""
-
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from askwell.errors import AskwellError, require
-from askwell.integrations.gym_calls import Name, PausedCalls
+from askwell.integrations.gym.calls import Name, PausedCalls
 from askwell.slotfilling.kernel import moves
-from askwell.slotfilling.kernel.world import SCORE
 from askwell.slotfilling.noise import Noise
-from askwell.slotfilling.simulation import EVALUATION, LEARNING, Evaluation
+from askwell.slotfilling.simulation import LEARNING
 from askwell.task.model import Task
 
 if TYPE_CHECKING:
@@ -25,12 +20,8 @@ else:
 
 ACTIONS = moves.NAMES
 Info = dict[str, Any]
-Policy = Callable[
-    [NDArray[np.int64], NDArray[np.int8]], ArrayLike
-]  # (observations, masks): a row for each call
 
 _OUTCOMES = np.array([None, "done", "cancelled", "hangup", "handoff"])
-_SCORED_AT_ONCE = 256
 
 
 def _spaces(calls: PausedCalls) -> tuple[Any, Any]:
@@ -152,44 +143,3 @@ class DialogueVectorEnv(gymnasium.vector.VectorEnv):
 
     def _info(self) -> Info:
         return {"action_mask": self._calls.masks.copy(), "_action_mask": np.ones(self.num_envs, bool)}
-
-
-def evaluate(
-    policy: Policy,
-    task: Task | Name,
-    noise: Noise | Name | None = None,
-    advice: Name = "tuned",
-    calls: int = 20_000,
-    seed: int = 0,
-) -> Evaluation:
-    """Score a policy on the callers that `askwell eval` gives every strategy with this seed.
-
-    The policy is asked about many calls at once. `fallback` is the share of its actions outside the mask.
-    """
-    if calls < 1:
-        raise AskwellError(f"cannot play {calls} calls.", "Ask for one or more.")
-    batch = PausedCalls(min(calls, _SCORED_AT_ONCE), task, noise, advice)
-    seats, scores, choices, replaced = batch.seats, np.zeros(calls, SCORE), 0, 0
-    for first in range(0, calls, len(seats)):
-        seats["seed"], seats["number"] = seed, EVALUATION + first + np.arange(len(seats))
-        batch.begin(skip=False)
-        count = min(len(seats), calls - first)
-        seats["terminated"][count:] = True
-        while len(waiting := np.flatnonzero(~(seats["terminated"] | seats["truncated"]))):
-            actions = np.asarray(policy(batch.observations[waiting], batch.masks[waiting]))
-            if actions.shape != waiting.shape:
-                raise AskwellError(
-                    f"the policy was asked about {len(waiting)} calls, and gave the shape {actions.shape}.",
-                    "Return one action for each row of the observations.",
-                )
-            chosen = np.zeros(len(seats), actions.dtype)
-            chosen[waiting] = actions
-            batch.step(chosen, restart=False)
-            choices, replaced = choices + len(waiting), replaced + int(seats["replaced"].sum())
-        scores[first : first + count] = batch.scores[:count]
-    return Evaluation(scores, replaced / max(choices, 1))
-
-
-gymnasium.register(
-    "askwell/Dialogue-v0", f"{__name__}:DialogueEnv", vector_entry_point=f"{__name__}:DialogueVectorEnv"
-)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from askwell.integrations.imported import Keys, guess_cues, guess_type, listed
-from askwell.integrations.rasa_project import Button, Project, RasaSlot, Response, SlotMapping, Step
+from askwell.integrations.rasa.project import Button, Project, RasaSlot, Response, SlotMapping, Step
 from askwell.task.spelling import fold, spoken, tidy
 
 _PAYLOAD = re.compile(r"""/SetSlots\([^=,]+=([^,)]+)\)|/\w+\{+\s*"[^"]+"\s*:\s*"?([^",}]+)"?\s*\}|([^/].*)""")

@@ -7,7 +7,7 @@ from askwell.language.context import Context
 from askwell.language.turns import read_turn
 from askwell.runtime.agent import Agent
 from askwell.runtime.conversation import Conversation
-from askwell.runtime.scripts import Say, Script
+from askwell.runtime.scripts.reading import Say, Script
 from askwell.task.acts import Act
 from askwell.task.model import Row
 from askwell.task.values import as_text, fold

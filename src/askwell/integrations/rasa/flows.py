@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from askwell.errors import AskwellError
 from askwell.integrations.imported import Keys
-from askwell.integrations.rasa_project import Flow, Step
+from askwell.integrations.rasa.project import Flow, Step
 from askwell.task.conditions import Scope, parse_condition
 from askwell.task.logic import Solver, all_of
 from askwell.task.model import Comparison, Condition, Constant, Goal, Slot, Task

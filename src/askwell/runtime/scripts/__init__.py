@@ -1,0 +1,1 @@
+"""Scripted conversations, which `askwell test` runs."""
