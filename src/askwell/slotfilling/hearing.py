@@ -38,9 +38,8 @@ class Hearing:
             texts,
             today,
         )
-        asked: tuple[int, ...]
         asked = call.question["acts"][0].item() if call.question["count"] else (w.NONE, w.NONE, w.NONE)
-        self.question, self.topic, self.asked_slot = asked[:3]
+        self.question, self.topic, self.asked_slot = map(int, asked[:3])
 
     def put(self, readings: Sequence[Reading]) -> None:
         """A value's confidence is summed over its readings. Other acts are the best reading's."""

@@ -12,7 +12,7 @@ from askwell.slotfilling.kernel.world import ANY, NONE, Call
 # What a rule can forbid or demand, in the order of `task.model.RuleAction`.
 OPEN, REQUEST, ECHO, CONFIRM, SELECT, ACCEPT, OFFER, RELAX, HANDOFF = range(9)
 EVERY = -1  # the set of slots of a rule that speaks of no slot
-SURE = 0.99  # a value that is confirmed and this likely is not questioned again
+SURE = 0.985  # a value that is confirmed and this likely is not questioned again
 
 RULE = record(never=bool, action=int, when=SPAN, reads_slot=bool, reads_belief=bool, reads_attempts=bool)
 FACTS = record(
@@ -132,7 +132,8 @@ def _pick_checks(call: Call, goal: Record, disputed: int) -> int:
     )
     facts.guessed &= ~never[CONFIRM]  # the author forbids asking, so an echo has to do
 
-    facts.owed = facts.known & goal.binding & ~facts.confirmed
+    # A value that is still doubtful after its yes is confirmed again, unless a rule has ended its attempts.
+    facts.owed = facts.known & goal.binding & ~facts.settled & ~(facts.confirmed & facts.spent)
     required = facts.guessed | disputed | (0 if facts.unknown else facts.owed)  # safety outranks the rules
     confirmable = required | facts.known & ~never[CONFIRM] & ~(trusted & ~always[CONFIRM]) & ~facts.spent
     facts.unconfirmed = confirmable & ~facts.confirmed
