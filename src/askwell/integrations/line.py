@@ -9,15 +9,15 @@ import enum
 import logging
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from typing import Any
 
 from askwell.integrations.overheard import Echoes, is_invented
 from askwell.language.backchannel import is_backchannel
 from askwell.runtime.conversation import Conversation
 from askwell.runtime.reply import Reply
+from askwell.task.acts import Turn
 
 Handler = Callable[[Reply], Awaitable[None]]
-_log = logging.getLogger(__name__)
+log = logging.getLogger("askwell")
 
 
 @dataclass(frozen=True)
@@ -162,7 +162,7 @@ class Line:
     def _answer(self) -> Awaitable[None]:
         """Make a turn of what has gathered. It runs to its end even if the framework cancels the caller."""
         self._stop_timer()
-        turn: dict[str, Any] = {"acts": []}
+        turn: Turn = {"acts": []}
         if self._keys:
             turn = {"dtmf": self._keys}
         elif self._words:
@@ -172,18 +172,18 @@ class Line:
         unheard, self._prompt = self._prompt is not _Prompt.HEARD, _Prompt.COMING
         return asyncio.shield(self._start(self._take(turn, unheard)))
 
-    async def _take(self, turn: dict[str, Any], unheard: bool) -> None:
+    async def _take(self, turn: Turn, unheard: bool) -> None:
         async with self._one_at_a_time:
             if not self.ended:
                 # In a thread, because a commit may wait seconds for its webhook.
                 await self._speak(await asyncio.to_thread(self._reply_to, turn, unheard))
         self._wait()
 
-    def _reply_to(self, turn: dict[str, Any], unheard: bool) -> Reply:
+    def _reply_to(self, turn: Turn, unheard: bool) -> Reply:
         try:
             return self.call.reply(**turn, interrupted=unheard)
         except Exception:  # an author's parser may raise anything, and the caller is still waiting
-            _log.exception("A turn failed, and counts as not understood.")
+            log.exception("A turn failed, and counts as not understood.")
             return self.call.last if self.call.last.outcome else self.call.reply(acts=[], interrupted=unheard)
 
     async def _speak(self, reply: Reply) -> None:

@@ -39,7 +39,7 @@ Report only what the caller has just said, as dialogue acts. Never guess a value
 - aside: small talk or a question of their own.
 If nothing was understood, give no acts."""
 
-logger = logging.getLogger("askwell")
+log = logging.getLogger("askwell")
 
 
 class ModelParser:
@@ -67,7 +67,7 @@ class ModelParser:
         try:
             return _acts_in(self._task, self._model(f"{_ACTS}\n\n{json.dumps(turn)}", self._schema))
         except Exception as error:
-            logger.warning("The model gave no usable acts (%s).", type(error).__name__)
+            log.warning("The model gave no usable acts (%s).", type(error).__name__)
             return self._built_in(text, context)
 
 
@@ -82,7 +82,7 @@ def reword(reply: Reply, model: Model, style: str = "warm and brief") -> str:
     try:
         words = model(prompt, None).strip()
     except Exception as error:
-        logger.warning("The model gave no wording (%s).", type(error).__name__)
+        log.warning("The model gave no wording (%s).", type(error).__name__)
         return reply.text
     return words if _faithful(words, reply) else reply.text
 

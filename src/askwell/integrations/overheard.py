@@ -5,7 +5,7 @@ from collections import deque
 
 from rapidfuzz import fuzz
 
-from askwell.language.backchannel import echoed_words
+from askwell.language.backchannel import echoed_words, sentences_of
 from askwell.language.english.utterance import Utterance
 
 _INVENTED = re.compile(
@@ -41,11 +41,7 @@ class Echoes:
         if any(0 < len(words) == echoed_words(words, prompt) for prompt in self._prompts):
             self._line_echoes |= over_prompt and final
             return True
-        sentences = [
-            Utterance(sentence).words
-            for prompt in self._prompts
-            for sentence in re.split(r"(?<=[.?!])\s", prompt)
-        ]
+        sentences = [sentence for prompt in self._prompts for sentence in sentences_of(prompt)]
         said = [word for sentence in sentences for word in sentence]
         if self._line_echoes:
             if not _OBJECTIONS.isdisjoint(set(words).difference(said)):

@@ -26,7 +26,7 @@ def is_backchannel(text: str) -> bool:
 
 def echoed_words(words: list[str], prompt: str) -> int:
     """How many of the opening words are the prompt coming back."""
-    sentences = _sentences(prompt)
+    sentences = sentences_of(prompt)
     whole = [word for sentence in sentences for word in sentence]
     if not words or not whole or (words[0] in ANSWERS and words[0] != whole[0]):
         return 0
@@ -51,5 +51,6 @@ def _is_agents(words: list[str]) -> bool:
 
 
 @lru_cache(maxsize=256)
-def _sentences(prompt: str) -> list[list[str]]:
+def sentences_of(prompt: str) -> list[list[str]]:
+    """The words of each sentence."""
     return [words for sentence in re.split(r"(?<=[.?!])\s", prompt) if (words := Utterance(sentence).words)]

@@ -15,9 +15,7 @@ class Context:
     now: datetime = field(default_factory=datetime.now)  # on the caller's clock
     prompt: str = ""  # the agent's last words
     digits: str = ""  # the part given so far of the string of digits asked for
-    given: list[Act] = field(
-        default_factory=list
-    )  # an inform for each value that the call holds, oldest first
+    given: list[Act] = field(default_factory=list)  # an inform for each value held, oldest first
 
     @property
     def question(self) -> Act:

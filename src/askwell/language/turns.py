@@ -7,12 +7,12 @@ from askwell.errors import AskwellError
 from askwell.language.context import Context
 from askwell.language.nbest import merge, weigh
 from askwell.language.understanding import Parser
-from askwell.task.acts import Act, Reading
+from askwell.task.acts import Act, Reading, Turn
 
 AnyParser = Callable[[str, Context], Sequence[Act] | Sequence[Reading] | None]
 
 
-def read_turn(parser: AnyParser, turn: dict[str, Any], context: Context) -> list[Reading]:
+def read_turn(parser: AnyParser, turn: Turn, context: Context) -> list[Reading]:
     """Best first; none for silence, or if nothing is understood. The turn has passed `check_turn`.
 
     An author's parser gets keypad digits as text, unless it has a `keypad` method too.

@@ -9,6 +9,7 @@ from typing import Any
 from askwell.errors import AskwellError
 from askwell.runtime.agent import Agent
 from askwell.runtime.reply import Reply
+from askwell.task.acts import Turn, decode_turn
 
 _START_KEYS = ("values", "now", "timezone", "rows")
 
@@ -50,12 +51,12 @@ def json_replies(chat: Chat, lines: Iterable[bytes]) -> Iterator[dict[str, Any]]
     yield chat.call.opening.as_json()
     for line in filter(bytes.strip, lines):
         try:
-            yield chat.turn(_decoded(line)).as_json()
+            yield chat.turn(decode_turn(line)).as_json()
         except AskwellError as error:
             yield {"error": str(error)}
 
 
-def typed_turn(line: str) -> dict[str, Any]:
+def typed_turn(line: str) -> Turn:
     """A line typed at the terminal: words, `/keys 0197`, or `/audio FILE`."""
     command, _, rest = line.strip().partition(" ")
     kind = {"/keys": "dtmf", "/audio": "audio"}.get(command)
@@ -76,11 +77,3 @@ def explained(reply: Reply) -> str:
         cost = "" if action["cost"] is None else f", cost {action['cost']:.2f}"
         lines.append(f"{'*' if action['chosen'] else ' '} {action['action']}{cost}")
     return "\n".join(f"        {line}" for line in lines)
-
-
-def _decoded(line: bytes) -> Any:
-    try:
-        return json.loads(line)
-    except (ValueError, RecursionError):
-        fix = 'Send one object on each line, such as {"text": "..."}.'
-        raise AskwellError("this line is not JSON.", fix) from None

@@ -16,18 +16,17 @@ from askwell.runtime import clock, hearing, scenes
 from askwell.runtime.commits import DEFERRED, Commit, Verdict
 from askwell.runtime.record import Record, dumps
 from askwell.runtime.reply import Reply, copied
-from askwell.task.acts import Act, Reading, check_acts, check_turn
+from askwell.task.acts import Act, Reading, Turn, check_acts, check_turn
 
 if TYPE_CHECKING:
     from askwell.runtime.agent import Agent
     from askwell.slotfilling.dialogue import Step
 
-Turn = dict[str, Any]
 LOG_VERSION = 1
 # Asking for help or a repeat counts no attempt, so only this ends a call that does nothing else.
 LONGEST_CALL = 1000
 
-logger = logging.getLogger("askwell")
+log = logging.getLogger("askwell")
 
 
 class Conversation:
@@ -256,7 +255,7 @@ class Conversation:
                 "failed", say=verdict.say, cause="the commit was rejected for a slot that it lacks"
             )
         if verdict.cause:
-            logger.warning("The commit of %s is %s: %s.", commit.goal, verdict.status, verdict.cause)
+            log.warning("The commit of %s is %s: %s.", commit.goal, verdict.status, verdict.cause)
         if verdict.status == "rejected":
             scene.notice = ("rejected", commit.goal, verdict.slot)
         scene.refusal = verdict.say

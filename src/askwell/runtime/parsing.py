@@ -1,6 +1,5 @@
 """Understanding turns outside a conversation, to see what the agent would make of them."""
 
-import json
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 from functools import cache
@@ -11,7 +10,7 @@ from askwell.language.context import Context
 from askwell.language.turns import read_turn
 from askwell.language.understanding import Parser
 from askwell.runtime.hearing import tidied
-from askwell.task.acts import check_acts, check_turn
+from askwell.task.acts import Turn, check_acts, check_turn, decode_turn
 from askwell.task.model import Task
 
 
@@ -19,7 +18,7 @@ def parsed_lines(
     task: Task, lines: Iterable[bytes], asked: str | None, now: datetime | None, plain_words: bool
 ) -> Iterator[dict[str, Any]]:
     """For each line that is not blank, the acts of its best reading, or an error."""
-    Context.asking(task, asked)
+    Context.asking(task, asked)  # a wrong name is refused once, not on every line
     parser = Parser(task)
 
     @cache
@@ -45,12 +44,8 @@ def parsed_lines(
             yield {"error": str(error)}
 
 
-def _turn(line: bytes, plain_words: bool) -> dict[str, Any]:
+def _turn(line: bytes, plain_words: bool) -> Turn:
     text = line.decode("utf-8-sig", errors="replace").strip()
-    try:
-        turn = {"text": text} if plain_words and not text.startswith("{") else json.loads(text)
-    except (ValueError, RecursionError):
-        fix = 'Send one object on each line, such as {"text": "..."}.'
-        raise AskwellError("this line is not JSON.", fix) from None
+    turn = {"text": text} if plain_words and not text.startswith("{") else decode_turn(text)
     check_turn(turn)
     return turn

@@ -7,11 +7,10 @@ from typing import Any
 from askwell.language.wording_values import spoken_cell
 from askwell.runtime.reply import Values
 from askwell.runtime.spotting import longest_number, mentions, words
-from askwell.task.acts import Act, Reading
+from askwell.task.acts import Act, Reading, Turn
 from askwell.task.model import ANY, Task
 
 MASK = "***"
-Turn = dict[str, Any]
 
 # A run of this many digits may be part of a private number, whatever was asked.
 _TELLING_RUN = 5

@@ -1,11 +1,9 @@
 """A caller's turn, as a line for people to read."""
 
-from typing import Any
-
-from askwell.task.acts import Act
+from askwell.task.acts import Act, Turn
 
 
-def shown(turn: dict[str, Any]) -> str:
+def shown(turn: Turn) -> str:
     if "nbest" in turn:
         return shown(turn["nbest"][0]) if turn["nbest"] else "(silence)"
     if "dtmf" in turn:

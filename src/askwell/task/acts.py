@@ -1,5 +1,6 @@
 """Dialogue acts. They are plain JSON objects, so that they cross every interface unchanged."""
 
+import json
 import math
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
@@ -8,6 +9,7 @@ from askwell.errors import AskwellError, suggest
 from askwell.task.model import Goal, Task
 
 Act = dict[str, Any]
+Turn = dict[str, Any]
 
 QUESTIONS = frozenset({"request", "confirm", "select", "which", "relax", "propose", "menu", "offer"})
 
@@ -43,6 +45,15 @@ class Reading(NamedTuple):
 
     acts: list[Act]
     confidence: float | None = None
+
+
+def decode_turn(line: str | bytes) -> Any:
+    """One line of JSON, which is still to be checked."""
+    try:
+        return json.loads(line)
+    except (ValueError, RecursionError):
+        fix = 'Send one object on each line, such as {"text": "..."}.'
+        raise AskwellError("this line is not JSON.", fix) from None
 
 
 def check_turn(turn: object) -> None:

@@ -51,10 +51,14 @@ class Document:
         return AskwellError(cause, fix, self.path, self.line(where))
 
 
-def read_text(path: Path, largest: int) -> str:
+def check_file(path: Path) -> None:
     if not path.is_file():
         cause = "this is not a file." if path.exists() else "there is no such file."
         raise AskwellError(cause, "Check the path.", path)
+
+
+def read_text(path: Path, largest: int) -> str:
+    check_file(path)
     if path.stat().st_size > largest:
         raise AskwellError(f"the file is over the limit of {largest // 10**6} MB.", "Make it smaller.", path)
     try:

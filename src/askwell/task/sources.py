@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from askwell.errors import AskwellError, require, suggest
-from askwell.task.documents import read_text
+from askwell.task.documents import check_file, read_text
 from askwell.task.grids import HEADER_WITHIN, MOST_ROWS, Grid, check_size, from_lines, from_records
 from askwell.task.spelling import fold
 
@@ -105,7 +105,7 @@ def _decode(text: str, path: Path, first_line: int) -> Any:
 def _read_workbook(path: Path, name: str | None, wanted: Collection[str]) -> Grid:
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
-    _must_exist(path)
+    check_file(path)
     grids = []
     try:
         _check_unpacked_size(path)
@@ -155,7 +155,7 @@ def read_database(address: str, name: str | None, folder: Path) -> Grid:
     source: str | Path = url.set(query={}).render_as_string(hide_password=True)
     if url.get_backend_name() == "sqlite":
         source = folder / (url.database or "")
-        _must_exist(source)
+        check_file(source)
         url = sql.URL.create(
             "sqlite", database=source.resolve().as_uri(), query={"mode": "ro", "uri": "true"}
         )
@@ -177,11 +177,6 @@ def read_database(address: str, name: str | None, folder: Path) -> Grid:
         reason = str(getattr(error, "orig", error)).partition("\n")[0]
         fix = "Check the URL, that the database is running, and that its driver is installed."
         raise AskwellError(f"the database cannot be read: {reason}.", fix, source) from None
-
-
-def _must_exist(path: Path) -> None:
-    if not path.is_file():
-        raise AskwellError("there is no such file.", "Check the path.", path)
 
 
 def _pick(name: str | None, names: list[str], what: str, source: str | Path) -> str:

@@ -1,18 +1,16 @@
 """A caller who follows a script, whichever questions the strategy chooses to ask."""
 
 from collections import Counter
-from typing import Any
 
 from askwell.language.context import Context
 from askwell.language.turns import read_turn
 from askwell.runtime.agent import Agent
 from askwell.runtime.conversation import Conversation
 from askwell.runtime.scripts.reading import Say, Script
-from askwell.task.acts import Act
+from askwell.task.acts import Act, Turn
 from askwell.task.model import Row
 from askwell.task.values import as_text, fold
 
-Turn = dict[str, Any]
 YES, NO = {"text": "yes"}, {"text": "no"}
 
 

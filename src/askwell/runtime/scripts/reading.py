@@ -9,6 +9,7 @@ from pydantic import BeforeValidator, Field
 
 from askwell.errors import suggest
 from askwell.runtime.naming import flat_values, slots_by_name
+from askwell.task.acts import Turn
 from askwell.task.definitions import AnyCase, Definition, Text, Texts, validate
 from askwell.task.documents import Document, Where, read_yaml
 from askwell.task.model import Task
@@ -41,7 +42,7 @@ class Say(Definition):
     def expand(cls, given: Any) -> Any:
         return {"text": given} if isinstance(given, str) else given
 
-    def turn(self) -> dict[str, Any]:
+    def turn(self) -> Turn:
         return self.model_dump(exclude_none=True) | ({} if self.dtmf else {"text": self.text or ""})
 
 
