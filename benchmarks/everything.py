@@ -99,14 +99,18 @@ class Bench:
 
     def compile(self, size):
         self.command(size, "train", "restaurant --dialogues 200")
-        self.command(size, "chat", "restaurant --simulate")
         self.command(size, "chat", "restaurant --json")
+        (self.root / size / "one.jsonl").write_text(
+            self.command(size, "chat", "restaurant --simulate --json")[1]
+        )
+        self.command(size, "measure", "restaurant one.jsonl")
 
     def measure(self, size, part):
         if part in INTERFACES:
             whole, printed = self.python(size, HERE / "_interfaces.py", part, "task.yaml")
-            *_, last = (found := json.loads(printed)).values()
-            last.setdefault("megabytes", whole["megabytes"])
+            found = json.loads(printed)
+            if part != "HTTP":  # which gives the server's memory, not the client's
+                next(iter(found.values()))["megabytes"] = whole["megabytes"]
             if part == "HTTP":
                 found["export"] = self.command(size, "export", "--db calls.db")[0]
             if part == "Python":
