@@ -51,7 +51,8 @@ COMMANDS = {
 ON_LOGS = ("import dstc2", "replay", "calibrate", "measure")
 INTERFACES = ("Python", "HTTP", "Pipecat", "LiveKit")
 NEED_A_STRATEGY = {"chat", "test", "eval", "explain", "report", "study", *INTERFACES}
-ON_SMALL_ONLY = ("Pipecat", "LiveKit")  # they only pass text along
+# The first is train, eval and explain over again, and the others only pass text along.
+ON_SMALL_ONLY = ("report", "Pipecat", "LiveKit")
 OTHERS = ("papers.py --quick", "serving.py --quick", "research.py --quick", "speech.py delay --quick")
 FIRST_PROMPT = "import askwell, os; print(askwell.load('task.yaml').start().opening.text); os._exit(0)"
 
@@ -126,10 +127,10 @@ class Bench:
         for part in parts:
             if (size == "calls" and part not in ON_LOGS) or (size != "small" and part in ON_SMALL_ONLY):
                 continue
-            print(f"{heading(size)}: {part}", file=sys.stderr, flush=True)
             try:
                 for name, figures in self.measure(size, part).items():
                     self.figures.setdefault(name, {})[size] = figures
+                    print(f"{heading(size)}: {name}: {duration(figures['seconds'])}", file=sys.stderr)
             except Failed as error:
                 self.failures.append(f"{part}, {heading(size)}: {error}")
 
