@@ -144,6 +144,12 @@ def test_the_shelf_is_used_while_it_is_sound_and_refilled_when_it_is_not(learnt,
     assert shelf.find_strategy(task, NOISE).to_bytes() == path.read_bytes()
 
 
+def test_a_shelf_that_cannot_be_written_does_not_stop_the_agent(learnt, path, monkeypatch):
+    monkeypatch.setattr(shelf, "cache_folder", lambda: path)
+    monkeypatch.setattr(shelf, "train", lambda *arguments, progress: train(*arguments, 100))
+    assert shelf.find_strategy(learnt[0], NOISE).name == "learnt"
+
+
 def test_a_misspelt_name_gets_the_right_one(learnt):
     with pytest.raises(AskwellError, match="handcrafted"):
         shelf.find_strategy(learnt[0], NOISE, "handcraftd")

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -41,7 +42,8 @@ def find_strategy(
     path = shelf_path(task, noise)
     try:
         return read_strategy(path, task)
-    except (FileNotFoundError, AskwellError):
+    except (OSError, AskwellError):
         strategy = train(task, noise, seed, progress=progress).strategy
-        strategy.save(path)
+        with suppress(OSError):  # with a full or read-only cache, it is learnt again next time
+            strategy.save(path)
         return strategy
