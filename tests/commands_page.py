@@ -11,8 +11,8 @@ OPENING = """\
 # Commands
 
 `askwell COMMAND --help` says the same as this page, which `python tests/commands_page.py` writes.
-An error goes to standard error, with a non-zero exit status. A command that needs a strategy which has not been
-learnt yet learns it, and keeps it in the cache folder (`ASKWELL_CACHE`, or the user's own).
+An error goes to standard error, with a non-zero exit status. A command that needs a strategy which has not
+been learnt yet learns it, and keeps it in the cache folder (`ASKWELL_CACHE`, or the user's own).
 
 Many commands share these:
 """
