@@ -10,7 +10,7 @@ from askwell.language.english.utterance import Utterance
 from askwell.language.english.words import is_foreign, word_set
 from askwell.language.nbest import by_meaning, merge, weigh
 from askwell.language.parsing import commands, consent, naming, topics
-from askwell.language.parsing.freetext import free_text
+from askwell.language.parsing.freetext import free_text, unasked
 from askwell.language.parsing.guessing import unlisted
 from askwell.language.parsing.keypad import read_keys
 from askwell.language.parsing.lexicon import Field, Lexicon
@@ -78,7 +78,9 @@ class Parser:
         acts = _understand(parse)
         if not acts and _is_aside(parse):
             return [{"act": "aside"}], []
-        return acts, [] if acts or parse.said(Sense.UNSURE, Sense.WAIT, Sense.ANY) else unlisted(parse)
+        if acts or parse.said(Sense.UNSURE, Sense.WAIT, Sense.ANY):
+            return acts, []
+        return [], unlisted(parse) or unasked(parse)
 
 
 def _understand(parse: Parse) -> list[Act]:
@@ -91,6 +93,8 @@ def _understand(parse: Parse) -> list[Act]:
     if goal and not goal.refused and goal.name != parse.question.goal:
         parse.wanted, parse.wanted_from = goal.name, goal.start
     requests = topics.details(parse, stretches)
+    if picks and picks[0]["act"] == "choose" and len(parse.question.listed) > 1:
+        requests = [request | {"row": picks[0]["value"]} for request in requests]
     # Asking about a row is not yet choosing it.
     undecided = requests or parse.said(Sense.UNSURE, Sense.MORE) or parse.words[0] in ENQUIRING
     acts = [act for act in picks if not (undecided and act["act"] == "choose")]

@@ -13,7 +13,9 @@ from askwell.task.model import ANY, Goal, Row, Slot, Task, Value
 
 _PLACES = ("First", "Second", "Third", "Fourth", "Fifth")
 # Columns that name a row, likeliest first.
-_NAMES = [re.compile(name) for name in ("name$|title$", ".*name$", ".*(id|number|code)$")]
+_NAMES = [
+    re.compile(name) for name in ("name$|title$", ".*name$", "(?!.*(post|zip|phone)).*(id|number|code)$")
+]
 # Keys of a commit's result that the caller will need again.
 _REFERENCE = re.compile(r"(\w+ )?(reference|ref|confirmation|code)( number| code)?")
 _TELLINGS = {
@@ -52,7 +54,7 @@ class _Speaker:
                 yield from self._help(same[-1], goal)
             if kind in ("greet", "bye", "pending", "failed", "handoff"):
                 yield self.prompts.say(kind, self.scene, goal)
-            elif kind in ("echo", "confirm"):
+            elif kind in ("echo", "confirm", "tell"):
                 yield from getattr(self, kind)(goal, same)
             else:
                 for act in same:
@@ -160,7 +162,16 @@ class _Speaker:
                 slot = self._slot(goal, next(iter(values))) if len(values) == 1 else None
                 yield self.prompts.say(name, self.scene, goal, slot, values=self._phrases(goal, values))
 
-    def tell(self, goal: Goal, act: Act) -> Iterator[str]:
+    def tell(self, goal: Goal, acts: list[Act]) -> Iterator[str]:
+        for _, run in groupby(acts, lambda act: act["slot"]):
+            first, *others = run
+            if others and all(act.get("value") == first.get("value") for act in others):
+                yield self._told(goal, first, "both" if len(others) == 1 else "all of them")
+                continue
+            for act in (first, *others):
+                yield self._told(goal, act, f"the {_place(act['row']).lower()}" if "row" in act else "")
+
+    def _told(self, goal: Goal, act: Act, rows: str) -> str:
         # A detail need not be a slot, but its prompt is found and filled in the same way.
         slot = self._slot(goal, act["slot"]) or Slot(act["slot"], ear.label(act["slot"]))
         value = ear.spoken_cell(act.get("value"), self.scene.today)
@@ -169,10 +180,9 @@ class _Speaker:
             fallback = "It {slot} at {value}." if slot.label in _VERBS_OF_TIME else "The {slot} are {value}."
         name = "tell" if value else "unknown"
         words = self.prompts.say(name, self.scene, goal, slot, fallback=fallback, value=value)
-        if isinstance(number := act.get("row"), int):
-            words = re.sub(r"^(The|It) ", lambda start: start[0].lower(), words)
-            words = f"For the {_place(number).lower()}, {words}"
-        yield words
+        if not rows:
+            return words
+        return f"For {rows}, " + re.sub(r"^(The|It) ", lambda start: start[0].lower(), words)
 
     def invalid(self, goal: Goal, act: Act) -> Iterator[str]:
         slot = self.prompts.slots[goal.name][act["slot"]]
@@ -202,11 +212,14 @@ class _Speaker:
 
     def _open(self, goal: Goal) -> str:
         scene, unfilled = self.scene, self._unfilled(goal)
-        names = ear.listed([f"the {ear.subject(slot)}" for slot in (unfilled or goal.slots)[:_NAMED_SLOTS]])
+        # Nobody can answer "tell me the parking", so a yes-or-no slot is named last, and as a question.
+        named = sorted(unfilled or goal.slots, key=lambda slot: slot.type == "yesno")[:_NAMED_SLOTS]
+        names = ear.listed([helping.topic(slot) for slot in named])
         if unfilled and scene.begun == goal.name and scene.values.get(goal.name):
             return self.prompts.say("onward", scene, goal, slots=names)
         # Only the very start of a call is "How can I help?".
-        fallback = "Please tell me {slots}." if scene.again or scene.values else None
+        later = scene.again or scene.values or self.prompts.task.order == "menu"
+        fallback = "Please tell me {slots}." if later else None
         fallback = fallback if unfilled else "What would you like to change?"
         return self.prompts.say("open", scene, goal, fallback=fallback, slots=names)
 

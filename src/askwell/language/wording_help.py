@@ -2,7 +2,15 @@
 
 from datetime import date
 
-from askwell.language.wording_values import amenity, is_statement, listed, spoken_value, subject
+from askwell.language.wording_values import (
+    amenity,
+    is_occasion,
+    is_quality,
+    is_statement,
+    listed,
+    spoken_value,
+    subject,
+)
 from askwell.task.acts import Act
 from askwell.task.model import Slot
 
@@ -17,7 +25,10 @@ def default_request(slot: Slot) -> str | None:
     if slot.type == "yesno":
         if is_statement(slot.label):
             return "{slot}: yes or no?"
-        return f"Do you need {amenity(slot.label).removesuffix(slot.label)}{{slot}}?"
+        if is_quality(slot.label):
+            return "Should it be {slot}?"
+        start = "Is it" if is_occasion(slot.label) else "Do you need"
+        return f"{start} {amenity(slot.label).removesuffix(slot.label)}{{slot}}?"
     if slot.type == "number" and slot.label in ("count", "quantity"):
         return "How many?"
     if slot.label in ("day", "date", "time"):
@@ -27,6 +38,15 @@ def default_request(slot: Slot) -> str | None:
             slot.label
         )
     return "What's the {slot}?"
+
+
+def topic(slot: Slot) -> str:
+    """What completes "Tell me ...": "the area", "whether you need parking"."""
+    if slot.type != "yesno" or is_statement(slot.label):
+        return f"the {subject(slot)}"
+    if is_quality(slot.label):
+        return f"whether it should be {slot.label}"
+    return f"whether {'it is' if is_occasion(slot.label) else 'you need'} {amenity(slot.label)}"
 
 
 def allowed(slot: Slot, today: date | None) -> str:

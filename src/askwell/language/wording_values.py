@@ -21,21 +21,30 @@ _PREPOSITIONS = {"from", "to", "on", "at", "in", "with", "near", "via", "by"}
 # What goes before a value of a slot with such a name, when the author has given no cue.
 _LEADS = {
     **dict.fromkeys(["origin", "departure"], "from "),
-    **dict.fromkeys(["airline", "company"], "with "),
+    **dict.fromkeys(["airline", "company", "teacher", "doctor", "stylist"], "with "),
     **dict.fromkeys(["area", "region", "city", "town"], "in "),
     "destination": "to ",
     "day": "on ",
-    "type": "",
+    **dict.fromkeys(["type", "activity", "animal", "treatment", "product", "item"], ""),
 }
 # Names that read well straight after a value: "thai food", "economy class".
-_KINDS = re.compile(r"food|cuisine|class|cabin|seating|seat|room|size|brand|location|airport|price ?range")
+_KINDS = re.compile(
+    r"level|flavou?r|food|cuisine|class|cabin|seating|seat|room|size|brand|location|airport|price ?range"
+)
 _QUARTERS = re.compile(r"(north|south|east|west|cent(re|er)|old town)( ?(east|west|side))?$", re.IGNORECASE)
 _UNCOUNTED = re.compile(r".*(ing|ance|age|internet|wi-?fi|breakfast|delivery|access)$")
-_VERB_PHRASE = re.compile(
-    r"(add|block|book|buy|cancel|change|check|close|delete|file|find|get|leave|look|lookup|make|open|order|pay|play"
-    r"|remove|rent|report|request|reserve|schedule|search|send|set|share|track|transfer|update) "
-    r"|\w+ (an?|the|my|your) "
+_QUALITY = re.compile(
+    r".*(friendly|free|\w{3}[ai]ble|urgent|direct|organic|vegan|vegetarian|automatic|electric)"
 )
+_OCCASION = re.compile(r"(first|repeat|return|round|one way) (visit|time|trip|order|journey)|emergency|gift")
+_VERB = re.compile(
+    r"(add|block|book|buy|cancel|change|check|close|delete|file|find|get|leave|list|look ?up|make|open"
+    r"|order|pay|play|remove|renew|rent|replace|report|request|reserve|reset|return|schedule|search|send"
+    r"|set ?up|set|share|track|transfer|update|verify) (.+)"
+)
+_VERB_PHRASE = re.compile(r"\w+ (an?|the|my|your) ")
+_MASS = re.compile(r".*\b(food|money|music|cash|help|advice|support|information|insurance|feedback)")
+_CALLERS_OWN = re.compile(r".*\b(balance|address|password|pin|status|details)")
 
 
 def listed(items: Sequence[str], last: str = "and") -> str:
@@ -50,7 +59,17 @@ def is_plural(noun: str) -> bool:
 
 def is_statement(name: str) -> bool:
     """Whether a yes-or-no slot's name is a claim, like "is member", and not a thing."""
-    return name.startswith(("is ", "has ", "wants ", "needs ")) or name.endswith("ed")
+    return name.startswith(("is ", "has ", "wants ", "needs ", "confirm ")) or name.endswith("ed")
+
+
+def is_quality(name: str) -> bool:
+    """Whether a yes-or-no slot's name is an adjective: "child friendly", "refundable"."""
+    return bool(_QUALITY.fullmatch(name))
+
+
+def is_occasion(name: str) -> bool:
+    """Whether a yes-or-no slot says what the matter is, like "first visit", and not what comes with it."""
+    return bool(_OCCASION.fullmatch(name))
 
 
 def counted(number: Value, plural: str) -> str:
@@ -79,11 +98,21 @@ def goal_name(goal: Goal) -> str:
     name = goal.label
     if _VERB_PHRASE.match(name.lower()):
         return f"to {name}"
-    return indefinite(name)
+    if action := _VERB.fullmatch(name):
+        verb, thing = action.groups()
+        if thing in ("status", "history", "details"):
+            return f"your {name}"
+        verb, thing = (thing, verb) if thing == "cancel" else (verb, thing)
+        return f"to {verb} {f'your {thing}' if _CALLERS_OWN.fullmatch(thing) else indefinite(thing)}"
+    return f"to {name}" if _VERB.match(name.lower()) else indefinite(name)
 
 
 def indefinite(name: str) -> str:
-    if is_plural(name) or re.match(r"(an?|the|to|some|your|my) ", name.lower()):
+    if (
+        is_plural(name)
+        or _MASS.fullmatch(name)
+        or re.match(r"(an?|the|to|some|your|my|for|in|out)\b", name.lower())
+    ):
         return name
     return f"{'an' if re.match(r'[aeio]|u(?!ni|s)', name.lower()) else 'a'} {name}"
 
@@ -145,12 +174,10 @@ def spoken_value(slot: Slot, value: Value, today: date | None) -> str:
 def phrase(goal: Goal, slot: Slot, value: Value, words: str) -> str:
     """A value with enough around it to tell which slot it fills: "from Porto", "4 people"."""
     name = slot.label
-    if value == ANY:
-        return f"with or without {amenity(name)}" if slot.type == "yesno" else f"any {subject(slot)}"
     if slot.type == "yesno":
-        if is_statement(name):
-            return f"{words} to {name}"
-        return f"with {amenity(name)}" if value else f"no {name}"
+        return _yes_or_no(name, value, words)
+    if value == ANY:
+        return f"any {subject(slot)}"
     if slot.type == "number":
         limit = {"at_least": "at least ", "at_most": "at most "}.get(slot.match, "")
         things = name.removeprefix("number of ")
@@ -169,6 +196,17 @@ def phrase(goal: Goal, slot: Slot, value: Value, words: str) -> str:
     if name.lower() in words.lower().split():
         return words
     return f"{words} {name}" if _KINDS.fullmatch(name) else f"{words} for the {name}"
+
+
+def _yes_or_no(name: str, value: Value, words: str) -> str:
+    if is_quality(name) or is_occasion(name):
+        claim = name if is_quality(name) else amenity(name)
+        return f"{claim} or not" if value == ANY else claim if value else f"not {claim}"
+    if value == ANY:
+        return f"with or without {amenity(name)}"
+    if is_statement(name):
+        return f"{words} to {name}"
+    return f"with {amenity(name)}" if value else f"no {name}"
 
 
 def subject(slot: Slot) -> str:

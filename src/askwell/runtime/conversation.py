@@ -110,10 +110,11 @@ class Conversation:
             step = self._agent.manager.hear(before.state, usable, today, unheard=interrupted)
 
             heard = usable[0].acts if usable else []
-            scene = scenes.scene_of(before, heard, step.acts, step.values, today, interrupted)
-            scenes.add_digits(scene, before, heard, step.acts, partial)
+            said = scenes.to_the_point(heard, step.acts)
+            scene = scenes.scene_of(before, heard, said, step.values, today, interrupted)
+            scenes.add_digits(scene, before, heard, said, partial)
             record = self._logged(turn, readings, step, interrupted).changed(confidences=confidences)
-            return self._answer(record, step, step.acts, scene)
+            return self._answer(record, step, said, scene)
 
     def listen(self, audio: str | Path | bytes) -> Turn:
         """Recognise a recording as the next turn, without taking it. `words` are those most likely said."""

@@ -50,6 +50,14 @@ def scene_of(
     return scene
 
 
+def to_the_point(heard: list[Act], acts: list[Act]) -> list[Act]:
+    """Without the other rows' details, if the caller asked about one of several on offer."""
+    rows = {act["row"] for act in heard if act["act"] == "request" and act.get("row")}
+    others = [act for act in acts if act["act"] == "tell" and act.get("row") not in rows]
+    is_told = any(act["act"] == "tell" and act not in others for act in acts)
+    return [act for act in acts if act not in others] if is_told else acts
+
+
 def add_digits(scene: Scene, before: Record, heard: list[Act], acts: list[Act], partial: Act | None) -> None:
     """Go on from a partial string of digits, if the agent is still asking for that slot."""
     if partial and acts and acts[-1]["act"] == "request" and acts[-1].get("slot") == partial["slot"]:

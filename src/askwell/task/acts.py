@@ -19,7 +19,7 @@ CALLER_ACTS: Mapping[str, tuple[str, ...]] = {
     "affirm": (),
     "deny": ("slot", "value"),
     "choose": ("value",),
-    "request": ("slot",),
+    "request": ("slot", "row"),
     "want": (),
     **dict.fromkeys(["more", "repeat", "help", "restart", "cancel", "human", "bye", "aside"], ()),
 }
@@ -140,9 +140,9 @@ def _check_field(kind: str, field: str, content: Any) -> None:
             raise AskwellError(f"{field} is empty.", f"Give {field[:-1]} instead.")
         for item in content:
             _check_field(kind, field[:-1], item)
-    elif kind == "choose" and field == "value":
+    elif (kind, field) in (("choose", "value"), ("request", "row")):
         if type(content) is not int or not 1 <= content < 2**31:
-            raise AskwellError("the value of choose must be a whole number from 1.", "The first row is 1.")
+            raise AskwellError(f"the {field} of {kind} must be a whole number from 1.", "The first row is 1.")
     elif field in ("value", "near"):
         if not isinstance(content, str | int | float):
             raise AskwellError(

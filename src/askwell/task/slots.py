@@ -34,7 +34,7 @@ def build_slot(document: Document, where: Where, given: SlotDefinition, grid: Gr
     values = _listed_values(document, (*where, "values"), given.values)
     slot = Slot(
         name=name,
-        label=given.label or spoken(name),
+        label=given.label or _label(name, given.type),
         type=given.type,
         values=tuple(value for value in values if fold(value) != ANY),
         listed=given.type != "choice" or bool(values),
@@ -63,6 +63,13 @@ def build_slot(document: Document, where: Where, given: SlotDefinition, grid: Gr
     if low is not None and high is not None and "today" not in (low, high) and low > high:  # type: ignore[operator]
         raise document.error((*where, "min"), f"{name} has a min above its max.", "Swap or correct them.")
     return replace(slot, min=low, max=high, synonyms=_synonyms(document, (*where, "synonyms"), slot))
+
+
+def _label(name: str, kind: str) -> str:
+    """A slot's name as a person would say it."""
+    words = spoken(name).replace("pricerange", "price range")
+    numbered = kind == "digits" and words.endswith(("phone", "mobile", "account"))
+    return f"{words} number" if numbered else words
 
 
 def _listed_values(document: Document, where: Where, values: list[str]) -> list[str]:

@@ -149,7 +149,7 @@ def _numbers(parse: Parse, fields: list[Field]) -> Iterator[Mention]:
                 numeral or asked or field.is_headcount or parse.words[start] == "a"
             ) and not _counts_another(parse, end, field):
                 others = (other for other in fields if other is not field and other.goal == field.goal)
-                rivals = not _is_in_play(parse, field) or any(
+                rivals = field.goal not in parse.goals_in_play() or any(
                     allowed(other, [number], parse.question.today) for other in others
                 )
                 yield of_readings(
@@ -163,13 +163,6 @@ def _numbers(parse: Parse, fields: list[Field]) -> Iterator[Mention]:
             yield from _only_when_asked(parse, field)
 
 
-def _is_in_play(parse: Parse, field: Field) -> bool:
-    """Whether the slot's goal is in focus, or the turn names it or one of its values."""
-    goals = {other.goal for _, _, listed in parse.listed for each in listed for other in each.fields}
-    goals |= {topic.goal for _, _, topics in parse.topics for topic in topics if not topic.column}
-    return field.goal == parse.question.goal or field.goal in goals
-
-
 def _counts_days(field: Field) -> bool:
     return not {"day", "night"}.isdisjoint(map(singular, field.words))
 
@@ -177,7 +170,7 @@ def _counts_days(field: Field) -> bool:
 def _is_count(parse: Parse, start: int, end: int, rivals: bool) -> bool:
     """Whether a number with no cue is a value: "six of them", or "three pizzas" if only one slot counts."""
     if _before_noun(parse, end):
-        return not rivals
+        return not (rivals or parse.is_house_number(start))
     # "One" is so often a pronoun that in mid-sentence it needs a cue.
     return start == 0 or parse.words[start - 1] in ("just", "only") or not _is_spelt_one(parse, start, end)
 

@@ -29,6 +29,8 @@ BEFORE_VERB = word_set("like want need have how able wish love prefer trying hop
 NO_NAME = word_set("what why how which where who you not i want need is are")
 PARTICLES = word_set("de del della la le van von der den da di du bin al el and of y")
 NAMES_TOO = word_set("will may an love")
+EMAIL = re.compile(r"(?<![\w.+'-])[\w.+'-]+@[\w-]+(?:\.[\w-]+)+")
+SIGNS = {"at": "@", "dot": ".", "dash": "-", "hyphen": "-", "underscore": "_"}
 
 Span = tuple[int, int]
 
@@ -53,9 +55,38 @@ def free_text(parse: Parse, stretches: list[Stretch]) -> list[Act]:
         parse.forget([each for each in parse.phrases if each.start < end and start < each.end])
         parse.take(start, end)
     return [
-        field.act("inform", value=_written(parse, *span), span=parse.utterance.span(*span))
+        field.act("inform", value=_value(parse, field, *span), span=parse.utterance.span(*span))
         for field, span in sorted(spans.items(), key=lambda pair: pair[1])
     ]
+
+
+def unasked(parse: Parse) -> list[Act]:
+    """A bare word or two to the open question is perhaps the first thing that it named."""
+    question = parse.question
+    if question.kind != "request" or question.asked or question.goal is None:
+        return []
+    fields = (
+        parse.lexicon.fields[question.goal, slot.name] for slot in parse.lexicon.goals[question.goal].slots
+    )
+    first = next((field for field in fields if field not in question.held), None)
+    end = len(parse.words)
+    if not first or first.slot.type != "text" or first.slot.when or not _is_short(first):
+        return []
+    if end > 3 or len(parse.unexplained()) < end or not EVERYDAY.isdisjoint(parse.words):
+        return []
+    if not all(map(str.isalpha, parse.words)):
+        return []
+    return [first.act("inform", value=_written(parse, 0, end), near=True, span=parse.utterance.span(0, end))]
+
+
+def _value(parse: Parse, field: Field, start: int, end: int) -> str:
+    """An email address is kept whole, whatever words it is made of, and one that is spoken is written out."""
+    if {"email", "mail"}.isdisjoint(field.words):
+        return _written(parse, start, end)
+    typed = EMAIL.findall(parse.utterance.text)
+    words = _written(parse, start, end)
+    joined = "".join(SIGNS.get(word, word) for word in words.lower().split())
+    return typed[-1] if typed else joined if EMAIL.fullmatch(joined) else words
 
 
 def _is_short(field: Field) -> bool:
@@ -68,6 +99,10 @@ def _introduced(parse: Parse, field: Field, stretches: list[Stretch]) -> Span | 
     starts = [start for mark in marks if (start := _after_cue(parse, mark, stretches))]
     if PERSONS.issuperset(field.words) and field is not parse.question.requested:
         starts += [index for index in parse.unexplained() if parse.utterance.word(index - 1) == "under"]
+    if "address" in field.words and "email" not in field.words and field.goal in parse.goals_in_play():
+        starts += [
+            i for i in range(len(parse.words)) if parse.is_house_number(i) and not parse.question.asked
+        ]
     for start in starts:
         whole = field is parse.question.requested and not _is_short(field)
         end = len(parse.words) if whole else _end_of_clause(parse, field, start, stretches)
@@ -110,7 +145,9 @@ def _answer(parse: Parse, field: Field, stretches: list[Stretch], limit: int) ->
     objects = parse.said(Sense.REPAIR, Sense.WRONG, Sense.NO)
     otherwise = any(phrase.sense not in OPENERS or phrase.sense is Sense.WRONG for phrase in parse.phrases)
     otherwise = otherwise or any(objects or _is_cued(each) for each in stretches)
-    if (otherwise and not parse.unexplained()) or (_is_short(field) and _is_interrupted(parse)):
+    if otherwise and not parse.unexplained():
+        return None
+    if _is_short(field) and (_is_interrupted(parse) or _asks_for_goal(parse)):
         return None
     start = 0
     for phrase in parse.said(*OPENERS):
@@ -131,6 +168,14 @@ def _answer(parse: Parse, field: Field, stretches: list[Stretch], limit: int) ->
 
 def _is_interrupted(parse: Parse) -> bool:
     return any(not phrase.alone for phrase in parse.said(*INTERRUPTIONS))
+
+
+def _asks_for_goal(parse: Parse) -> bool:
+    """Whether the turn is no more than another goal's name of several words: "leave a message"."""
+    return not parse.unexplained() and any(
+        end - start > 1 and not topics[0].column and topics[0].goal != parse.question.goal
+        for start, end, topics in parse.topics
+    )
 
 
 def _opens_answer(parse: Parse, phrase: Phrase) -> bool:
@@ -227,6 +272,8 @@ def _is_plausible(parse: Parse, field: Field, start: int, end: int) -> bool:
         return bool(words)
     asks = parse.utterance.text.rstrip().endswith("?") and not (start > 0 and _is_capital(parse, start))
     if _is_short(field) and (len(words) > MAX_SHORT_WORDS or (asks and len(parse.words) > 2)):
+        return False
+    if "name" in field.words and all(map(str.isdigit, words)) and len("".join(words)) > 4:
         return False
     if PERSONS.issuperset(field.words):
         lower = [word for index, word in enumerate(words, start) if not _is_capital(parse, index)]

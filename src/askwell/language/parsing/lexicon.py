@@ -23,6 +23,7 @@ TRUTHS = {"yes": True, "true": True, "no": False, "false": False}
 # Words of a name that say nothing of what it names.
 EMPTY = FRAME | {"number", "num", "count", "service", "offers", "allowed", "required", "wanted", "per"}
 PERSONAL = frozenset({"name", "surname", "firstname", "lastname", "who", "recipient", "contact"})
+DETERMINERS = ("a", "an", "the", "my", "our", "some")
 
 
 @dataclass(eq=False)
@@ -87,6 +88,7 @@ class Lexicon:
         self.task = task
         self.goals = {goal.name: goal for goal in task.goals}
         self.order = {name: place for place, name in enumerate(self.goals)}
+        self.goal_words = {goal.name: set(_name_words(goal.label)) - FRAME for goal in task.goals}
         self.fields = {
             (goal.name, slot.name): _field(goal, slot) for goal in task.goals for slot in goal.slots
         }
@@ -140,15 +142,14 @@ class Lexicon:
         shared = Counter(word for words in names.values() for word in set(words))
         for goal in self.task.goals:
             words = names[goal.name]
-            for phrase in (words, *map(words_of, goal.cues)):
+            for phrase in (words, *_with_determiners(words), *map(words_of, goal.cues)):
                 self.topics.add(phrase, Topic(goal.name, None, NAME))
                 self._known.update(phrase)
             for word in set(words):
                 verbs = next((verbs for verbs in english.GOAL_VERBS if word in verbs), None)
                 for form in verbs or {word} - FRAME:
-                    self.topics.add(
-                        [form], Topic(goal.name, None, (HINT if verbs else WORDING) / shared[word])
-                    )
+                    weight = HINT + TIE_BREAK * (form == word) if verbs else WORDING
+                    self.topics.add([form], Topic(goal.name, None, weight / shared[word]))
             columns = [(column, column) for column in goal.details]
             columns += [
                 (slot.name, name) for slot in goal.slots if slot.column for name in (slot.name, slot.label)
@@ -159,6 +160,14 @@ class Lexicon:
             for column, cues in goal.detail_cues.items():
                 for cue in cues:
                     self.topics.add(words_of(cue), Topic(goal.name, column, NAME))
+
+
+def _with_determiners(words: list[str]) -> Iterator[list[str]]:
+    """The goal `cancel_order` is asked for as "cancel my order"."""
+    if len(words) > 1:
+        rest = words[1 + (words[1] in DETERMINERS) :]
+        # In mid-call, "cancel the order" is about the one being made.
+        yield from ([words[0], word, *rest] for word in DETERMINERS if (words[0], word) != ("cancel", "the"))
 
 
 def _field(goal: Goal, slot: Slot) -> Field:

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from itertools import takewhile
 from typing import NamedTuple
 
 from askwell.language.context import Context
@@ -17,6 +18,7 @@ LEAD_REACH, NAME_REACH = 6, 3  # in words
 LINKS = word_set("is as the my our for will be")  # between a value and its slot's name
 DETERMINERS = word_set("the my our his her their about around")  # between a preposition and its value
 EVERYTHING = word_set("any anything anywhere anytime anyone all everything")
+STREETS = word_set("street st road rd lane avenue ave drive crescent gardens boulevard")
 DENYING_PAIRS = {"other than", "rather than", "instead of", "apart from", "away from"}
 QUESTION = re.compile(
     r"^(?:.*\b(?:and|also|but) |ok |so |yes )?"
@@ -110,6 +112,21 @@ class Parse:
 
     def is_topical(self, field: Field) -> bool:
         return field.goal in (self.question.goal, self.wanted)
+
+    def goals_in_play(self) -> set[str | None]:
+        """The goal in focus, and those that the turn names, or names a value of."""
+        goals = {field.goal for _, _, listed in self.listed for each in listed for field in each.fields}
+        goals |= {topic.goal for _, _, topics in self.topics for topic in topics if not topic.column}
+        return {self.question.goal, *goals}
+
+    def is_house_number(self, index: int) -> bool:
+        """As in "5 High Street"."""
+        if not self.words[index].isdigit() or index + 1 in self.after_number:
+            return False
+        name = list(
+            takewhile(lambda word: word not in FRAME and word.isalpha(), self.words[index + 1 : index + 4])
+        )
+        return not STREETS.isdisjoint(name[1:]) and name[0] not in ("am", "pm", "oclock")
 
     def forget(self, phrases: list[Phrase]) -> None:
         self.phrases = [phrase for phrase in self.phrases if phrase not in phrases]

@@ -13,7 +13,7 @@ from askwell.language.parsing.parse import Parse, Question
 from askwell.task.acts import Act
 from askwell.task.model import Row
 
-AFTER_POSITION = FRAME | word_set("1 option choice please sounds looks seems works thanks thank")
+AFTER_POSITION = FRAME | word_set("1 ones option choice please sounds looks seems works thanks thank")
 BEFORE_POSITION = word_set("number option choice")
 BEFORE_DAY = frozenset({"on", *WEEKDAYS, *MONTHS})
 AROUND_NUMBER = word_set("please ok yes i will take")

@@ -29,13 +29,7 @@ def segment(parse: Parse) -> list[Stretch]:
     """The values, in the order said. The phrases are left in the parse."""
     listed = (each for start, end, values in parse.listed for each in of_listed(parse, start, end, values))
     mentions = list(credible(parse, (*listed, *figure_mentions(parse))))
-    # A goal such as "cancel a booking" is no command.
-    goals = [(start, end) for start, end, topics in parse.topics if end - start > 1 and not topics[0].column]
-    phrases = [
-        phrase
-        for phrase in find_phrases(parse.utterance)
-        if not any(start <= phrase.start and phrase.end <= end for start, end in goals)
-    ]
+    phrases = [phrase for phrase in find_phrases(parse.utterance) if not _names_goal(parse, phrase)]
     # Nor is "customer support" a wish for a person, if Support is among the answers.
     answers = {m.end for m in mentions if m.field is parse.question.requested and m.field.slot.values}
     phrases = [phrase for phrase in phrases if phrase.sense is not Sense.HUMAN or phrase.end not in answers]
@@ -45,6 +39,14 @@ def segment(parse: Parse) -> list[Stretch]:
         parse.taken = taken
         stretches = _longest_first(parse, mentions + near, phrases)
     return stretches
+
+
+def _names_goal(parse: Parse, phrase: Phrase) -> bool:
+    """A goal such as "cancel a booking" is no command. At the menu, "cancel" alone names it."""
+    goals = [(start, end) for start, end, topics in parse.topics if not topics[0].column]
+    if parse.question.kind == "menu" and phrase.sense is Sense.CANCEL:
+        return any(start == phrase.start for start, _ in goals)
+    return any(end - start > 1 and start <= phrase.start and phrase.end <= end for start, end in goals)
 
 
 def _longest_first(parse: Parse, mentions: list[Mention], phrases: list[Phrase]) -> list[Stretch]:

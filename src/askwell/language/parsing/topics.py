@@ -41,6 +41,10 @@ def named_goal(parse: Parse) -> NamedGoal | None:
                 refused.add(goal)
     if not scores:
         return None
+    for goal in scores if question.kind == "menu" else ():
+        # "Cancel my dog's appointment" has every word of that goal's name, if not in a row.
+        words = parse.lexicon.goal_words[goal]
+        scores[goal] += NAME * (len(words) > 1 and words.issubset(parse.words))
     best = max(scores, key=lambda goal: (goal not in refused, scores[goal], goal == question.goal))
     if question.goal in goals and best != question.goal:
         done = parse.lexicon.task.order == "sequence" and goals.index(best) < goals.index(question.goal)
@@ -64,7 +68,7 @@ def details(parse: Parse, stretches: list[Stretch]) -> list[Act]:
     given = {(mention.field.goal, mention.field.slot.name) for each in stretches for mention in each.mentions}
     named: dict[Column, dict[tuple[int, int], float]] = defaultdict(dict)
     for start, end, topics in parse.topics:
-        if not parse.is_free(start, end) or parse.is_value(start - 1) or parse.is_value(end):
+        if not parse.is_free(start, end) or any(each.end == start or each.start == end for each in stretches):
             continue
         for topic in topics:
             if (

@@ -1,0 +1,121 @@
+"""A menu whose goals are named as actions, with nothing reworded: what is heard, and what is said."""
+
+from datetime import datetime
+
+import pytest
+
+from askwell.language.context import Context
+from askwell.language.understanding import Parser
+from askwell.language.wording import Wording
+from askwell.task.loading import load_task
+
+TASK = """
+order: menu
+goals:
+  book_appointment:
+    cues: [appointment]
+    slots:
+      pet_name: {type: text}
+      first_visit: {type: yesno}
+      animal: [dog, cat]
+      phone: {type: digits}
+  cancel_appointment:
+    slots: {email: {type: text}}
+  order_food:
+    slots:
+      bags: {type: number}
+      grain_free: {type: yesno}
+      address: {type: text}
+  leave_message:
+    slots: {message: {type: text}}
+  check_balance:
+    slots: {account: {type: digits}}
+  order_status:
+    slots: {reference: {type: digits}}
+"""
+
+
+@pytest.fixture(scope="module")
+def task(tmp_path_factory):
+    path = tmp_path_factory.mktemp("desk") / "desk.yaml"
+    path.write_text(TASK)
+    return load_task(path)
+
+
+def menu(task):
+    return {"act": "menu", "goals": [goal.name for goal in task.goals]}
+
+
+def hear(task, asked, words):
+    now = datetime(2030, 3, 13)
+    context = Context.asking(task, asked, now) if asked else Context(None, [menu(task)], now)
+    readings = Parser(task)(words, context)
+    return readings[0].acts if readings else []
+
+
+def values(acts):
+    return {act["slot"]: act["value"] for act in acts if act["act"] == "inform"}
+
+
+@pytest.mark.parametrize(
+    ("asked", "words", "goal"),
+    [
+        (None, "I want to cancel my appointment", "cancel_appointment"),
+        (None, "cancel the vet's appointment", "cancel_appointment"),
+        (None, "cancel", "cancel_appointment"),
+        (None, "I'd like to book", "book_appointment"),
+        ("bags", "cancel my appointment", "cancel_appointment"),
+        ("pet_name", "leave a message", "leave_message"),
+    ],
+)
+def test_a_goal_is_named_as_people_say_it(task, asked, words, goal):
+    assert hear(task, asked, words) == [{"act": "want", "goal": goal}]
+
+
+def test_the_appointment_being_made_can_still_be_cancelled(task):
+    assert hear(task, "animal", "cancel the appointment") == [{"act": "cancel"}]
+
+
+@pytest.mark.parametrize(
+    ("asked", "words", "expected"),
+    [
+        ("email", "a@example.com", {"email": "a@example.com"}),
+        ("email", "it's my.name@example.com, thanks", {"email": "my.name@example.com"}),
+        ("email", "ann dot lee at example dot com", {"email": "ann.lee@example.com"}),
+        ("pet_name", "07700 900123", {"phone": "07700900123"}),
+        ("order_food", "3 sent to 5 High Street", {"bags": 3, "address": "5 High Street"}),
+        ("book_appointment", "Biscuit", {"pet_name": "Biscuit"}),
+        ("book_appointment", "what now", {}),
+    ],
+)
+def test_free_text_takes_its_own_words_and_no_others(task, asked, words, expected):
+    assert values(hear(task, asked, words)) == expected
+
+
+def test_a_name_that_nobody_asked_for_alone_is_checked(task):
+    assert hear(task, "book_appointment", "Biscuit")[0]["near"]
+
+
+def test_the_menu_is_english(task):
+    assert Wording(task)([menu(task)]) == (
+        "What would you like: to book an appointment, to cancel an appointment, to order food, "
+        "to leave a message, to check your balance or your order status?"
+    )
+
+
+@pytest.mark.parametrize(
+    ("goal", "act", "words"),
+    [
+        (
+            "book_appointment",
+            {"act": "request"},
+            "Please tell me the pet name, the animal, the phone number and whether it is a first visit.",
+        ),
+        ("book_appointment", {"act": "request", "slot": "first_visit"}, "Is it a first visit?"),
+        ("book_appointment", {"act": "echo", "slot": "first_visit", "value": False}, "Not a first visit."),
+        ("order_food", {"act": "request", "slot": "grain_free"}, "Should it be grain free?"),
+        ("order_food", {"act": "echo", "slot": "grain_free", "value": True}, "Grain free."),
+    ],
+)
+def test_default_prompts_fit_the_slots_name(task, goal, act, words):
+    assert Wording(task)([{"goal": goal, **act}]) == words
