@@ -102,6 +102,24 @@ def test_a_private_value_is_judged_but_not_kept(bookings):
     assert not any(b"0777123456" in path.read_bytes() for path in folder.path.rglob("*") if path.is_file())
 
 
+def test_a_private_value_that_the_line_loses_is_not_kept_as_a_transcript(bookings):
+    folder = bookings(garble=1)
+    with serving(create_study_app(folder)) as client:
+        # The key settles the garbling, and this one loses the first word.
+        reply = post(client, f"/conversations/{call(client)['id']}/turns?noise=1", {"text": PHONE}, "26")
+    assert reply["heard"]["text"] == "" and not list(folder.path.glob("turns/*"))
+
+
+def test_a_value_that_fits_two_slots_does_not_stop_the_report(tmp_path):
+    folder = begin(tmp_path, load_task("flights"))
+    with serving(create_study_app(folder)) as client:
+        reply = say(client, call(client), {"text": "Porto"})
+        assert reply["acts"][-1]["act"] == "which"
+        post(client, f"/conversations/{reply['id']}/hangup", {})
+        post(client, "/study/state", ME)
+    assert publish(folder)["all"]["calls"]["handcrafted"] == 1
+
+
 def test_a_call_is_stopped_at_the_third_identical_reply(bookings):
     folder = bookings(stop_after=3)
     with serving(create_study_app(folder)) as client:

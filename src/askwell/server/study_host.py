@@ -10,7 +10,7 @@ from askwell.analysis.study.design import QUESTIONS, Study
 from askwell.analysis.study.folder import Call, Folder, Participant
 from askwell.errors import AskwellError
 from askwell.files import write_whole
-from askwell.runtime.privacy import MASK
+from askwell.runtime.privacy import MASK, Privacy
 from askwell.runtime.storage.records import Json
 from askwell.server.conversations import Conversations
 from askwell.server.ledger import Receipt
@@ -24,12 +24,8 @@ class Host:
     """Only one request of a participant's is dealt with at a time: hold their `lock`."""
 
     def __init__(self, study: Study, folder: Folder, conversations: Conversations) -> None:
-        self.study, self.design, self._folder, self._conversations = (
-            study,
-            study.design,
-            folder,
-            conversations,
-        )
+        self.study, self.design = study, study.design
+        self._folder, self._conversations = folder, conversations
         self._people = {person.key: person for person in folder.participants()}
         self._owners = {call.id: person for person in self._people.values() for call in person.calls}
         self._locks: dict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
@@ -110,16 +106,17 @@ class Host:
         call, now = person.calls[-1], datetime.now(UTC)
         if call.id != reply["id"] or call.log:
             return reply | {"outcome": reply["outcome"] or "hangup"}
-        call.seconds, call.latest = (
-            call.seconds + min((now - call.latest).total_seconds(), LONGEST_PAUSE),
-            now,
-        )
+        call.seconds += min((now - call.latest).total_seconds(), LONGEST_PAUSE)
+        call.latest = now
         # Judged now, while private values can still be read.
         self._judge(person, reply)
-        turns = (await self._conversations.read(call.id)).call.log()["turns"]
+        _, agent, live = await self._conversations.read(call.id)
+        turns = live.log()["turns"]
         path = self._folder.turn_file(person.number, len(person.calls), len(turns), suffix)
-        if original is not None and MASK not in str(turns[-1]["caller"]) and not path.exists():
-            write_whole(path, original)
+        if original is not None and not path.exists():
+            typed = original.decode() if suffix == ".txt" else ""
+            if not _may_be_private(agent.privacy, turns[-1], typed):
+                write_whole(path, original)
         if limit := self.design.setting.stop_after:
             recent = (await self._conversations.replies(call.id))[-limit:]
             call.stopped = len(recent) == limit and len({_action(each) for each in recent}) == 1
@@ -159,6 +156,12 @@ class Host:
             call.log = log | {"last": {"agent": last["acts"], "prompt": last["text"]}}
             self._folder.save(person)
         return call
+
+
+def _may_be_private(privacy: Privacy, logged: Json, typed: str) -> bool:
+    """The log masks what was heard, and the line may have lost the very words that were private."""
+    asked = any(act["act"] == "request" and act.get("slot") in privacy.slots for act in logged["agent"])
+    return asked or MASK in str([logged["caller"], privacy.turn({"text": typed}, [], logged["agent"], [])])
 
 
 def _key(secret: str) -> str:

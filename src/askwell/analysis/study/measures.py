@@ -123,12 +123,12 @@ def _words(text: str) -> list[str]:
 
 
 def _keywords(readings: list[Reading], goal: str | None) -> dict[Keyword, float | None]:
-    """The values of the best reading, with their confidence."""
+    """The values of the best reading, with their confidence. One that must be asked about is not yet one."""
     acts, confidence = readings[0] if readings else ([], None)
     return {
         (act.get("goal", goal), act["slot"], act["value"]): act.get("confidence", confidence)
         for act in acts
-        if act["act"] == "inform" and "value" in act
+        if act["act"] == "inform" and {"slot", "value"} <= act.keys()
     }
 
 
