@@ -10,8 +10,8 @@ from askwell.analysis.study.design import QUESTIONS, Request, Setting, plan
 from askwell.analysis.study.folder import Folder
 from askwell.analysis.study.page import publish
 from askwell.errors import AskwellError
-from askwell.server.study import create_study_app
-from askwell.server.study_simulation import simulate
+from askwell.server.study.app import create_study_app
+from askwell.server.study.simulation import simulate
 from askwell.slotfilling.noise import load_noise
 from askwell.slotfilling.strategy import SIMPLEST, Strategy, handcrafted
 from askwell.task.loading import examples, load_task

@@ -61,7 +61,8 @@ def command(
         require(library, "server")
     from askwell.analysis.study.design import Request, Setting, find_strategies, plan
     from askwell.papers.thesis.study import thesis_study  # also makes its models known, for a stored study
-    from askwell.server import running, study, study_simulation
+    from askwell.server import running
+    from askwell.server.study import app, simulation
 
     setting = Setting(
         spoken=spoken, record=record, garble=garble, stop_after=stop_after, simulated=bool(simulate)
@@ -92,7 +93,7 @@ def command(
     if simulate:
         prepare()
         with progress_bar() as progress:
-            study_simulation.simulate(folder, simulate, seed, progress)
+            simulation.simulate(folder, simulate, seed, progress)
         return _report(folder, as_json)
     with running.listen(host, port, token) as listener:
         prepare()
@@ -103,7 +104,7 @@ def command(
         typer.echo(
             f"The study is kept in {folder.path}. For its results, run it again with --report.", err=True
         )
-        running.run(study.create_study_app(folder, token), listener)
+        running.run(app.create_study_app(folder, token), listener)
 
 
 def _report(folder: Any, as_json: bool) -> None:

@@ -11,7 +11,7 @@ from askwell.analysis.study.design import Study
 from askwell.analysis.study.folder import Folder
 from askwell.errors import AskwellError
 from askwell.runtime.storage.records import Json
-from askwell.server.study import create_study_app
+from askwell.server.study.app import create_study_app
 
 
 def simulate(

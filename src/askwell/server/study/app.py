@@ -13,7 +13,7 @@ from askwell.server import bodies, routes, talking
 from askwell.server.app import PAGE, create_app
 from askwell.server.limits import RATE
 from askwell.server.refusals import Refusal
-from askwell.server.study_host import Host
+from askwell.server.study.host import Host
 
 IDLE = 7 * 24 * 3600.0  # seconds for which a participant may come back to a call
 _SUFFIXES = {"audio/webm": ".webm", "audio/ogg": ".ogg", "audio/mp4": ".m4a", "audio/wav": ".wav"}

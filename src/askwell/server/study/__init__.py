@@ -1,0 +1,1 @@
+"""Serves a study to its participants, real or simulated."""
