@@ -57,6 +57,7 @@ def test_a_gzipped_log_reads_the_same_unless_it_is_cut_short(tmp_path):
     [
         (LINES[0][:-9], "not JSON"),
         ("[" * 100_000 + "{" + '"a":{' * 100_000, "not JSON"),
+        (LINES[0].replace("restaurant", "taxi"), "about taxi, a goal that the task lacks"),
         ("7", "no list of turns"),
         ('{"version": 2, "turns": []}', "format 2"),
         ('{"today": "soon", "turns": []}', "not a date"),
@@ -88,7 +89,7 @@ def test_acts_that_are_not_askwells_are_left_out(tmp_path):
         {"act": "play_jingle"},
         {"act": "confirm", "slot": "colour", "value": "red"},
         {"act": "echo", "slot": "food"},
-        {"act": "Request", "slot": "people", "barge_in": True},
+        {"act": "Request", "slot": "PEOPLE ", "barge_in": True},
     ]
     (call,) = read(tmp_path, json.dumps({"turns": [TURN | {"agent": agent}]}))
     assert call.turns[0].agent == [{"act": "request", "goal": "booking", "slot": "people"}]
@@ -119,7 +120,7 @@ AGENT_ACTS = st.fixed_dictionaries(
             ]
         )
     },
-    optional={"goal": st.sampled_from(["restaurant", "booking", 3]), "slot": NAMES | ANYTHING}
+    optional={"goal": st.sampled_from(["restaurant", "booking"]), "slot": NAMES | ANYTHING}
     | dict.fromkeys(["value", "values", "slots", "rows", "goals"], ANYTHING),
 )
 WORDS = st.sampled_from(["yes", "no", "thai", "the first", "four", "0123", "what's the phone", "bye", "***"])

@@ -10,11 +10,12 @@ from datetime import date
 from pathlib import Path
 from typing import Any, NamedTuple, TextIO
 
-from askwell.errors import AskwellError
+from askwell.errors import AskwellError, suggest
 from askwell.runtime.hearing import tidied
 from askwell.runtime.privacy import MASK
 from askwell.task.acts import Act, check_acts, check_turn
 from askwell.task.model import Task
+from askwell.task.spelling import fold
 from askwell.task.values import read_date
 
 VERSION = 1
@@ -109,6 +110,9 @@ class _CallReader:
     def __init__(self, task: Task) -> None:
         self.task = task
         self.slots = {goal.name: {slot.name for slot in goal.slots} for goal in task.goals}
+        self._names = {name for goal, slots in self.slots.items() for name in (goal, *slots)}
+        self._folded = {fold(name): name for name in sorted(self._names)}
+        self._goals_named: set[str] = set()  # by the agent, in the call at hand
 
     def call(self, record: Any, number: int) -> LoggedCall:
         if not isinstance(record, dict) or not isinstance(record.get("turns"), list):
@@ -125,13 +129,18 @@ class _CallReader:
         name = number if record.get("id") is None else record["id"]
         if not isinstance(name, str | int):
             raise AskwellError("id must be a string or a whole number.", "Put it in quotes.")
-        turns, goal = [], self.task.goals[0].name
+        turns, goal, self._goals_named = [], self.task.goals[0].name, set()
         for place, logged in enumerate(record["turns"], 1):
             try:
                 turns.append(self._turn(logged, goal))
             except AskwellError as error:
                 raise AskwellError(f"in turn {place}, {error.cause}", error.fix) from None
             goal = turns[-1].agent[-1].get("goal", goal) if turns[-1].agent else goal
+        if self._goals_named and self._goals_named.isdisjoint(self.slots):
+            other = min(self._goals_named)[:100]
+            raise AskwellError(
+                f"this call is about {other}, a goal that the task lacks.", suggest(other, self.slots)
+            )
         last = record.get("last")
         closing = self._agent(last.get("agent") if isinstance(last, dict) else last, goal)
         return LoggedCall(
@@ -163,6 +172,9 @@ class _CallReader:
             masked=masked or hidden,
         )
 
+    def _spelt(self, name: str) -> str:
+        return name if name in self._names else self._folded.get(fold(name), name)
+
     def _truth(self, truth: Any) -> dict[str, dict[str, Any]] | None:
         if truth is not None and not (
             isinstance(truth, dict)
@@ -178,12 +190,14 @@ class _CallReader:
         kept = []
         for given in acts or []:
             act = {key: item for key, item in given.items() if item is not None}
-            act["act"] = str(act.get("act")).strip().lower()
+            act["act"] = fold(str(act.get("act")))
+            act |= {key: self._spelt(str(act[key])) for key in ("goal", "slot") if key in act}
             needs = _AGENT_ACTS.get(act["act"])
             if needs is None or not all(_is(act.get(field), field, kind) for field, kind in needs.items()):
                 continue
-            names = act["slots"] if "slots" in needs else [str(act["slot"])] if "slot" in act else []
-            owners = [str(act["goal"])] if "goal" in act else [goal, *self.slots]
+            self._goals_named.update([act["goal"]] if "goal" in act else [])
+            names = act["slots"] if "slots" in needs else [act["slot"]] if "slot" in act else []
+            owners = [act["goal"]] if "goal" in act else [goal, *self.slots]
             if owner := next(
                 (o for o in owners if o in self.slots and self.slots[o].issuperset(names)), None
             ):
