@@ -71,7 +71,9 @@ def applies(rule, act, step):
 
 
 def check_rules(task, turn, acts, step):
-    if any("slots" in act or "values" in act for act in turn) or (step.why["source"] == "machine" and not turn):
+    if any("slots" in act or "values" in act for act in turn) or (
+        step.why["source"] == "machine" and not turn
+    ):
         return  # the question is the one that the caller's ambiguity calls for
     for act in acts:
         action = "open" if act["act"] == "request" and "slot" not in act else act["act"]

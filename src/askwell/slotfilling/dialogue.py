@@ -134,9 +134,7 @@ class Manager:
                     raise AskwellError("the conversation is waiting for its commit.", "Settle that first.")
                 raise AskwellError("the conversation has ended.", "Start a new one.")
             if not unheard and _is_aside(readings):
-                self._call.statements["count"] = (
-                    0  # not said again, though `state` still holds them
-                )
+                self._call.statements["count"] = 0  # not said again, though `state` still holds them
                 return read_step(self._simulator, state, texts, int(self._run.now["steps"]))
             today = today or date.fromordinal(int(self._call.now["today"]))
             self._call.now["today"], self._call.turn["unheard"] = today.toordinal(), unheard
