@@ -42,10 +42,10 @@ def main():
             f"The first run ever, compiling included: {first['wall']:.0f} s, {first['megabytes']:.0f} MB.\n"
         )
         print(
-            "| task | calls | learning | whole command | memory | decisions a second | compiler off | ratio ",
+            "| task | calls | learning | whole command | memory | decisions a second | in the learner | compiler off | ratio ",
             end="",
         )
-        print("| cost above ten times the calls |\n" + "| --- " * 9 + "|")
+        print("| cost above ten times the calls |\n" + "| --- " * 10 + "|")
         for task in examples():
             slow = askwell(cache, "train", task, "--dialogues", UNCOMPILED_DIALOGUES, NUMBA_DISABLE_JIT="1")
             fast, above = askwell(cache, "train", task), ""
@@ -56,7 +56,7 @@ def main():
             rate, slow_rate = (run["decisions"] / run["seconds"] for run in (fast, slow))
             print(
                 f"| {task} | {fast['dialogues']:,} | {fast['seconds']:.1f} s | {fast['wall']:.1f} s "
-                f"| {fast['megabytes']:.0f} MB | {rate / 1e6:.2f} million | {slow_rate:,.0f} "
+                f"| {fast['megabytes']:.0f} MB | {rate / 1e6:.2f} million | {fast['learner_rate'] / 1e6:.2f} million | {slow_rate:,.0f} "
                 f"| {rate / slow_rate:,.0f} | {above} |",
                 flush=True,
             )

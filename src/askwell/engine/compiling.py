@@ -20,7 +20,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 ENABLED = not numba.config.DISABLE_JIT  # type: ignore[attr-defined]
 _SOURCES = Path(__file__).parents[2]
-_IMPORT = re.compile(r"^from (askwell[\w.]*) import ([\w, ]*)", re.MULTILINE)
+_IMPORT = re.compile(r"^from (askwell[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
 
 if not ENABLED:
     # The random streams wrap around on purpose, which NumPy would report at every draw.
@@ -77,7 +77,7 @@ def _source(module: str) -> str:
 @functools.cache
 def _imports(module: str) -> list[str]:
     found = _IMPORT.findall(_source(module))
-    inside = [f"{package}.{name.split()[0]}" for package, names in found for name in names.split(",") if name]
+    inside = [f"{package}.{name}" for package, names in found for name in re.findall(r"\w+", names)]
     return [name for name in [package for package, _ in found] + inside if _source(name)]
 
 

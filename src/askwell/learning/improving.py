@@ -86,6 +86,12 @@ def _adjust_value(evidence: Evidence, number: int, row: int, target: float, erro
         state.value += (target - state.value) * max(1 / state.visits, evidence.settings.step)
 
 
+@inlined
+def _sample(pair: Record, excess: float) -> None:
+    pair.count += 1
+    pair.total += excess
+
+
 def learn(evidence: Evidence, run: Run) -> None:
     """Go back through the dialogue. Each step's `cost` becomes what its predecessor may count on."""
     for number in range(run.now.steps - 1, -1, -1):
@@ -100,14 +106,9 @@ def learn(evidence: Evidence, run: Run) -> None:
             step.cost += evidence.settings.tracing * error
             _adjust_value(evidence, number, step.row, target, error)
         elif step.option == step.advice:
-            pair = evidence.pairs[step.row, usual]
-            pair.count, pair.total = pair.count + 1, pair.total - error
+            _sample(evidence.pairs[step.row, usual], -error)
         else:
-            pair = evidence.pairs[step.row, step.option]
-            pair.count, pair.total = (
-                pair.count + 1,
-                pair.total + error + evidence.pairs[step.row, usual].excess,
-            )
+            _sample(evidence.pairs[step.row, step.option], error + evidence.pairs[step.row, usual].excess)
 
 
 def improver(evidence: Evidence) -> Learner:

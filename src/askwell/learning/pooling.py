@@ -48,10 +48,8 @@ def _fit(samples: Any, features: Any, parts: Any, priors: Record) -> None:
             for sample in samples:
                 part = parts[features[sample.row, i], sample.option]
                 sample.residual += part.value
-                part.count, part.residual = (
-                    part.count + sample.weight,
-                    part.residual + sample.weight * sample.residual,
-                )
+                part.count += sample.weight
+                part.residual += sample.weight * sample.residual
             for sample in samples:
                 part = parts[features[sample.row, i], sample.option]
                 if part.count:
@@ -85,10 +83,8 @@ def _revise(
         state.promising = 1 << known.advice
         for option in range(parts.shape[1]):
             if known.allowed >> option & 1 and option != known.advice:
-                pair, shared = (
-                    evidence.pairs[row, option],
-                    priors.guess + _shared(parts, features, row, option),
-                )
+                pair = evidence.pairs[row, option]
+                shared = priors.guess + _shared(parts, features, row, option)
                 pair.excess = (pair.total + priors.own * shared) / (pair.count + priors.own)
                 pair.count, pair.total = pair.count * priors.memory, pair.total * priors.memory
                 state.promising |= (pair.excess < priors.hopeless) << option
@@ -110,13 +106,8 @@ class Pool:
         turn: float,
     ) -> None:
         """`turn` is the cost of an ordinary step, which sets the scale of the priors."""
-        self._runner, self._evidence, self._node, self._groups, self._shared = (
-            runner,
-            evidence,
-            node,
-            groups,
-            shared,
-        )
+        self._runner, self._evidence, self._node = runner, evidence, node
+        self._groups, self._shared = groups, shared
         self._sizes = runner.layout.sees[runner.layout.nodes[node][0]]
         self._offsets = np.cumsum([1, *(self._sizes[name] for name in shared)])
         count = np.prod([self._sizes[name] for name in groups]) * self._offsets[-1]

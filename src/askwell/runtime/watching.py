@@ -49,7 +49,7 @@ def simulated_call(
         before, step = step, calls.hear()
         scene = Scene(calls.today, step.values, {step.goal: step.row} if step.goal and step.row else {})
         scene.begun = before.goal
-        scene.tries, scene.standing = step.attempts, bool(heard) and step.acts[-1] == before.acts[-1]
+        scene.tries, scene.standing = step.misses, bool(heard) and step.acts[-1] == before.acts[-1]
         scene.again = agent.task.order == "sequence" or any(act["act"] == "done" for act in step.acts)
     yield "outcome", step.outcome
 

@@ -45,7 +45,7 @@ class Step:
     outcome: str | None
     goal: str | None  # the one that the question is about
     row: Row | None  # chosen in that goal
-    attempts: int  # turns in a row that brought nothing of use
+    misses: int  # turns in a row that brought nothing of use
     commit: dict[str, Any] | None  # the reply is whole only once this is made and settled
     reasons: Reasons
 
@@ -84,7 +84,7 @@ def read_step(simulator: Simulator, state: State, texts: list[str], steps_before
         outcome=_OUTCOMES[now["outcome"]],
         goal=None if goal == w.NONE else task.goals[goal].name,
         row=None if goal == w.NONE else telling.row(goal),
-        attempts=int(now["misses"]),
+        misses=int(now["misses"]),
         commit=commit,
         reasons=Reasons(simulator, goal, call.slots[first:end].copy(), texts, stack, choice),
     )
@@ -160,16 +160,6 @@ class Manager:
                 False,
             )
             return self._answer(texts)
-
-    def forget(self, state: State) -> State:
-        """The state without the values of private slots, or any text that no other slot still holds."""
-        with self._lock:
-            texts, call = self._saver.load(state), self._call
-            private = [number for number, slot in enumerate(self._encoded.codes.slots) if slot.private]
-            call.slots.view("u1").reshape(len(call.slots), w.SLOT.itemsize)[private] = 0
-            call.statements["count"] = 0
-            held = {*call.slots["candidates"]["value"].flat, *call.slots["preset"]}
-            return self._saver.save([text if -1 - i in held else "" for i, text in enumerate(texts)])
 
     def _answer(self, texts: list[str]) -> Step:
         now = self._run.now

@@ -12,7 +12,7 @@ from askwell.engine.memory import Bundle, new, record
 from askwell.slotfilling.codes import SIMULATED_TODAY, Codes, sample_values
 from askwell.slotfilling.kernel import world as w
 from askwell.slotfilling.kernel.conditions import INSTRUCTION
-from askwell.slotfilling.kernel.facts import FACTS, RULE
+from askwell.slotfilling.kernel.facts import EVERY, FACTS, RULE
 from askwell.slotfilling.kernel.listening import TURN
 from askwell.slotfilling.kernel.observing import MATCH_EDGES
 from askwell.slotfilling.kernel.odds import Odds
@@ -20,8 +20,10 @@ from askwell.slotfilling.kernel.rows import SEARCH, STRETCH
 from askwell.slotfilling.kernel.scoring import GROUNDS, LEDGER, RISK, RISK_BANDS
 from askwell.slotfilling.noise import Noise
 from askwell.slotfilling.priors import Domain, encode_noise, join
-from askwell.slotfilling.programs import Programs, comparisons, reads
+from askwell.slotfilling.programs import Programs, reads
+from askwell.task.logic import comparisons
 from askwell.task.model import Constant, Goal, Slot, Task, Value
+from askwell.task.prompts import placeholders
 from askwell.task.values import InvalidValue, coerce
 
 _MATCHES = {"equal": w.EQUAL, "at_least": w.AT_LEAST, "at_most": w.AT_MOST}
@@ -96,8 +98,9 @@ class Encoded:
             spec["enough_matches"] = _enough_matches(self.task, self._rows[number])
             spec["optional"], spec["commit"] = goal.optional, goal.commit
             spec["conditional"] = any(slot.when for slot in goal.slots)
-            spec["binding"] = _set_of(goal, lambda slot: slot.always_confirm) | -goal.commit
+            spec["binding"] = EVERY if goal.commit else _set_of(goal, lambda slot: slot.always_confirm)
             spec["filtering"] = _set_of(goal, lambda slot: slot.column is not None)
+            spec["described"] = _described(goal, self.task) & spec["filtering"]
             spec["relaxable"] = _set_of(goal, lambda slot: slot.relax) & spec["filtering"]
             spec["particular"] = _set_of(goal, lambda slot: not slot.any)
         return goals
@@ -164,6 +167,13 @@ def _set_of(goal: Goal, belongs: Callable[[Slot], bool]) -> int:
     return sum(1 << place for place, slot in enumerate(goal.slots) if belongs(slot))
 
 
+def _described(goal: Goal, task: Task) -> int:
+    """The default offer says every value, and the author's those that it names."""
+    template = goal.prompts.get("offer") or goal.offer or task.prompts.get("offer")
+    names = placeholders(template or "")
+    return _set_of(goal, lambda slot: template is None or slot.name in names or slot.column in names)
+
+
 def _allowed(slot: Slot, value: Value, today: date) -> bool:
     try:
         return coerce(slot, value, today) == value
@@ -174,7 +184,7 @@ def _allowed(slot: Slot, value: Value, today: date) -> bool:
 def _enough_matches(task: Task, rows: int) -> int:
     limits = [int(MATCH_EDGES[-1])]
     for rule in task.rules:
-        for each in comparisons(rule.when):
+        for each in comparisons(rule.when) if rule.when else ():
             if reads(each, "matches"):
                 limits.append(int(each.right.value) + 1 if isinstance(each.right, Constant) else rows)
     return min(max(limits), rows + 1)

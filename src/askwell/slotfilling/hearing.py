@@ -31,13 +31,8 @@ class Hearing:
     """One turn, read in the light of the call's last question."""
 
     def __init__(self, encoded: Encoded, call: w.Call, texts: list[str], today: date) -> None:
-        self.task, self.codes, self.call, self.texts, self.today = (
-            encoded.task,
-            encoded.codes,
-            call,
-            texts,
-            today,
-        )
+        self.task, self.codes = encoded.task, encoded.codes
+        self.call, self.texts, self.today = call, texts, today
         asked = call.question["acts"][0].item() if call.question["count"] else (w.NONE, w.NONE, w.NONE)
         self.question, self.topic, self.asked_slot = map(int, asked[:3])
 

@@ -1,16 +1,15 @@
 """Loads the author's conditions and rules as programs for the kernel."""
 
-from collections.abc import Iterator
 from typing import Any, get_args
 
 from askwell.slotfilling.codes import Codes
 from askwell.slotfilling.kernel import conditions as op
 from askwell.slotfilling.kernel.world import UNSAID
+from askwell.task.logic import comparisons
 from askwell.task.model import (
     Comparison,
     Condition,
     Constant,
-    Logic,
     Rule,
     RuleAction,
     Slot,
@@ -25,16 +24,10 @@ _NOTHING = (op.CONSTANT, UNSAID)
 _A_DATE, _A_NUMBER = Slot("", "", "date"), Slot("", "", "number")
 
 
-def comparisons(condition: Condition | None) -> Iterator[Comparison]:
-    if isinstance(condition, Logic):
-        for part in condition.parts:
-            yield from comparisons(part)
-    elif condition is not None:
-        yield condition
-
-
 def reads(condition: Condition | None, *names: str) -> bool:
-    sides = (side for each in comparisons(condition) for side in (each.left, each.right))
+    sides = (
+        side for each in (comparisons(condition) if condition else ()) for side in (each.left, each.right)
+    )
     return any(isinstance(side, Variable) and side.name in names for side in sides)
 
 

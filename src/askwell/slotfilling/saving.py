@@ -14,6 +14,7 @@ from askwell.slotfilling.kernel import world as w
 
 State = dict[str, Any]
 VERSION = 1
+_LAYOUT = zlib.crc32(repr([(part.names, part.itemsize) for part in (w.NOW, w.GOAL, w.SLOT, w.ACT)]).encode())
 
 
 def _bytes(array: Any) -> Any:
@@ -23,7 +24,7 @@ def _bytes(array: Any) -> Any:
 class Saver:
     def __init__(self, encoded: Encoded, call: w.Call, run: Run, model: str) -> None:
         self._call, self._run = call, run
-        self._digest = f"{model} {encoded.digest()}"
+        self._digest = f"{model} {_LAYOUT} {encoded.digest()}"
         self._now, self._goals, self._slots = _bytes(call.now), _bytes(call.goals), _bytes(call.slots)
         self._statements, self._question = _bytes(call.statements["acts"]), _bytes(call.question["acts"])
         self._touched, self._nodes = call.goals["touched"], run.frames["node"]

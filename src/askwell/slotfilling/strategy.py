@@ -18,7 +18,6 @@ from askwell.files import write_whole
 from askwell.slotfilling.fingerprint import Fingerprint, difference, fingerprint, sizes
 from askwell.slotfilling.hierarchy import MODELS
 from askwell.slotfilling.kernel.advice import ALL, DOUBTFUL, ONE, THRESHOLDS
-from askwell.slotfilling.kernel.moves import NAMES
 from askwell.slotfilling.kernel.observing import GOAL_SEES
 from askwell.slotfilling.kernel.preconditions import MOST_ATTEMPTS, MOST_MISSES
 from askwell.slotfilling.noise import Noise, first_fault
@@ -189,7 +188,7 @@ class Strategy:
 
 def _check(states: NDArray[Any], chosen: NDArray[Any]) -> int:
     """A saved state brings its allowed moves with it, so one that is misread could skip a read-back."""
-    return zlib.crc32(repr((GOAL_SEES, NAMES, states.tolist(), chosen.tolist())).encode())
+    return zlib.crc32(repr((GOAL_SEES, states.tolist(), chosen.tolist())).encode())
 
 
 def _parse(content: bytes, path: Path | None) -> _File:

@@ -15,7 +15,7 @@ from askwell.slotfilling.hierarchy import GOAL
 from askwell.slotfilling.kernel.hints import HINT_VALUES, HINTS
 from askwell.slotfilling.kernel.observing import GOAL_SEES
 from askwell.slotfilling.noise import Noise
-from askwell.slotfilling.simulation import CHECKING, LEARNING, Simulator
+from askwell.slotfilling.simulation import BATCH, CHECKING, LEARNING, Simulator
 from askwell.slotfilling.strategy import SIMPLEST, Strategy, from_array
 from askwell.slotfilling.tuning import Search, saving
 from askwell.task.model import Task
@@ -27,7 +27,6 @@ _FEWEST_DECISIONS, _DECISIONS_PER_GOAL, _MOST_DECISIONS = 6_000_000, 3_000_000, 
 _ROOM = 300_000  # states; any more follow the thresholds
 _ROUNDS = 10
 _CHECK, _PROBE = 0.08, 0.002  # of the dialogues: for the last comparison, and for each point of the curve
-_CLEAR = 0.5  # standard errors, by which a goal must be cheaper than with its thresholds
 _GROUPS = ("goal", "advice")
 
 
@@ -37,6 +36,7 @@ class Training:
     dialogues: int
     decisions: int
     seconds: float  # without compiling
+    learner_rate: float  # decisions a second, for the part in which each also updates the learner
 
 
 class _Trainer:
@@ -56,27 +56,28 @@ class _Trainer:
         self.pool = Pool(simulator.runner, self.evidence, self.node, _GROUPS, shared, turn)
         self.pool.revise()  # compiles it
         self.turns_a_call = max(simulator.play(200, CHECKING - 200)["turns"].mean(), 2.0)
-        self.dialogues = 0
+        self.dialogues, self.learning_seconds = 0, 0.0
 
     def tune(self, budget: int) -> Iterator[None]:
-        search, before = Search(self.simulator), self.dialogues
-        for best in search.sweep(budget):
+        search, before = Search(self.simulator, budget), self.dialogues
+        for best in search.sweep():
             self.simulator.call.thresholds[:], self.dialogues = best, before + search.dialogues
             yield
 
     def improve(self, budget: int) -> Iterator[None]:
-        simulator, calls = self.simulator, max(1, budget // _ROUNDS)
-        simulator.runner.states.use["frozen"] = False
-        for _ in range(_ROUNDS):
-            simulator.call.options["hints"] = True
-            simulator.runner.simulate(self.run, calls, LEARNING + self.dialogues)
-            simulator.call.options["hints"] = False
-            self.dialogues += calls
+        runner, options, first = self.simulator.runner, self.simulator.call.options, self.dialogues
+        runner.states.use["frozen"] = False
+        for done in range(1, _ROUNDS + 1):
+            began, end, options["hints"] = time.perf_counter(), first + budget * done // _ROUNDS, True
+            for start in range(self.dialogues, end, BATCH):
+                runner.simulate(self.run, min(BATCH, end - start), LEARNING + start)
+            self.dialogues, options["hints"] = end, False
             self.pool.revise()
+            self.learning_seconds += time.perf_counter() - began
             yield
 
     def check(self, calls: int) -> None:
-        """On fresh callers. A goal that is not clearly cheaper goes back to its thresholds."""
+        """On fresh callers. A goal that is no cheaper goes back to its thresholds."""
         simulator, chosen = self.simulator, self.simulator.table.chosen
         rows = np.flatnonzero(chosen)
         learnt, states = chosen[rows], simulator.runner.states.rows[rows]
@@ -84,9 +85,7 @@ class _Trainer:
         for choices in (learnt, states["advice"] + 1):
             chosen[rows] = choices
             costs.append(simulator.shares(calls, CHECKING)["cost"])
-        savings = saving(costs[1], costs[0])
-        clear = savings.mean(axis=0) > _CLEAR * savings.std(axis=0) / calls**0.5
-        better = clear[self.pool.view(states)["goal"]]
+        better = (saving(costs[1], costs[0]).sum(axis=0) > 0)[self.pool.view(states)["goal"]]
         chosen[rows[better]] = learnt[better]
         self.dialogues += 2 * calls
 
@@ -119,7 +118,7 @@ def train(
     began = time.perf_counter()
     decisions = min(max(_DECISIONS_PER_GOAL * len(task.goals), _FEWEST_DECISIONS), _MOST_DECISIONS)
     budget = dialogues or int(decisions / trainer.turns_a_call)
-    checks, curve, probed = max(1, int(budget * _CHECK / 2)), [], -budget
+    checks, curve = int(budget * _CHECK / 2), list[tuple[int, float]]()
 
     def probe() -> None:
         """The cost of the strategy as it stands, always on the same callers."""
@@ -128,15 +127,17 @@ def train(
             (trainer.dialogues, round(trainer.simulator.play(calls, CHECKING - 2**32)["cost"].mean(), 3))
         )
 
-    probe()
-    half = budget // 2 - checks
-    for what, stage in (("Tuning", trainer.tune(half)), ("Learning", trainer.improve(half))):
+    def follow(what: str, stage: Iterator[None]) -> None:
         for _ in stage:
-            report(what, min(trainer.dialogues / budget, 1.0))
-            if trainer.dialogues - probed >= budget / 15:
-                probed = trainer.dialogues
+            report(what, trainer.dialogues / budget)
+            if trainer.dialogues - curve[-1][0] >= budget / 15:
                 probe()
+
+    probe()
+    follow("Tuning", trainer.tune(budget // 2 - checks))
+    follow("Learning", trainer.improve(budget - 2 * checks - trainer.dialogues))
     trainer.check(checks)
     probe()
-    turns = int(trainer.simulator.run.now["turns"] + trainer.run.now["turns"])
-    return Training(trainer.strategy(curve), trainer.dialogues, turns, time.perf_counter() - began)
+    learnt, rest = int(trainer.run.now["turns"]), int(trainer.simulator.run.now["turns"])
+    strategy, seconds = trainer.strategy(curve), time.perf_counter() - began
+    return Training(strategy, trainer.dialogues, learnt + rest, seconds, learnt / trainer.learning_seconds)

@@ -39,8 +39,8 @@ GRID: dict[str, tuple[float, ...]] = {
 }
 _READ_BACK = SIMPLEST.model_copy(update={"accept": 0.98, "again": 0.3, "nomatch": 0.8, "rows": 2})
 _STARTS = (
-    SIMPLEST,
     _READ_BACK,
+    SIMPLEST,
     _READ_BACK.model_copy(update={"offer_first": 1, "echo": 0.97}),
     _READ_BACK.model_copy(update={"accept": 0.94, "echo": 0.98, "open_from": 3}),
     Thresholds(accept=0.97, echo=0.99, nomatch=0.8, again=0.3, confirm=0.65),
@@ -48,6 +48,7 @@ _STARTS = (
 _SWEEPS = (1, 2, 3, 4, 6, 8, 12, 16)  # the length of each sweep's races; the budget ends them
 _LAPS = (1, 3, 8)
 _FIRST_LAP = 1 / 1500  # of the budget
+_SHORTEST_LAP = 20
 _HOPE, _MARGIN = 1.0, 0.7  # standard errors: within which a rival races on, and by which it must win
 
 
@@ -72,8 +73,8 @@ def _bound(savings: NDArray[Any], errors: float) -> NDArray[Any]:
 
 
 class Search:
-    def __init__(self, simulator: Simulator) -> None:
-        self._simulator, self.dialogues = simulator, 0
+    def __init__(self, simulator: Simulator, budget: int) -> None:
+        self._simulator, self._budget, self.dialogues = simulator, budget, 0
 
     def _lap(self, runners: list[NDArray[Any]], calls: int) -> list[NDArray[Any]]:
         call, first, costs = self._simulator.call, TUNING + self.dialogues, []
@@ -89,6 +90,8 @@ class Search:
         """The best thresholds for each goal. A rival drops out once it is unlikely to win for any."""
         field = [(rival, np.zeros((0, len(holder)))) for rival in rivals]
         for length in _LAPS:
+            if self.dialogues + (len(field) + 1) * lap * length > self._budget:
+                return holder
             *costs, held = self._lap([*(rival for rival, _ in field), holder], lap * length)
             field = [
                 (rival, np.vstack([saved, saving(held, cost)]))
@@ -101,12 +104,10 @@ class Search:
         runners = np.stack([holder, *(rival for rival, _ in field)])
         return runners[np.argmax(scores, axis=0), np.arange(len(holder))]
 
-    def sweep(self, budget: int) -> Iterator[NDArray[Any]]:
-        """The best thresholds so far, after each race, until about `budget` dialogues are spent."""
+    def sweep(self) -> Iterator[NDArray[Any]]:
+        """The best thresholds so far, after each race. Races that the budget cannot cover change nothing."""
         starts = [as_array([start] * len(self._simulator.call.thresholds)) for start in _STARTS]
-        lap = max(2, round(budget * _FIRST_LAP))
+        lap = max(_SHORTEST_LAP, round(self._budget * _FIRST_LAP))
         yield (best := self.race(starts[0], starts[1:], 2 * lap))
         for length, name in itertools.product(_SWEEPS, GRID):
-            if self.dialogues >= budget:
-                return
             yield (best := self.race(best, _alternatives(best, name), length * lap))

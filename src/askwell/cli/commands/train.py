@@ -12,7 +12,7 @@ def command(
     out: Annotated[Path | None, typer.Option(dir_okay=False, help="Also write the strategy here.")] = None,
     dialogues: Annotated[
         int | None,
-        typer.Option(min=1, max=10**9, help="How many calls to simulate. Default: by the task's size."),
+        typer.Option(min=1, max=10**8, help="How many calls to simulate. Default: by the task's size."),
     ] = None,
     noise: NoiseName = None,
     seed: Seed = 0,

@@ -2,7 +2,7 @@
 
 from askwell.engine.compiling import inlined
 from askwell.engine.sets import size
-from askwell.slotfilling.kernel import facts as rule
+from askwell.slotfilling.kernel import facts as actions
 from askwell.slotfilling.kernel import goals, moves, said, scoring, speaking
 from askwell.slotfilling.kernel import world as w
 from askwell.slotfilling.kernel.preconditions import allowed_questions, ruled_out, to_confirm, to_echo
@@ -15,8 +15,8 @@ _UNASKED_RISK = 0.5  # a first guess at the chance that a row suits a preference
 @inlined
 def _slot_to_relax(call: Call, goal: int, useful: bool) -> int:
     span, choices = call.task.goals[goal].slots, call.facts.relaxable
-    if choices & call.facts.always[rule.RELAX]:
-        choices &= call.facts.always[rule.RELAX]
+    if choices & call.facts.always[actions.RELAX]:
+        choices &= call.facts.always[actions.RELAX]
     for slot in range(span.first, span.end if useful else 0):
         if choices >> (slot - span.first) & 1 and count_rows(call, goal, 1, slot):
             return 1 << (slot - span.first)
@@ -99,7 +99,8 @@ def show_menu(call: Call, argument: int) -> float:
 
 def wait(call: Call, argument: int) -> float:
     """For the verdict on a commit, or for another answer to the same question."""
-    call.question.count *= call.now.again
+    if not call.now.again:
+        call.question.count = 0
     return 0.0
 
 

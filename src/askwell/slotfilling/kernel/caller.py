@@ -8,7 +8,7 @@ from askwell.slotfilling.kernel.conditions import holds
 from askwell.slotfilling.kernel.rows import filters
 from askwell.slotfilling.kernel.scoring import breaks, mistaken
 from askwell.slotfilling.kernel.wishing import draw_value, draw_wishes, take_up
-from askwell.slotfilling.kernel.world import ANY, NONE, UNSAID, Call, put
+from askwell.slotfilling.kernel.world import ANY, NONE, UNSAID, Call, put, usual_turns
 
 
 @inlined
@@ -32,7 +32,7 @@ def _worth_saying(call: Call, goal: int, given: bool) -> int:
     spec, slots = call.task.goals[goal], 0
     for slot in range(spec.slots.first, spec.slots.end):
         wish = call.wishes[slot]
-        worth = ((wish.value != ANY) > wish.relaxed) & (wish.given == given)
+        worth = (wish.value != ANY) & (not wish.relaxed) & (wish.given == given)
         if spec.conditional and worth:
             worth = holds(call, call.task.slots[slot].when, NONE, True)
         slots |= int(worth) << (slot - spec.slots.first)
@@ -246,7 +246,7 @@ def speak(call: Call) -> None:
         if not call.meant.count:
             _say(call, heard.BYE, NONE, UNSAID)
         return
-    aim, span = call.aims[goal], call.task.goals[goal].slots
+    aim = call.aims[goal]
     if question.kind == said.PROPOSE:
         _say(call, heard.AFFIRM if aim.wanted else heard.DENY, goal, UNSAID)
     elif not aim.wanted or aim.ended:
@@ -255,7 +255,7 @@ def speak(call: Call) -> None:
         if not aim.drawn:
             take_up(call, goal)
         aim.turns += 1
-        tired = aim.turns > call.caller.patience * (span.end - span.first + 3)
+        tired = aim.turns > call.caller.patience * usual_turns(call.task.goals[goal])
         if tired and chance(aim.stream, call.actual.habits.hangs_up):
             _say(call, heard.BYE, NONE, UNSAID)
             call.caller.hung_up = True

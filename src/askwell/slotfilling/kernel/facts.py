@@ -9,10 +9,11 @@ from askwell.slotfilling.kernel.goals import apply_conditions
 from askwell.slotfilling.kernel.rows import count_rows
 from askwell.slotfilling.kernel.world import ANY, NONE, Call
 
-# What a rule can forbid or demand, in the order of `task.model.RuleAction`.
-OPEN, REQUEST, ECHO, CONFIRM, SELECT, ACCEPT, OFFER, RELAX, HANDOFF = range(9)
+ACTIONS = 9  # that a rule can forbid or demand, in the order of `task.model.RuleAction`
+OPEN, REQUEST, ECHO, CONFIRM, SELECT, ACCEPT, OFFER, RELAX, HANDOFF = range(ACTIONS)
 EVERY = -1  # the set of slots of a rule that speaks of no slot
-SURE = 0.985  # a value that is confirmed and this likely is not questioned again
+SURE = 0.99  # a value that is confirmed and this likely is not questioned again
+_BINDING = 0.97  # and one that is less likely than this is not committed
 
 RULE = record(never=bool, action=int, when=SPAN, reads_slot=bool, reads_belief=bool, reads_attempts=bool)
 FACTS = record(
@@ -20,6 +21,7 @@ FACTS = record(
     known=int,
     unknown=int,
     confirmed=int,
+    likely=int,  # enough so to be committed
     settled=int,  # confirmed, and sure
     voiced=int,
     corrected=int,
@@ -29,8 +31,8 @@ FACTS = record(
     yielding=int,  # particular values that the caller has not refused to relax
     joint=float,  # the belief in all the values together
     # For each action, the set that the author's rules name.
-    never=(int, 9),
-    always=(int, 9),
+    never=(int, ACTIONS),
+    always=(int, ACTIONS),
     spent=int,  # slots whose attempts a rule has ended
     # What follows from both.
     vital=int,  # unknown slots that no offer can stand in for
@@ -54,16 +56,18 @@ FACTS = record(
 
 @inlined
 def _sort_slots(call: Call, goal: Record) -> None:
+    """Without branches, which would be unpredictable: of two truths, `a > b` is "a and not b"."""
     facts, limits = call.facts, call.thresholds[call.now.focus]
     active = known = confirmed = sure = voiced = corrected = guessed = below_echo = below_accept = (
         yielding
     ) = 0
-    joint = 1.0
+    joint, likely = 1.0, 0
     for place in range(goal.slots.end - goal.slots.first):
         state = call.slots[goal.slots.first + place]
         active |= (not state.inactive) << place
         known |= int(state.known) << place
         confirmed |= int(state.confirmed) << place
+        likely |= int(state.belief >= _BINDING) << place
         sure |= int(state.belief >= SURE) << place
         voiced |= int(state.voiced) << place
         corrected |= int(state.corrected) << place
@@ -75,14 +79,14 @@ def _sort_slots(call: Call, goal: Record) -> None:
     facts.known, facts.unknown, facts.joint = active & known, active & ~known, joint
     facts.confirmed, facts.settled, facts.voiced = confirmed, confirmed & sure, voiced
     facts.corrected, facts.guessed, facts.yielding = corrected, guessed & facts.known, yielding
-    facts.below_echo, facts.below_accept = below_echo, below_accept
+    facts.below_echo, facts.below_accept, facts.likely = below_echo, below_accept, likely
 
 
 @inlined
 def _apply_rules(call: Call, goal: Record) -> None:
     facts = call.facts
     facts.spent = 0
-    for action in range(9):
+    for action in range(ACTIONS):
         facts.never[action] = facts.always[action] = 0
     for i in range(goal.rules.first, goal.rules.end):
         rule, named = call.task.rules[i], 0
@@ -106,18 +110,16 @@ def _apply_rules(call: Call, goal: Record) -> None:
 @inlined
 def _pick_requests(call: Call, goal: Record) -> None:
     facts = call.facts
-    facts.vital = facts.unknown & (goal.binding | ~goal.filtering)
+    facts.vital = facts.unknown & (goal.binding | ~goal.described)
     askable = facts.unknown & ~facts.never[REQUEST] & ~facts.spent
     askable = askable & facts.always[REQUEST] or askable
     facts.next = facts.narrowing = askable & -askable
     widest, rest = -1.0, askable if goal.filtering else 0
     while rest:
-        bit, spread = rest & -rest, call.task.slots[goal.slots.first + lowest(rest)].spread
-        facts.narrowing, widest, rest = (
-            bit if spread > widest else facts.narrowing,
-            max(widest, spread),
-            rest ^ bit,
-        )
+        spread = call.task.slots[goal.slots.first + lowest(rest)].spread
+        if spread > widest:
+            facts.narrowing, widest = rest & -rest, spread
+        rest &= rest - 1
 
 
 @inlined
@@ -133,7 +135,7 @@ def _pick_checks(call: Call, goal: Record, disputed: int) -> int:
     facts.guessed &= ~never[CONFIRM]  # the author forbids asking, so an echo has to do
 
     # A value that is still doubtful after its yes is confirmed again, unless a rule has ended its attempts.
-    facts.owed = facts.known & goal.binding & ~facts.settled & ~(facts.confirmed & facts.spent)
+    facts.owed = facts.known & goal.binding & ~(facts.confirmed & (facts.likely | facts.spent))
     required = facts.guessed | disputed | (0 if facts.unknown else facts.owed)  # safety outranks the rules
     confirmable = required | facts.known & ~never[CONFIRM] & ~(trusted & ~always[CONFIRM]) & ~facts.spent
     facts.unconfirmed = confirmable & ~facts.confirmed

@@ -1,8 +1,7 @@
 """The kinds of act that the agent hears."""
 
-INFORM, AFFIRM, DENY, CHOOSE, REQUEST, WANT, MORE, REPEAT, HELP, RESTART, CANCEL, HUMAN, BYE, ASIDE = range(
-    14
-)
+INFORM, AFFIRM, DENY, CHOOSE, REQUEST, WANT, MORE = range(7)
+REPEAT, HELP, RESTART, CANCEL, HUMAN, BYE, ASIDE = range(7, 14)
 
 OBJECT = 14  # a `deny` that names a slot, and maybe a value
 INVALID = 15  # a value that the slot does not allow

@@ -7,7 +7,7 @@ from askwell.engine.compiling import inlined
 from askwell.engine.memory import Record
 from askwell.engine.sets import size
 from askwell.slotfilling.kernel.scoring import breaks, mistaken
-from askwell.slotfilling.kernel.world import ANY, NONE, Call
+from askwell.slotfilling.kernel.world import ANY, NONE, Call, usual_turns
 
 HINTS = 6
 HINT_VALUES = 512  # for each goal
@@ -36,10 +36,10 @@ def _errors(call: Call, goal: int) -> tuple[int, int]:
 @inlined
 def give_hints(call: Call, view: Record) -> None:
     now, facts = call.now, call.facts
-    goal, aim, span = call.goals[now.focus], call.aims[now.focus], call.task.goals[now.focus].slots
+    goal, aim = call.goals[now.focus], call.aims[now.focus]
     wrong, unsaid = _errors(call, now.focus)
     line = min(int(call.caller.line * 2), 5)
-    patience = max(int(call.caller.patience * (span.end - span.first + 3)) - aim.turns, 0)
+    patience = max(int(call.caller.patience * usual_turns(call.task.goals[now.focus])) - aim.turns, 0)
     ending = 0 if facts.unknown else 1 + (goal.chosen > 0) + 2 * (facts.unconfirmed == 0)
     stage = 3 + ending if ending else view.unknown
     search = _and(_and(_and(view.matches, view.unknown, 4), size(facts.relaxable), 4), goal.after, 2)

@@ -2,7 +2,7 @@
 
 from askwell.engine.compiling import compiled, inlined
 from askwell.engine.memory import Record, record
-from askwell.engine.sets import size
+from askwell.engine.sets import lowest, size
 from askwell.slotfilling.kernel import beliefs, heard, said
 from askwell.slotfilling.kernel.goals import value_changed
 from askwell.slotfilling.kernel.odds import evidence
@@ -189,7 +189,7 @@ def _take_read_back(call: Call) -> None:
             state.doubt &= not state.confirmed
         goal.disputed &= ~slots
         if size(goal.disputed) == 1:
-            call.slots[first + size(goal.disputed - 1)].doubt, goal.disputed = True, 0
+            call.slots[first + lowest(goal.disputed)].doubt, goal.disputed = True, 0
         turn.informed = True
 
 

@@ -50,8 +50,8 @@ def _band(edges: Record, value: float) -> int:
 
 def observe_goal(call: Call, view: Record, argument: int) -> None:
     assess(call)
-    facts, now, span = call.facts, call.now, call.task.goals[call.now.focus].slots
-    questions, usual_length = allowed_questions(call), span.end - span.first + 3
+    facts, now = call.facts, call.now
+    questions, usual_length = allowed_questions(call), w.usual_turns(call.task.goals[now.focus])
     view.goal = now.focus
     view.allowed = allowed_moves(call, questions)
     view.advice = advise(call, questions)

@@ -2,8 +2,9 @@
 
 from askwell.engine.compiling import compiled, inlined
 from askwell.engine.sets import size
-from askwell.slotfilling.kernel import facts as rule
+from askwell.slotfilling.kernel import facts as actions
 from askwell.slotfilling.kernel import moves
+from askwell.slotfilling.kernel.facts import SURE
 from askwell.slotfilling.kernel.world import Call
 
 MOST_MISSES = 6
@@ -27,7 +28,9 @@ def to_confirm(call: Call, question: int) -> int:
         return facts.unconfirmed | facts.doubtful
     if question == moves.CONFIRM_DOUBTFUL:
         return facts.doubtful
-    confirmable = facts.unconfirmed | facts.doubtful | ~facts.never[rule.CONFIRM] & ~facts.always[rule.ACCEPT]
+    confirmable = (
+        facts.unconfirmed | facts.doubtful | ~facts.never[actions.CONFIRM] & ~facts.always[actions.ACCEPT]
+    )
     return facts.weakest & confirmable | (0 if call.goals[call.now.focus].disputed else facts.due)
 
 
@@ -42,7 +45,7 @@ def stuck(call: Call) -> bool:
 def ruled_out(call: Call) -> bool:
     facts = call.facts
     needed = facts.unknown | facts.owed | facts.due | call.goals[call.now.focus].disputed
-    return bool(facts.always[rule.HANDOFF] & ~facts.never[rule.HANDOFF] or facts.spent & needed)
+    return bool(facts.always[actions.HANDOFF] & ~facts.never[actions.HANDOFF] or facts.spent & needed)
 
 
 @inlined
@@ -53,9 +56,9 @@ def _repairs(call: Call) -> int:
     found |= 1 << moves.CONFIRM_ONE if one else 0
     found |= 1 << moves.CONFIRM_DOUBTFUL if some and some != one else 0
     found |= 1 << moves.CONFIRM_ALL if every and every != some and every != one else 0
-    if facts.rival > _CLOSE_RIVAL * facts.belief and facts.weakest & ~facts.never[rule.SELECT]:
+    if facts.rival > _CLOSE_RIVAL * facts.belief and facts.weakest & ~facts.never[actions.SELECT]:
         found |= 1 << moves.SELECT
-    if facts.belief < rule.SURE and facts.weakest & ~facts.never[rule.REQUEST]:
+    if facts.belief < SURE and facts.weakest & ~facts.never[actions.REQUEST]:
         found |= 1 << moves.ASK_AGAIN
     return found
 
@@ -75,13 +78,13 @@ def _advances(call: Call) -> int:
         found |= 1 << moves.NARROW if facts.narrowing != facts.next else 0
         # A caller who thinks that they have said everything cannot know what is missing.
         fruitful = now.misses < 2 and goal.dry < 2 + size(facts.known) // _VALUES_PER_DRY_ANSWER
-        suits = (size(unknown) > 1 and fruitful) or not facts.next or facts.always[rule.OPEN]
-        found |= 1 << moves.OPEN if suits and not facts.never[rule.OPEN] else 0
+        suits = (size(unknown) > 1 and fruitful) or not facts.next or facts.always[actions.OPEN]
+        found |= 1 << moves.OPEN if suits and not facts.never[actions.OPEN] else 0
     if spec.has_table and not goal.chosen:
         early = (
             facts.known and not facts.vital and (goal.matches <= _FEW_ROWS or not unknown & spec.particular)
         )
-        if (early or not unknown) and not facts.never[rule.OFFER]:
+        if (early or not unknown) and not facts.never[actions.OFFER]:
             found |= _OFFERS & ((1 << moves.OFFER_ONE + min(goal.matches, _FEW_ROWS)) - 1)
     elif not unknown and not facts.owed:
         # A commit needs a yes even when there is nothing to read back.
@@ -97,12 +100,12 @@ def _demanded(call: Call, allowed: int) -> int:
         return allowed
     for demand in (
         _CONFIRMS if facts.due else 0,
-        1 << moves.SELECT if facts.weakest & always[rule.SELECT] else 0,
-        1 << moves.ASK_AGAIN if facts.weakest & always[rule.REQUEST] else 0,
-        _RELAXES if facts.relaxable & always[rule.RELAX] else 0,
-        1 << moves.OPEN if always[rule.OPEN] else 0,
-        _REQUESTS if facts.unknown & always[rule.REQUEST] else 0,
-        _OFFERS if always[rule.OFFER] else 0,
+        1 << moves.SELECT if facts.weakest & always[actions.SELECT] else 0,
+        1 << moves.ASK_AGAIN if facts.weakest & always[actions.REQUEST] else 0,
+        _RELAXES if facts.relaxable & always[actions.RELAX] else 0,
+        1 << moves.OPEN if always[actions.OPEN] else 0,
+        _REQUESTS if facts.unknown & always[actions.REQUEST] else 0,
+        _OFFERS if always[actions.OFFER] else 0,
     ):
         if allowed & demand:
             return allowed & demand
@@ -121,7 +124,7 @@ def allowed_questions(call: Call) -> int:
     else:
         allowed = _demanded(call, _repairs(call) | _advances(call))
     failing = now.misses >= 2 or facts.attempts >= 3
-    if not allowed or (failing and not facts.never[rule.HANDOFF]):
+    if not allowed or (failing and not facts.never[actions.HANDOFF]):
         allowed |= 1 << moves.HANDOFF
     return allowed
 

@@ -1,4 +1,4 @@
-"""The cost of a simulated call, as the interface defines it, and each goal's share of it.
+"""The cost of a simulated call, and each goal's share of it.
 
 Wrong goals are rare and dear, so most of the variance of a cost is theirs. A goal's `steady` share has in
 their place how often goals have turned out wrong when finished with the same belief, on the same grounds.

@@ -51,6 +51,7 @@ GOAL_SPEC = record(
     conditional=bool,  # some slot has a `when`
     binding=int,  # sets of slots: those that must be confirmed,
     filtering=int,  # those with a column,
+    described=int,  # those of them that an offer says aloud, so that the caller can object,
     relaxable=int,
     particular=int,  # and those that cannot be "any"
 )
@@ -180,3 +181,9 @@ def put(acts: Record, kind: int, goal: int, slot: int, value: float) -> Record:
     act.kind, act.goal, act.slot, act.value = kind, goal, slot, value
     act.confidence, act.best, act.near = UNSCORED, True, False
     return act
+
+
+@inlined
+def usual_turns(goal: Record) -> int:
+    """The measure of a goal's length: a turn for each slot, and three to open and close."""
+    return goal.slots.end - goal.slots.first + 3
