@@ -11,9 +11,15 @@ import sys
 import tempfile
 import time
 
-from askwell.task.loading import examples
+from strategies import table
+
+from askwell.slotfilling.noise import load_noise
+from askwell.slotfilling.training import train
+from askwell.task.loading import examples, load_task
 
 UNCOMPILED_DIALOGUES = 200
+HEADER = ["task", "calls", "learning", "whole command", "memory", "decisions a second", "in the learner"]
+HEADER += ["compiler off", "ratio", "cost above ten times the calls"]
 
 
 def askwell(cache, *arguments, **environment):
@@ -38,14 +44,8 @@ def main():
             return askwell(cache, "eval", task, "--strategy", "learnt", "--calls", 400_000)["learnt"]["cost"]
 
         first = askwell(cache, "train", "restaurant")
-        print(
-            f"The first run ever, compiling included: {first['wall']:.0f} s, {first['megabytes']:.0f} MB.\n"
-        )
-        print(
-            "| task | calls | learning | whole command | memory | decisions a second | in the learner | compiler off | ratio ",
-            end="",
-        )
-        print("| cost above ten times the calls |\n" + "| --- " * 10 + "|")
+        print(f"The first run ever, compiling included: {first['wall']:.0f} s, {first['megabytes']:.0f} MB.")
+        rows = []
         for task in examples():
             slow = askwell(cache, "train", task, "--dialogues", UNCOMPILED_DIALOGUES, NUMBA_DISABLE_JIT="1")
             fast, above = askwell(cache, "train", task), ""
@@ -54,12 +54,12 @@ def main():
                 askwell(cache, "train", task, "--dialogues", 10 * fast["dialogues"])
                 above = f"{usual / cost(task) - 1:.1%}"
             rate, slow_rate = (run["decisions"] / run["seconds"] for run in (fast, slow))
-            print(
-                f"| {task} | {fast['dialogues']:,} | {fast['seconds']:.1f} s | {fast['wall']:.1f} s "
-                f"| {fast['megabytes']:.0f} MB | {rate / 1e6:.2f} million | {fast['learner_rate'] / 1e6:.2f} million | {slow_rate:,.0f} "
-                f"| {rate / slow_rate:,.0f} | {above} |",
-                flush=True,
-            )
+            learner_rate = train(load_task(task), load_noise("telephone")).learner_rate
+            times = [f"{fast['seconds']:.1f} s", f"{fast['wall']:.1f} s", f"{fast['megabytes']:.0f} MB"]
+            rates = [f"{rate / 1e6:.2f} M", f"{learner_rate / 1e6:.2f} M", f"{slow_rate:,.0f}"]
+            rows.append([task, f"{fast['dialogues']:,}", *times, *rates, f"{rate / slow_rate:,.0f}", above])
+    print()
+    table(HEADER, rows)
 
 
 if __name__ == "__main__":

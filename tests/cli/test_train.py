@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-ENDLESS = ("train", "flights", "--dialogues", str(10**9))
+ENDLESS = ("train", "flights", "--dialogues", str(10**8))
 
 
 def test_json_reports_what_was_learnt_and_where_it_is(cli, empty_shelf, tmp_path):

@@ -22,6 +22,7 @@ PASSING = 1 << heard.REPEAT | 1 << heard.HELP | 1 << heard.ASIDE
 # An act is faint if both its confidence and the evidence in it are below these. The evidence alone would not
 # do: it is fitted to one recogniser, and another may give an ordinary yes a confidence of a half.
 _FAINT_CONFIDENCE, _FAINT_EVIDENCE = 0.3, 0.25
+_FAIR_EVIDENCE = 0.5  # the least that a yes which is not faint counts for, for the same reason
 _WEIGHTY = 1 << heard.AFFIRM | 1 << heard.DENY | 1 << heard.RESTART | 1 << heard.CANCEL | 1 << heard.BYE
 _UNSURE = 1 << heard.INVALID | 1 << heard.WHICH_SLOT | 1 << heard.WHICH_VALUE
 
@@ -180,7 +181,8 @@ def _take_read_back(call: Call) -> None:
             if not turn.contested >> (question.acts[i].slot - first) & 1:
                 let_pass(call, question.acts[i].slot, question.acts[i].value, odds.tracking.unchallenged)
     elif turn.yes:
-        if_wrong = odds.habits.careless + odds.line.flipped / evidence(call, _confidence(call, heard.AFFIRM))
+        heard_rightly = max(evidence(call, _confidence(call, heard.AFFIRM)), _FAIR_EVIDENCE)
+        if_wrong = odds.habits.careless + odds.line.flipped / heard_rightly
         for i in range(question.count):
             act = question.acts[i]
             beliefs.support(call, call.slots[act.slot], act.value, min(max(if_wrong, 1e-3), 1.0))
