@@ -14,7 +14,8 @@ Seed = Annotated[int, typer.Option(min=0, max=2**32 - 1, help="The same seed giv
 NoiseName = Annotated[
     str | None,
     typer.Option(
-        "--noise", help="telephone, clean, harsh, thesis, or a file from calibrate. Default: the task's."
+        "--noise",
+        help="telephone, clean, harsh, unscored, thesis, or a file from calibrate. Default: the task's.",
     ),
 ]
 StrategyName = Annotated[
