@@ -161,7 +161,9 @@ def _pick_weakest(call: Call, goal: Record, questionable: int, disputed: int) ->
         rank = state.belief + 2 * (~among >> place & 1)
         weakest, belief = place if rank < belief else weakest, min(belief, rank)
         attempts = max(attempts, state.attempts * (needed >> place & 1))
-    facts.weakest, facts.belief, facts.attempts = 1 << weakest if among else 0, min(belief, 1.0), attempts
+    facts.weakest, facts.belief = 1 << weakest if among else 0, min(belief, 1.0)
+    # A read-back counts for each of its slots, and a long one takes more rounds to get right.
+    facts.attempts = attempts // (1 + (goal.slots.end - goal.slots.first) // 12)
     facts.rival = call.slots[goal.slots.first + weakest].rival_belief if among else 0.0
 
 
