@@ -5,24 +5,17 @@ import csv
 import json
 import sqlite3
 import tempfile
-import time
-from collections.abc import Callable
 from contextlib import closing
 from functools import partial
 from pathlib import Path
 
 import xlsxwriter
+from _measuring import cpu_seconds
 from generated import generated_task
 
 from askwell.cli.output import print_table
 from askwell.task.checking import check_task
 from askwell.task.loading import load_task
-
-
-def seconds(work: Callable[[], object]) -> float:
-    start = time.process_time()
-    work()
-    return time.process_time() - start
 
 
 def read_tables(task: Path) -> list[list[str]]:
@@ -69,8 +62,8 @@ def main(rows: int, seed: int) -> None:
             ("30 goals of 1,000 rows", make(goals=30, rows=1000), None),
         ]
         for name, task, as_csv in cases:
-            floor = seconds(partial(read_tables, as_csv or task))
-            load, check = seconds(partial(load_task, task)), seconds(partial(check_task, str(task)))
+            floor = cpu_seconds(read_tables, as_csv or task)
+            load, check = cpu_seconds(load_task, task), cpu_seconds(check_task, str(task))
             results.append((name, f"{load:.2f}", f"{check:.2f}", f"{floor:.2f}", f"{load / floor:.1f}"))
     print_table(("task", "load s", "check s", "csv module s", "load / csv"), results, "CPU time")
 

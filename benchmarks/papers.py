@@ -3,6 +3,7 @@
 python benchmarks/papers.py [--quick] [--reproduce]
 """
 
+import argparse
 import json
 import os
 import resource
@@ -52,16 +53,19 @@ def main():
     if os.environ.get("NUMBA_DISABLE_JIT"):
         print(json.dumps(speeds(5)))
         return
-    quick = "--quick" in sys.argv
-    compiled = speeds(20_000 if quick else 100_000)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--quick", action="store_true", help="a fifth of the dialogues")
+    parser.add_argument("--reproduce", action="store_true", help="also time askwell reproduce")
+    options = parser.parse_args()
+    compiled = speeds(20_000 if options.quick else 100_000)
     environment = os.environ | {"NUMBA_DISABLE_JIT": "1"}
     plain = json.loads(subprocess.check_output([sys.executable, __file__], env=environment))
     rows = [
         (name, f"{n:,.0f}", f"{plain[name]:,.0f}", f"{n / plain[name]:,.0f}") for name, n in compiled.items()
     ]
     print_table(("Task", "Decisions a second", "Compiler off", "Ratio"), rows)
-    if "--reproduce" in sys.argv:
-        reproduce(*["--quick"] * quick)
+    if options.reproduce:
+        reproduce(*["--quick"] * options.quick)
 
 
 if __name__ == "__main__":

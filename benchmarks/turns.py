@@ -4,7 +4,6 @@ Turns are timed through `call.reply`, from the first turn of a freshly loaded ag
 each ratio is the turn from acts on the bundled restaurant line, in the same run.
 """
 
-import csv
 import itertools
 import random
 import statistics
@@ -14,42 +13,15 @@ import tempfile
 import time
 from pathlib import Path
 
+from generated import generated_task
+
 import askwell
 from askwell.cli.output import print_table
 
 QUICK = "--quick" in sys.argv
 CALLS = 30 if QUICK else 300
-SYLLABLES = [start + vowel for start in "bdfgklmnprstvz" for vowel in "aeiou"]
 SPOKEN = {"date": "next Friday", "time": "half past six in the evening", "number": "two", "yesno": "no"}
 GIVEN = {"date": "2027-03-12", "time": "18:30", "number": 2, "yesno": False}
-
-
-def invented(count, chance):
-    return ["".join(parts) for parts in chance.sample(list(itertools.product(SYLLABLES, repeat=3)), count)]
-
-
-def table_task(folder, rows, values):
-    chance = random.Random(rows)
-    words = invented(values + 20, chance)
-    columns = {"food": words[20:], "area": words[:15], "price": words[15:20]}
-    with (folder / f"{rows}.csv").open("w", newline="") as file:
-        writer = csv.writer(file)
-        writer.writerow(["name", *columns])
-        writer.writerows([f"Place {row}", *map(chance.choice, columns.values())] for row in range(rows))
-    path = folder / f"{rows}.yaml"
-    path.write_text(f"goals: {{place: {{table: {rows}.csv, slots: [food, area, price], commit: true}}}}")
-    return path
-
-
-def wide_task(folder, goals, slots):
-    words = iter(invented(goals * (5 * slots + 1), random.Random(slots)))
-    lines = ["goals:"]
-    for _ in range(goals):
-        lines += [f"  {next(words)}:", "    commit: true", "    slots:"]
-        lines += [f"      {next(words)}: [{', '.join(itertools.islice(words, 4))}]" for _ in range(slots)]
-    path = folder / f"{goals}x{slots}.yaml"
-    path.write_text("\n".join(lines))
-    return path
 
 
 def answer(reply, goals, rows, chance):
@@ -101,14 +73,14 @@ def first_prompt():
 def main(folder):
     tasks = [
         ("restaurant", "restaurant", "learnt"),
-        ("10,000 rows", table_task(folder, 10_000, 200), "learnt"),
+        ("10,000 rows", generated_task(folder, rows=10_000, values=200), "learnt"),
     ]
     if not QUICK:
         tasks += [
             ("travel", "travel", "learnt"),
-            ("100,000 rows, 5,000 values", table_task(folder, 100_000, 5000), "handcrafted"),
-            ("60 slots", wide_task(folder, 1, 60), "handcrafted"),
-            ("30 goals", wide_task(folder, 30, 4), "handcrafted"),
+            ("100,000 rows, 5,000 values", generated_task(folder, rows=100_000, values=5000), "handcrafted"),
+            ("60 slots", generated_task(folder, slots=60, rows=0), "handcrafted"),
+            ("30 goals", generated_task(folder, goals=30, rows=0), "handcrafted"),
         ]
     rows, baseline = [], None
     for (name, task, strategy), kind in itertools.product(tasks, ("acts", "text")):

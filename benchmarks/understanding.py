@@ -14,8 +14,6 @@ import os
 import re
 import statistics
 import tempfile
-import time
-import zlib
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from datetime import datetime
@@ -24,6 +22,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from _measuring import cpu_seconds, is_held_out
 from generated import generated_task
 
 from askwell.cli.output import print_table
@@ -233,7 +232,7 @@ def dstc2(folder: Path, development: bool, errors: bool, quick: bool) -> Iterato
     with gzip.open(folder / "train.jsonl.gz") as file:
         calls = [json.loads(line) for line in file][:: 4 if quick else 1]
     for call in calls:
-        if (zlib.crc32(call["log"]["caller-id"].encode()) % 3 == 0) == development:
+        if is_held_out(call["log"]["caller-id"]) == development:
             continue
         for turn, label in zip(call["log"]["turns"], call["label"]["turns"], strict=True):
             said, live = dstc2_question(turn["output"]), turn["input"]["live"]
@@ -249,10 +248,8 @@ def dstc2(folder: Path, development: bool, errors: bool, quick: bool) -> Iterato
     yield from ([f"DSTC2 slot and value: {name}", *score.row()] for name, score in scores.items())
 
 
-def timed(work: Callable[..., object], *arguments: object) -> float:
-    start = time.process_time()
-    work(*arguments)
-    return 1000 * (time.process_time() - start)
+def milliseconds(work: Callable[..., object], *arguments: object) -> float:
+    return 1000 * cpu_seconds(work, *arguments)
 
 
 def speed(quick: bool) -> Iterator[list[str]]:
@@ -266,7 +263,7 @@ def speed(quick: bool) -> Iterator[list[str]]:
     for name, size in sizes.items():
         with tempfile.TemporaryDirectory() as folder:
             task = load_task(generated_task(folder, **size))
-        building, parser, goal = timed(Parser, task), Parser(task), task.goals[0]
+        building, parser, goal = milliseconds(Parser, task), Parser(task), task.goals[0]
 
         def sentence(goal: Any = goal) -> str:
             first, second = (str(random.choice(slot.values[:500])) for slot in goal.slots[:2])
@@ -275,11 +272,12 @@ def speed(quick: bool) -> Iterator[list[str]]:
 
         context = Context.asking(task, f"{goal.name}.{goal.slots[0].name}")
         turns = 100 if quick else 500
-        one = [timed(parser, sentence(), context) for _ in range(turns)]
+        one = [milliseconds(parser, sentence(), context) for _ in range(turns)]
         ten = [
-            timed(parser.nbest, [(sentence(), 0.1) for _ in range(10)], context) for _ in range(turns // 5)
+            milliseconds(parser.nbest, [(sentence(), 0.1) for _ in range(10)], context)
+            for _ in range(turns // 5)
         ]
-        longest = timed(parser, " ".join(sentence() for _ in range(8)), context)
+        longest = milliseconds(parser, " ".join(sentence() for _ in range(8)), context)
         figures = building, statistics.median(one), max(one), statistics.median(ten), max(ten), longest
         yield [name, *(f"{figure:.2f}" for figure in figures)]
 
@@ -290,8 +288,8 @@ def real_speed(folder: Path) -> list[str]:
     with gzip.open(folder / "train.jsonl.gz") as file:
         turns = [turn for line in islice(file, 150) for turn in json.loads(line)["log"]["turns"]]
     cases = [(dstc2_heard(turn), Context("goal", dstc2_question(turn["output"]))) for turn in turns]
-    one = [timed(parser, heard[0][0], context) for heard, context in cases]
-    ten = [timed(parser.nbest, heard, context) for heard, context in cases]
+    one = [milliseconds(parser, heard[0][0], context) for heard, context in cases]
+    ten = [milliseconds(parser.nbest, heard, context) for heard, context in cases]
     figures = statistics.median(one), max(one), statistics.median(ten), max(ten)
     return ["DSTC2's recogniser", "", *(f"{figure:.2f}" for figure in figures), ""]
 
