@@ -31,7 +31,7 @@ goals:
   check_balance:
     slots: {account: {type: digits}}
   order_status:
-    slots: {reference: {type: digits}}
+    slots: {reference: {type: digits}, places: {type: number}}
 """
 
 
@@ -85,7 +85,10 @@ def test_the_appointment_being_made_can_still_be_cancelled(task):
         ("pet_name", "07700 900123", {"phone": "07700900123"}),
         ("order_food", "3 sent to 5 High Street", {"bags": 3, "address": "5 High Street"}),
         ("book_appointment", "Biscuit", {"pet_name": "Biscuit"}),
+        ("book_appointment", "it's Mr Biscuit", {"pet_name": "Mr Biscuit"}),
         ("book_appointment", "what now", {}),
+        ("animal", "he ate 3 yesterday", {}),
+        ("places", "me and two friends", {"places": 3}),
     ],
 )
 def test_free_text_takes_its_own_words_and_no_others(task, asked, words, expected):
@@ -94,6 +97,31 @@ def test_free_text_takes_its_own_words_and_no_others(task, asked, words, expecte
 
 def test_a_name_that_nobody_asked_for_alone_is_checked(task):
     assert hear(task, "book_appointment", "Biscuit")[0]["near"]
+
+
+@pytest.mark.parametrize("words", ["that's all", "that's it", "that is everything"])
+def test_a_caller_may_begin_as_the_agent_did(task, words):
+    context = Context(None, [menu(task)], prompt="That's confirmed. Would you like anything else?")
+    assert Parser(task)(words, context)[0].acts == [{"act": "bye"}]
+
+
+def test_naming_a_slot_while_another_is_checked_reopens_it(task):
+    where = {"goal": "order_food", "slot": "address"}
+    said = [{"act": "confirm", "goal": "order_food", "slot": "bags", "value": 2}]
+    context = Context("order_food", said, given=[{"act": "inform", **where, "value": "1 Mill Lane"}])
+    assert Parser(task)("no, the address", context)[0].acts == [{"act": "deny", **where}]
+
+
+@pytest.mark.parametrize(
+    ("column", "cell", "words"),
+    [
+        ("Price (£)", 9.5, "The price is £9.50."),
+        ("Length (minutes)", 45, "The length is 45 minutes."),
+        ("Price (£)", "on request", "The price is on request."),
+    ],
+)
+def test_a_headings_unit_goes_with_the_number(task, column, cell, words):
+    assert Wording(task)([{"act": "tell", "goal": "order_food", "slot": column, "value": cell}]) == words
 
 
 def test_the_menu_is_english(task):

@@ -36,7 +36,9 @@ def echoed_words(words: list[str], prompt: str) -> int:
         return len(words)
     done = 0
     for sentence in sentences:
-        lengths = [len(sentence)] + [len(sentence) - 1, len(sentence) + 1] * _is_agents(sentence)
+        # A word less of a short sentence is anybody's: "that's all" is no echo of "That's confirmed".
+        loosely = len(sentence) > 3 and _is_agents(sentence)
+        lengths = [len(sentence)] + [len(sentence) - 1, len(sentence) + 1] * loosely
         length = max(lengths, key=lambda n: Indel.normalized_similarity(words[done : done + n], sentence))
         heard = words[done : done + length]
         likeness = Indel.normalized_similarity(heard, sentence)

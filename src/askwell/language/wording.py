@@ -173,8 +173,9 @@ class _Speaker:
 
     def _told(self, goal: Goal, act: Act, rows: str) -> str:
         # A detail need not be a slot, but its prompt is found and filled in the same way.
-        slot = self._slot(goal, act["slot"]) or Slot(act["slot"], ear.label(act["slot"]))
-        value = ear.spoken_cell(act.get("value"), self.scene.today)
+        heading, unit = ear.split_unit(act["slot"])
+        slot = self._slot(goal, act["slot"]) or Slot(act["slot"], ear.label(heading))
+        value = ear.with_unit(ear.spoken_cell(act.get("value"), self.scene.today), unit)
         fallback = _TELLINGS.get(slot.label) if value else None
         if value and ear.is_plural(slot.label):
             fallback = "It {slot} at {value}." if slot.label in _VERBS_OF_TIME else "The {slot} are {value}."

@@ -93,6 +93,21 @@ def label(name: str) -> str:
     return re.sub(r"[_\s]+|(?<=[a-z])(?=[A-Z])", " ", name).strip().lower()
 
 
+def split_unit(heading: str) -> tuple[str, str]:
+    """A column's heading without its question mark, and the unit in its brackets: "Price (£)"."""
+    name, _, unit = heading.rstrip("?:").partition("(")
+    return (name, unit.strip(" )")) if name and unit.endswith(")") else (heading.rstrip("?:"), "")
+
+
+def with_unit(words: str, unit: str) -> str:
+    """As in "£9.50" and "45 minutes"."""
+    if not unit or not re.fullmatch(r"\d+(\.\d+)?", words):
+        return words
+    if unit in ("£", "$", "€"):
+        return unit + re.sub(r"\.\d$", r"\g<0>0", words)
+    return f"{words} {unit}"
+
+
 def goal_name(goal: Goal) -> str:
     """What completes "Would you like ...?": "a hotel", "opening hours", "to book a table"."""
     name = goal.label

@@ -30,6 +30,7 @@ NO_NAME = word_set("what why how which where who you not i want need is are")
 PARTICLES = word_set("de del della la le van von der den da di du bin al el and of y")
 NAMES_TOO = word_set("will may an love")
 EMAIL = re.compile(r"(?<![\w.+'-])[\w.+'-]+@[\w-]+(?:\.[\w-]+)+")
+INTRODUCTION = re.compile(r"(?:(?:hi|hello) )?(?:it is|this is|i am) ")
 SIGNS = {"at": "@", "dot": ".", "dash": "-", "hyphen": "-", "underscore": "_"}
 
 Span = tuple[int, int]
@@ -69,14 +70,19 @@ def unasked(parse: Parse) -> list[Act]:
         parse.lexicon.fields[question.goal, slot.name] for slot in parse.lexicon.goals[question.goal].slots
     )
     first = next((field for field in fields if field not in question.held), None)
-    end = len(parse.words)
+    introduction = INTRODUCTION.match(parse.utterance.line)
+    start, end = introduction[0].count(" ") if introduction else 0, _before_thanks(parse, len(parse.words))
     if not first or first.slot.type != "text" or first.slot.when or not _is_short(first):
         return []
-    if end > 3 or len(parse.unexplained()) < end or not EVERYDAY.isdisjoint(parse.words):
+    words = parse.words[start:end]
+    plain = all(word.isalpha() and word not in EVERYDAY for word in words)
+    if not (plain and 0 < len(words) <= 3 and parse.unexplained() == list(range(start, end))):
         return []
-    if not all(map(str.isalpha, parse.words)):
-        return []
-    return [first.act("inform", value=_written(parse, 0, end), near=True, span=parse.utterance.span(0, end))]
+    return [
+        first.act(
+            "inform", value=_written(parse, start, end), near=True, span=parse.utterance.span(start, end)
+        )
+    ]
 
 
 def _value(parse: Parse, field: Field, start: int, end: int) -> str:

@@ -47,6 +47,7 @@ class Field:
     @cached_property
     def is_headcount(self) -> bool:
         heads = {singular(words[0]) for words in _phrases(english.HEADCOUNT) if len(words) == 1}
+        heads |= {singular(word) for word in ("places", "spaces", "spots")}
         return self.counts and not heads.isdisjoint(map(singular, self.words))
 
     @property

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from askwell.language.english.words import EVERYDAY, FRAME, word_set
-from askwell.language.parsing.lexicon import FEW, HINT, Field, Listed
+from askwell.language.parsing.lexicon import FEW, HINT, WORDING, Field, Listed
 from askwell.language.parsing.parse import Parse
 from askwell.task.model import Value
 from askwell.task.values import InvalidValue, coerce
@@ -32,8 +32,24 @@ def credible(parse: Parse, mentions: Iterable[Mention]) -> Iterator[Mention]:
     """The mentions that count, each with the evidence for its slot."""
     for mention in mentions:
         mention.evidence = parse.evidence(mention.field, mention.start, mention.end)
+        if _is_in_passing(parse, mention):
+            continue
         if not mention.doubtful or mention.evidence >= HINT or _is_expected(parse, mention):
             yield mention
+
+
+def _is_in_passing(parse: Parse, mention: Mention) -> bool:
+    """Another goal of a menu may never come up, so it does not get the day in "about Monday's results"."""
+    field = mention.field
+    if parse.lexicon.task.order != "menu" or parse.question.goal is None or field.slot.type == "choice":
+        return False
+    if mention.evidence >= WORDING or field.goal in parse.goals_in_play():
+        return False
+    return any(
+        parse.words[index].isalpha() and parse.words[index] not in EVERYDAY
+        for index in parse.unexplained()
+        if not mention.start <= index < mention.end
+    )
 
 
 def _is_expected(parse: Parse, mention: Mention) -> bool:

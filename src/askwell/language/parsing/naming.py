@@ -119,7 +119,10 @@ def _is_blamed(parse: Parse, mark: Mark, given: set[Field]) -> bool:
         return True
     # To a read-back, "no, the time".
     brief = not given and not parse.unexplained() and not parse.said(Sense.YES, Sense.OKAY)
-    return field in parse.question.confirmed and (brief or before[-2:] in (["except", "the"], ["not", "the"]))
+    question = parse.question
+    if field not in question.confirmed:
+        return brief and bool(question.confirmed) and field in question.held and field.goal == question.goal
+    return brief or before[-2:] in (["except", "the"], ["not", "the"])
 
 
 def _called_right(parse: Parse, mark: Mark) -> bool:
