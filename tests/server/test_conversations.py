@@ -1,5 +1,6 @@
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from datetime import date
 
 import pytest
 from hypothesis import given, settings
@@ -28,7 +29,9 @@ def test_a_call_has_its_own_values_clock_and_rows(tmp_path):
         "goals:\n  cut:\n    table: times.csv\n    slots: {day: {type: date}, time: {type: time}}\n"
     )
     agent = askwell.load(tmp_path / "task.yaml", strategy="handcrafted")
-    with serving(create_app(agent, tmp_path / "calls.db")) as client:
+    with serving(create_app(agent, tmp_path / "calls.db", today=date(2030, 1, 1))) as client:
+        reply = say(client, post(client, "/conversations"), {"text": "tomorrow"})
+        assert reply["values"] == {"cut": {"day": "2030-01-02"}}
         reply = post(
             client,
             "/conversations",

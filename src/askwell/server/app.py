@@ -2,14 +2,20 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from datetime import date
 from pathlib import Path
 
+from askwell.errors import AskwellError, require
+
+require("fastapi_offline", "server")
+require("prometheus_client", "server")
+
+# ruff: noqa: E402
 from fastapi import APIRouter, FastAPI, Request
 from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 from fastapi_offline import FastAPIOffline
 
-from askwell.errors import AskwellError
 from askwell.runtime.agent import Agent
 from askwell.runtime.storage.database import Database
 from askwell.runtime.storage.records import Json
@@ -33,6 +39,7 @@ def create_app(
     webhook: str | bool = True,
     rate: float = RATE,
     idle: float = IDLE,
+    today: date | None = None,
     routers: Iterable[APIRouter] = (),
     page: Path = PAGE / "index.html",
 ) -> FastAPI:
@@ -46,7 +53,7 @@ def create_app(
         raise AskwellError("the webhook is not a URL.", "Begin it with http:// or https://.")
     agents = Agents(agent if isinstance(agent, Mapping) else {"default": agent})
     database = Database(db)
-    conversations = Conversations(agents, Store(database), Ledger(agents, idle, webhook))
+    conversations = Conversations(agents, Store(database), Ledger(agents, idle, webhook), today)
     app = FastAPIOffline(
         title="askwell",
         version="1",

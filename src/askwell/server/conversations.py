@@ -7,6 +7,7 @@ import time
 import uuid
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
+from datetime import date
 from functools import partial
 from itertools import takewhile
 from typing import Any
@@ -30,7 +31,8 @@ EXPIRED_AT_ONCE = 32
 
 
 class Conversations:
-    def __init__(self, agents: Agents, store: Store, ledger: Ledger) -> None:
+    def __init__(self, agents: Agents, store: Store, ledger: Ledger, today: date | None = None) -> None:
+        self._today = today  # for calls that bring no clock of their own
         self.agents, self.store, self._ledger = agents, store, ledger
         tasks = [agent.name for agent in agents.stored.values()]
         self._outbox = Outbox(store, agents.callback, tasks, ledger.conclude)
@@ -61,7 +63,7 @@ class Conversations:
         if receipt:
             id = hashlib.sha256(f"{receipt.key} {chosen.task.name}".encode()).hexdigest()[:32]
             receipt = receipt._replace(key="start")  # which leaves the key free for a turn
-        begin = partial(chosen.start, id=id, **known)
+        begin = partial(chosen.start, id=id, **known | {"now": known.get("now") or self._today})
         call = await asyncio.to_thread(begin) if known.get("rows") else begin()
         return await self._step(
             id, lambda each: self._ledger.start(each, fingerprint, call, labels or {}, receipt)

@@ -2,7 +2,7 @@ from typing import Annotated
 
 import typer
 
-from askwell.cli.options import NoiseName, Seed, StrategyName, TaskName
+from askwell.cli.options import NoiseName, Seed, StrategyName, TaskName, Today
 from askwell.cli.output import progress_bar
 from askwell.errors import require
 from askwell.server import limits
@@ -36,6 +36,7 @@ def command(
     strategy: StrategyName = "learnt",
     noise: NoiseName = None,
     seed: Seed = 0,
+    today: Today = None,
 ) -> None:
     """Take calls over HTTP, and serve a page to try the agent on."""
     for library in ("fastapi", "fastapi_offline", "uvicorn", "prometheus_client"):
@@ -52,5 +53,5 @@ def command(
             goal.name for goal in agent.task.goals if goal.commit and not (goal.webhook or webhook)
         ]:
             typer.echo(f"With no webhook, commits of {', '.join(unsent)} are only recorded.", err=True)
-        options = {"token": token, "webhook": webhook or True, "rate": rate, "idle": idle}
+        options = {"token": token, "webhook": webhook or True, "rate": rate, "idle": idle, "today": today}
         serve(agent, db or default_file(task), listener, workers, speech, **options)
