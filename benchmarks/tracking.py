@@ -4,7 +4,7 @@ ASKWELL_CORPORA=FOLDER python benchmarks/tracking.py [--development | --fit | --
 
 DSTC2 callers whose id has a CRC-32 divisible by 3 are held out, and measured on by default. --development
 measures on the others, and --fit writes telephone.json from them. --line sets the simulated line beside the
-real one. --recovery and --speed use simulated calls, and need no corpus.
+real one. --recovery and --speed use simulated calls, and need no corpus; --quick shortens --speed.
 """
 
 import argparse
@@ -22,6 +22,7 @@ import numpy as np
 
 from askwell.analysis.calibration.fitting import DEFAULT, calibrate
 from askwell.analysis.logs import LoggedCall, read_calls
+from askwell.analysis.measures.report import measure
 from askwell.analysis.replay import Listener, replay
 from askwell.cli.output import print_table
 from askwell.files import write_whole
@@ -193,11 +194,9 @@ def recovery(folder: Path) -> None:
     print_table(["setting", "true", "labelled", "unlabelled"], rows, "Calibration on 8,000 simulated calls")
 
 
-def speed(folder: Path) -> None:
-    from askwell.analysis.measures.report import measure
-
+def speed(folder: Path, count: int = 1600) -> None:
     task, noise, rows = load_task("restaurant"), load_noise("telephone"), []
-    small = simulated(task, noise, 1600, folder / "small.jsonl")
+    small = simulated(task, noise, count, folder / "small.jsonl")
     large = folder / "large.jsonl"
     large.write_text(small.read_text() * 10)
     for name, work in {
@@ -212,7 +211,7 @@ def speed(folder: Path) -> None:
             work(log)
             seconds.append(time.process_time() - start)
         rows.append([name, f"{seconds[1]:.2f}", f"{seconds[2]:.2f}", f"{seconds[2] / seconds[1]:.1f}"])
-    print_table(["", "1,600 calls", "16,000 calls", "growth"], rows, "CPU seconds")
+    print_table(["", f"{count:,} calls", f"{10 * count:,} calls", "growth"], rows, "CPU seconds")
 
 
 def main() -> None:
@@ -222,6 +221,8 @@ def main() -> None:
     for name in (*parts, "quick"):
         options.add_argument(f"--{name}", action="store_true")
     given = vars(options.parse_args())
+    if given["quick"]:
+        parts["speed"] = lambda folder: speed(folder, 100)
     chosen = [name for name in parts if given[name]]
     if not os.environ.get("ASKWELL_CORPORA") and not {"recovery", "speed"}.issuperset(chosen or ["default"]):
         return print("Set ASKWELL_CORPORA to the folder of public corpora.")
