@@ -20,16 +20,18 @@ goals:
       animal: [dog, cat]
       phone: {type: digits}
   cancel_appointment:
-    slots: {email: {type: text}}
+    slots: {email: {type: text}, reason: {type: text}}
   order_food:
     slots:
       bags: {type: number}
       grain_free: {type: yesno}
       address: {type: text}
+      delivery: {type: yesno}
+      invoice: {type: yesno}
   leave_message:
     slots: {message: {type: text}}
   check_balance:
-    slots: {account: {type: digits}}
+    slots: {account: [checking, savings], day: [Monday, Friday], activity: [swimming, yoga]}
   order_status:
     slots: {reference: {type: digits}, places: {type: number}}
 """
@@ -88,10 +90,17 @@ def test_the_appointment_being_made_can_still_be_cancelled(task):
         ("book_appointment", "it's Mr Biscuit", {"pet_name": "Mr Biscuit"}),
         ("book_appointment", "what now", {}),
         ("animal", "he ate 3 yesterday", {}),
+        ("reason", "I can't make it", {"reason": "I can't make it"}),
+        ("reason", "I don't know", {}),
+        ("order_food", "with delivery but no invoice", {"delivery": True, "invoice": False}),
+        ("order_food", "delivery no invoice", {"delivery": True, "invoice": False}),
+        ("order_food", "delivery is not needed", {"delivery": False}),
+        ("check_balance", "check a swim", {"activity": "swimming"}),
+        ("check_balance", "yoga on Sunday", {"activity": "yoga", "day": "sunday"}),
         ("places", "me and two friends", {"places": 3}),
     ],
 )
-def test_free_text_takes_its_own_words_and_no_others(task, asked, words, expected):
+def test_each_slot_takes_its_own_words_and_no_others(task, asked, words, expected):
     assert values(hear(task, asked, words)) == expected
 
 

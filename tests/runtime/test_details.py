@@ -27,6 +27,11 @@ def call(tmp_path):
     return call
 
 
+def test_a_detail_asked_for_too_soon_is_promised(call, tmp_path):
+    fresh = askwell.load(tmp_path / "task.yaml", strategy="handcrafted").start()
+    assert fresh.reply("what's the price").text.startswith("I can tell you more once I've found a match.")
+
+
 def test_a_postcode_does_not_name_a_row(call):
     assert "Attic" in call.opening.text and "AB1" not in call.opening.text
 

@@ -63,6 +63,9 @@ class _Speaker:
     def sorry(self, goal: Goal | None, act: Act) -> Iterator[str]:
         name = {"no_more": "exhausted", "no_detail": "unknown"}.get(act.get("reason", ""), "sorry")
         fallback = "Sorry, I can't tell you that." if name == "unknown" else None
+        searched = self.prompts.goals.get(self.scene.begun or "")
+        if fallback and searched and searched.table and not (self.scene.rows or self.scene.offered):
+            fallback = "I can tell you more once I've found a match."
         if not self.scene.blameless:
             yield self.prompts.say(name, self.scene, goal, fallback=fallback)
 
@@ -192,9 +195,9 @@ class _Speaker:
         )
 
     def nomatch(self, goal: Goal, act: Act) -> Iterator[str]:
-        yield self.prompts.say(
-            "nomatch", self.scene, goal, values=self._phrases(goal, act["values"]) or "that"
-        )
+        values = self._phrases(goal, act["values"]) or "that"
+        fallback = "Sorry, I can't find anything {values}." if values.startswith(ear.RUNNING_ON) else None
+        yield self.prompts.say("nomatch", self.scene, goal, fallback=fallback, values=values)
 
     def done(self, goal: Goal, act: Act) -> Iterator[str]:
         row, result = act.get("row"), act.get("result")

@@ -86,6 +86,8 @@ def hint(question: Act, slot: Slot | None, today: date | None, keypad: bool) -> 
         return "Please name one of them."
     if slot.type == "yesno":
         return "Please say yes or no."
+    if slot.type == "text" and "slot" in question:
+        return "You can also spell it." if "name" in slot.label else "A few words will do."
     if slot.type == "choice":
         some = listed(slot.values if len(slot.values) <= _LISTABLE else slot.values[:3], "or")
         start = "You can say" if len(slot.values) <= _LISTABLE and "slot" in question else "For example, say"

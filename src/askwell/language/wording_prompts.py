@@ -26,6 +26,7 @@ class Scene:
     repeated: str = ""  # the last reply, when the caller asks to hear it again
     blameless: bool = False  # the question is asked again with no apology
     begun: str | None = None  # the goal that the last question was about
+    offered: bool = False  # the last question was an offer
     standing: bool = False  # the rows on offer have been described already
     again: bool = False  # a goal has ended, so the menu is not the first
     notice: tuple[str, str | None, str | None] | None = None  # a prompt to say first, its goal and slot

@@ -16,6 +16,8 @@ _DAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday"
 _MONTHS = "January February March April May June July August September October November December"
 DAYS, MONTHS = _DAYS.split(), _MONTHS.split()
 
+RUNNING_ON = ("from ", "to ", "on ", "at ", "by ", "in ")  # such a phrase follows another with no comma
+
 _SINGULARS = {"people": "person", "children": "child", "men": "man", "women": "woman"}
 _PREPOSITIONS = {"from", "to", "on", "at", "in", "with", "near", "via", "by"}
 # What goes before a value of a slot with such a name, when the author has given no cue.
@@ -236,7 +238,7 @@ def joined(phrases: Sequence[str]) -> str:
     """Phrases in a row. "To Ghent" runs on from the one before, where "4 people" needs a comma."""
     items: list[str] = []
     for words in filter(None, phrases):
-        if items and words.startswith(("from ", "to ", "on ", "at ", "by ", "in ")):
+        if items and words.startswith(RUNNING_ON):
             items[-1] += f" {words}"
         else:
             items.append(words)

@@ -17,6 +17,7 @@ def scene_of(
     """`heard` is the best reading of the turn, which `acts` and `values` came of."""
     kinds, said = {act["act"] for act in heard}, {act["act"] for act in acts}
     scene = Scene(today, values, asked_for_help="help" in kinds, begun=before.goal)
+    scene.offered = any(act["act"] == "offer" for act in before.last.acts)
     if notice := next((_NOTICES[kind] for kind in _NOTICES if kind in kinds), None):
         scene.notice = (notice, before.goal, None)
         return scene

@@ -41,7 +41,10 @@ GOOD = (
     "(good|great|fine|perfect|ok|right|excellent|wonderful|lovely|nice|cool|awesome|fantastic|ideal|accurate)"
 )
 THAT = "(that|this|it|everything|all|they|those)"
-PERSON = "(person|human|human being|agent|operator|representative|advisor|manager|member of staff)"
+PERSON = (
+    "(person|human|human being|agent|operator|representative|advisor|manager|member of staff|receptionist"
+    "|supervisor)"
+)
 
 # Patterns are separated by commas. (a|b) is a choice, [a|b] an optional one, and a leading ^ sets `alone`.
 PATTERNS = {

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date
 
-from askwell.language.english.dates import find_dates, from_digits, misspelt_dates
+from askwell.language.english.dates import WEEKDAYS, find_dates, from_digits, misspelt_dates
 from askwell.language.english.numerals import HOMOPHONES, ZEROS, find_digits, find_numbers, ordinal
 from askwell.language.english.times import find_times, times_from_now
 from askwell.language.english.words import COMPANIONS, FRAME, UNITS, singular, word_set
 from askwell.language.parsing.lexicon import WORDING, Field
-from askwell.language.parsing.mentions import Mention, allowed, of_readings
+from askwell.language.parsing.mentions import OUT_OF_RANGE, Mention, allowed, of_readings
 from askwell.language.parsing.parse import Parse
 from askwell.task.model import Value
 from askwell.task.values import read_date
@@ -73,6 +73,9 @@ def _date(
     if field.weekdays:
         if values := [field.weekdays[day.weekday()] for day in days if day.weekday() in field.weekdays]:
             yield Mention(start, end, field, list(values), doubtful=gone or not sure)
+        elif days and sure and not gone and field.goal == parse.question.goal:
+            # A day with no rows must be answered, or the caller will think that they have it.
+            yield Mention(start, end, field, [WEEKDAYS[days[0].weekday()]], fit=OUT_OF_RANGE)
     # A lone "yesterday" after a read-back is far likelier a misheard "yes" than a new date.
     elif not (gone and parse.question.kind == "confirm" and len(parse.words) == end - start):
         yield of_readings(parse, start, end, field, readings, sure and not gone)

@@ -151,7 +151,9 @@ def _answer(parse: Parse, field: Field, stretches: list[Stretch], limit: int) ->
     objects = parse.said(Sense.REPAIR, Sense.WRONG, Sense.NO)
     otherwise = any(phrase.sense not in OPENERS or phrase.sense is Sense.WRONG for phrase in parse.phrases)
     otherwise = otherwise or any(objects or _is_cued(each) for each in stretches)
-    if otherwise and not parse.unexplained():
+    # A sentence may be all small words: "I can't make it".
+    sentence = not _is_short(field) and len(parse.words) > 3 and parse.said(Sense.REPAIR) == parse.phrases
+    if otherwise and not parse.unexplained() and (stretches or not sentence):
         return None
     if _is_short(field) and (_is_interrupted(parse) or _asks_for_goal(parse)):
         return None
@@ -267,7 +269,7 @@ def _starts_afresh(parse: Parse, field: Field, start: int, index: int) -> bool:
 
 def _before_thanks(parse: Parse, end: int) -> int:
     for phrase in reversed(parse.said(Sense.FILLER, Sense.FINISHED, Sense.REPAIR)):
-        if phrase.end == end and parse.words[phrase.start] not in ("well", "oh", "actually"):
+        if phrase.end == end and parse.words[phrase.start] not in ("well", "oh", "actually", "make"):
             end = phrase.start
     return end
 
@@ -287,6 +289,8 @@ def _is_plausible(parse: Parse, field: Field, start: int, end: int) -> bool:
         sentence = len(set(lower) - PARTICLES) > (1 if _is_capital(parse, start) else 4)
         if sentence or not NO_NAME.isdisjoint(lower) or not any(map(str.isalpha, words)):
             return False
+    if not _is_short(field) and len(words) > 3:
+        return True
     return not FRAME.issuperset(words) or (len(words) == 1 and words[0] in NAMES_TOO)
 
 

@@ -265,6 +265,10 @@ def _forms(words: list[str], field: Field) -> Iterator[list[str]]:
         yield words[:-1]
     if len(words) == 1 and len(words[0]) > 4 and len(field.slot.values) <= FEW:
         yield [words[0] + "ly"]
+        # "Swim" for swimming, but not "check" for checking.
+        stem = re.sub(r"(?:([^ls])\1)?ing$", lambda ending: ending[1] or "", words[0])
+        if stem != words[0] and len(stem) > 3 and stem not in english.ORDINARY:
+            yield [stem]
     respelt = [english.respell(word) for word in words]
     if respelt != words:
         yield respelt

@@ -168,14 +168,22 @@ def switches(parse: Parse, given: set[Field]) -> list[Act]:
         if parse.is_asking(start, existence=True):
             continue
         noes = [phrase for phrase in parse.said(Sense.NO, Sense.CANCEL) if _refuses(parse, phrase, start)]
-        after = parse.utterance.joined(end) and {"not", "no", "unnecessary"} & set(parse.words[end : end + 2])
+        after = _refusal_after(parse, end, {mark.start for mark in names})
         denied = bool(noes or after) or parse.negator(start) is not None
         if denied or field is not parse.question.requested or not parse.said(Sense.NO):
-            parse.forget(noes + [phrase for phrase in parse.said(Sense.NO) if phrase.start in (end, end + 1)])
+            parse.forget(noes + [phrase for phrase in parse.said(Sense.NO) if phrase.start in after])
             acts.append(
                 field.act("inform", value=field.truths[not denied], span=parse.utterance.span(start, end))
             )
     return acts
+
+
+def _refusal_after(parse: Parse, end: int, names: set[int]) -> list[int]:
+    """Where the "not" of "parking is not needed" is. The "no" of "parking but no wifi" is about the wifi."""
+    word = parse.utterance.word
+    if not parse.utterance.joined(end) or word(end) in ("and", "but"):
+        return []
+    return [i for i in (end, end + 1) if word(i) in ("not", "no", "unnecessary") and i + 1 not in names]
 
 
 def _refuses(parse: Parse, phrase: Phrase, start: int) -> bool:
