@@ -1,0 +1,97 @@
+"""What a released version stored still opens. `python tests/test_stored.py FOLDER` writes a new set."""
+
+import json
+import shutil
+import sqlite3
+import subprocess
+import sys
+import tempfile
+from contextlib import closing
+from datetime import datetime
+from pathlib import Path
+
+import pytest
+from servers import serve_command
+
+import askwell
+from askwell.slotfilling.noise import load_noise
+from askwell.slotfilling.strategy import Strategy
+from askwell.task.loading import from_json, load_task, to_json
+
+RELEASES = sorted((Path(__file__).parent / "stored").iterdir())
+WANTS = {"kind": "punt", "day": "2030-01-09", "name": "Blue Team"}
+ORDER = [{"act": "inform", "slot": slot, "value": value} for slot, value in WANTS.items()]
+
+each_release = pytest.mark.parametrize("folder", RELEASES, ids=lambda folder: folder.name)
+
+
+def agree_to_the_end(call):
+    while call.last.outcome is None:
+        call.reply(acts=[{"act": "affirm"}])
+    return call
+
+
+@each_release
+def test_a_strategy_opens_whole_and_is_followed(folder):
+    stored = json.loads((folder / "strategy.json").read_text())
+    assert len(Strategy.from_bytes((folder / "strategy.json").read_bytes()).states) == len(stored["states"])
+    call = askwell.load(folder / "task.yaml", strategy=folder / "strategy.json").start()
+    assert call.opening.why["source"] == "learnt"
+
+
+@each_release
+def test_a_saved_conversation_goes_on_to_its_commit(folder):
+    agent = askwell.load(folder / "task.yaml", strategy=folder / "strategy.json")
+    done = agree_to_the_end(agent.resume((folder / "conversation.json").read_text())).last.acts[0]
+    assert (done["act"], done["values"], done["row"]["boat"]) == ("done", WANTS, "Otter")
+
+
+@each_release
+def test_a_log_replays_under_a_noise_file(folder, cli):
+    done = cli(
+        "replay", folder / "task.yaml", folder / "calls.jsonl", "--noise", folder / "noise.json", "--json"
+    )
+    assert json.loads(done.stdout)["turns"][-1] == {"boat": WANTS}
+
+
+@each_release
+def test_a_snapshot_gives_the_task_back(folder):
+    assert to_json(from_json((folder / "snapshot.json").read_text())) == to_json(
+        load_task(folder / "task.yaml")
+    )
+
+
+@each_release
+def test_a_database_gives_its_calls_back(folder, cli, tmp_path):
+    with closing(sqlite3.connect(tmp_path / "calls.db")) as database:
+        database.executescript((folder / "database.sql").read_text())
+    done = cli("export", "--db", f"sqlite:///{tmp_path / 'calls.db'}")
+    assert json.loads(done.stdout)["turns"][0]["caller"]["acts"] == ORDER
+
+
+def store(folder):
+    for name in ("task.yaml", "boats.csv") if folder != RELEASES[-1] else ():
+        shutil.copy(RELEASES[-1] / name, folder)
+    task, strategy = folder / "task.yaml", folder / "strategy.json"
+    train = [sys.executable, "-m", "askwell", "train", task, "--dialogues", "1000", "--out", strategy]
+    subprocess.run(train, check=True)
+    load_noise("harsh").save(folder / "noise.json")
+    (folder / "snapshot.json").write_text(to_json(load_task(task)))
+    call = askwell.load(task, strategy=strategy).start(now=datetime(2030, 1, 7, 12), timezone="UTC")
+    call.reply(acts=ORDER)
+    (folder / "conversation.json").write_text(call.save())
+    (folder / "calls.jsonl").write_text(json.dumps(agree_to_the_end(call).log()) + "\n")
+    with tempfile.TemporaryDirectory() as scratch:
+        with serve_command(task, "--strategy", strategy, "--db", f"sqlite:///{scratch}/calls.db") as (
+            _,
+            client,
+        ):
+            path = f"/conversations/{client.post('/conversations', json={}).json()['id']}"
+            client.post(f"{path}/turns", json={"acts": ORDER})
+            client.post(f"{path}/hangup")
+        with closing(sqlite3.connect(f"{scratch}/calls.db")) as database:
+            (folder / "database.sql").write_text("\n".join(database.iterdump()))
+
+
+if __name__ == "__main__":
+    store(Path(sys.argv[1]).resolve())
