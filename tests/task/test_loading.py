@@ -66,6 +66,7 @@ def test_a_listed_any_means_no_preference(load):
         ("goals: {}", 1, "empty", "at least one"),
         ("name: x\nname: y", 2, "line 1", "Remove"),
         ("goals:\n\tg: {}", 2, "YAML", "tabs"),
+        ("name:\xa0x\ngoals: {}", 2, "YAML", "no-break"),
         ("name: x\ngoals: {g: [a\n\n\n", 2, "YAML", "bracket"),
         ("name: x\n---\nname: y", 3, "second", "---"),
         ("name: !!python/object/apply:os.getcwd []", 1, "tag", "Remove"),

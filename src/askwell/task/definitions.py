@@ -256,5 +256,6 @@ def _explain(document: Document, error: ErrorDetails) -> AskwellError:
     if kind == "too_long":
         cause = f"there are more {name} than the limit of {facts['max_length']:,}."
         return document.error(where, cause, "Use fewer, or split the task.")
-    cause, fix = _SHAPES.get(kind, ("is not valid", error["msg"].replace("Input", "It") + "."))
+    advice = error["msg"].replace("Input", "It").removeprefix("Value error, ")
+    cause, fix = _SHAPES.get(kind, ("is not valid", advice[:1].upper() + advice[1:] + "."))
     return document.error(where, f"{name} {cause}.", fix)

@@ -1,5 +1,6 @@
 """YAML as its author typed it: every scalar is text, and every key and item knows its line."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -88,6 +89,8 @@ def _syntax_error(path: Path, text: str, error: yaml.MarkedYAMLError) -> Askwell
     line = mark.line + 1 if mark else 1
     if "\t" in "".join(text.split("\n")[line - 1 : line]):
         fix = "Indent with spaces, not tabs."
+    elif re.search(r"(?m)^ *\xa0|:\xa0", text):
+        fix = "Retype the no-break spaces, which come with text copied from a page, as plain ones."
     elif unclosed:
         fix = (
             "Close each bracket and quote, follow each key with ': ', and quote text that holds { } [ ] or :."
