@@ -9,10 +9,19 @@ import platformdirs
 
 from askwell.errors import AskwellError
 
+_MOVE_CACHE = "Set ASKWELL_CACHE to a folder that you can write."
+
 
 def cache_folder() -> Path:
     """The home of compiled code, learnt strategies and speech models."""
-    return Path(os.environ.get("ASKWELL_CACHE") or platformdirs.user_cache_dir("askwell"))
+    folder = Path(os.environ.get("ASKWELL_CACHE") or platformdirs.user_cache_dir("askwell"))
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise AskwellError(
+            f"the cache folder cannot be made: {error.strerror}.", _MOVE_CACHE, folder
+        ) from None
+    return folder
 
 
 def check_writable(path: Path) -> None:
@@ -21,9 +30,8 @@ def check_writable(path: Path) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=path.parent).close()
     except OSError as error:
-        raise AskwellError(
-            f"this cannot be written: {error.strerror}.", "Choose another folder.", path
-        ) from None
+        fix = _MOVE_CACHE if path.is_relative_to(cache_folder()) else "Choose another folder."
+        raise AskwellError(f"this cannot be written: {error.strerror}.", fix, path) from None
 
 
 def write_whole(path: Path, content: str | bytes) -> None:

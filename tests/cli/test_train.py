@@ -23,6 +23,14 @@ def test_json_reports_what_was_learnt_and_where_it_is(cli, empty_shelf, tmp_path
     assert Path(again["strategy"]).read_bytes() == out.read_bytes()
 
 
+@pytest.mark.parametrize("command", ["train", "chat"])
+def test_a_cache_that_cannot_be_made_says_how_to_move_it(cli, empty_shelf, tmp_path, command):
+    (tmp_path / "file").touch()
+    done = cli(command, "flights", env=empty_shelf | {"ASKWELL_CACHE": str(tmp_path / "file" / "cache")})
+    assert done.returncode == 1
+    assert "Set ASKWELL_CACHE" in done.stderr and "Traceback" not in done.stderr
+
+
 def test_a_place_that_cannot_be_written_is_refused_before_the_learning(cli, empty_shelf, tmp_path):
     (tmp_path / "file").touch()
     done = cli(*ENDLESS, "--out", tmp_path / "file" / "flights.json", "--json", env=empty_shelf, timeout=120)
