@@ -34,6 +34,12 @@ def check_writable(path: Path) -> None:
         raise AskwellError(f"this cannot be written: {error.strerror}.", fix, path) from None
 
 
+def check_not_input(out: Path, *inputs: str | Path | None) -> None:
+    """Refuse to write over a file that the same command reads. Names that are no file are passed over."""
+    if out.exists() and any(each and Path(each).is_file() and out.samefile(each) for each in inputs):
+        raise AskwellError("this would replace a file that is being read.", "Choose another name.", out)
+
+
 def write_whole(path: Path, content: str | bytes) -> None:
     """Replace a file in one step, so that an interruption leaves the earlier one as it was."""
     path.parent.mkdir(parents=True, exist_ok=True)

@@ -101,6 +101,7 @@ class Table:
     columns: tuple[str, ...]
     rows: Sequence[Row]  # every column in each; cells are JSON values
     cells: Mapping[str, Cells]  # by the name of each slot that filters
+    path: Path | None = None  # if it was read from a file
 
 
 @dataclass(frozen=True)
@@ -146,3 +147,9 @@ class Task:
     noise: str = "telephone"  # a profile's name, or the full path of a file
     prompts: Mapping[str, str] = field(default_factory=dict)
     path: Path | None = None
+
+    @property
+    def files(self) -> list[Path]:
+        """Those that it was read from: its own, its tables' and its noise's."""
+        paths = [self.path, *(goal.table.path for goal in self.goals if goal.table), Path(self.noise)]
+        return [path for path in paths if path and path.is_file()]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -85,7 +86,7 @@ def build_table(grid: Grid, slots: Sequence[Slot]) -> Table:
         if shown := _respelt_cells(slot, meanings):
             pairs = zip(texts, columns[slot.column], strict=True)
             columns[slot.column] = [shown.get(text, cell) for text, cell in pairs]
-    return Table(tuple(columns), Rows(columns), cells)
+    return Table(tuple(columns), Rows(columns), cells, grid.source if isinstance(grid.source, Path) else None)
 
 
 def _respelt_cells(slot: Slot, meanings: Mapping[str, Value | None]) -> dict[str, Value]:

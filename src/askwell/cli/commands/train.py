@@ -19,7 +19,7 @@ def command(
     as_json: Json = False,
 ) -> None:
     """Learn a strategy. Other commands then use it as `learnt`."""
-    from askwell.files import check_writable
+    from askwell.files import check_not_input, check_writable
     from askwell.slotfilling.noise import load_noise
     from askwell.slotfilling.shelf import shelf_path
     from askwell.slotfilling.training import train
@@ -29,6 +29,7 @@ def command(
     line = load_noise(noise or loaded.noise)
     paths = [shelf_path(loaded, line), *([out] if out else [])]
     for path in paths:
+        check_not_input(path, *loaded.files, noise)
         check_writable(path)
     with progress_bar() as progress:
         result = train(loaded, line, seed, dialogues, progress)
