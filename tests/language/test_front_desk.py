@@ -6,7 +6,7 @@ import pytest
 
 from askwell.language.context import Context
 from askwell.language.understanding import Parser
-from askwell.language.wording import Wording
+from askwell.language.wording.replies import Wording
 from askwell.task.loading import load_task
 
 TASK = """

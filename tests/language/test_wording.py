@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from askwell.language import wording_values as ear
-from askwell.language.wording import Wording
-from askwell.language.wording_prompts import Scene
+from askwell.language.wording import values as ear
+from askwell.language.wording.replies import Wording
+from askwell.language.wording.scene import Scene
 from askwell.task.loading import load_task
 from askwell.task.prompts import DEFAULTS, fill, placeholders
 

@@ -3,10 +3,11 @@
 from datetime import date
 from random import Random
 
-from askwell.language import wording_values as words
 from askwell.language.context import Context
+from askwell.language.wording import values as words
 from askwell.task.acts import Act
 from askwell.task.model import ANY, Goal, Slot, Task
+from askwell.task.spelling import spoken
 
 # None is a single syllable, which synthetic voices garble far more than people do.
 _SAYINGS = {
@@ -24,7 +25,6 @@ _SAYINGS = {
     "answer": ("{}, please.", "I'd like {}."),
     "digits": ("It's {}.",),
 }
-_PLACES = ("first", "second", "third", "fourth", "fifth")
 
 
 class CallerWords:
@@ -50,9 +50,9 @@ class CallerWords:
             case {"act": "deny"} if context.question.get("act") not in ("confirm", "select"):
                 return chance.choice(_SAYINGS["decline"])
             case {"act": "choose", "value": place}:
-                return f"The {_PLACES[place - 1]} one, please."
+                return f"The {words.place(place)} one, please."
             case {"act": "request", "slot": detail}:
-                return f"What is the {words.label(detail)}?"
+                return f"What is the {spoken(detail)}?"
             case {"act": "want", "goal": name}:
                 return f"I'd like {words.goal_name(self._goals[name])}."
         return chance.choice(_SAYINGS[act["act"]])

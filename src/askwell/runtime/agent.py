@@ -13,8 +13,8 @@ from typing import TYPE_CHECKING, Any
 from askwell.errors import AskwellError, suggest
 from askwell.language.context import Context
 from askwell.language.understanding import Parser
-from askwell.language.wording import Wording
-from askwell.language.wording_prompts import Scene
+from askwell.language.wording.replies import Wording
+from askwell.language.wording.scene import Scene
 from askwell.runtime import clock, commits, hearing, record
 from askwell.runtime.commits import Callback, Commit, Deferred, Verdict
 from askwell.runtime.conversation import Conversation

@@ -11,7 +11,7 @@ from askwell.errors import AskwellError
 from askwell.language.context import Context
 from askwell.language.turns import read_turn
 from askwell.language.understanding import Parser
-from askwell.language.wording_prompts import Scene
+from askwell.language.wording.scene import Scene
 from askwell.runtime import clock, hearing, scenes
 from askwell.runtime.commits import DEFERRED, Commit, Verdict
 from askwell.runtime.record import Record, dumps

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from askwell.language.wording_values import spoken_cell
+from askwell.language.wording.values import spoken_cell
 from askwell.runtime.reply import Values
 from askwell.runtime.spotting import longest_number, mentions, words
 from askwell.task.acts import Act, Reading, Turn

@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from askwell.language.wording_prompts import Scene
+from askwell.language.wording.scene import Scene
 from askwell.runtime.record import Record
 from askwell.runtime.reply import Values
 from askwell.task.acts import QUESTIONS, Act

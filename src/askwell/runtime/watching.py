@@ -6,7 +6,7 @@ from random import Random
 from typing import Any
 
 from askwell.language.context import Context
-from askwell.language.wording_prompts import Scene
+from askwell.language.wording.scene import Scene
 from askwell.runtime.agent import Agent
 from askwell.slotfilling.callers import SimulatedCalls
 from askwell.task.acts import Act

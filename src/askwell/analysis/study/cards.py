@@ -8,7 +8,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, Field
 
 from askwell.errors import AskwellError, suggest
-from askwell.language import wording_values as words
+from askwell.language.wording import values as words
 from askwell.slotfilling.callers import SimulatedCalls
 from askwell.slotfilling.noise import load_noise
 from askwell.slotfilling.strategy import handcrafted

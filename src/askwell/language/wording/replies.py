@@ -5,13 +5,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from askwell.language import wording_help as helping
-from askwell.language import wording_values as ear
-from askwell.language.wording_prompts import Prompts, Scene
+from askwell.language.wording import helping
+from askwell.language.wording import values as ear
+from askwell.language.wording.prompts import Prompts
+from askwell.language.wording.scene import Scene
 from askwell.task.acts import QUESTIONS, Act
 from askwell.task.model import ANY, Goal, Row, Slot, Task, Value
+from askwell.task.spelling import spoken
 
-_PLACES = ("First", "Second", "Third", "Fourth", "Fifth")
 # Columns that name a row, likeliest first.
 _NAMES = [
     re.compile(name) for name in ("name$|title$", ".*name$", "(?!.*(post|zip|phone)).*(id|number|code)$")
@@ -147,7 +148,7 @@ class _Speaker:
             else:
                 yield self.prompts.say("options", self.scene, goal, count=str(len(rows)))
                 for number, words in enumerate(described, 1):
-                    yield f"{_place(number)}, {words}"
+                    yield f"{ear.place(number)}, {words}"
         name, fallback = "take" if len(rows) == 1 else "choose", None
         names = [self._row_name(goal, row) for row in rows]
         if self.scene.standing and len(set(names)) == len(rows):
@@ -172,12 +173,12 @@ class _Speaker:
                 yield self._told(goal, first, "both" if len(others) == 1 else "all of them")
                 continue
             for act in (first, *others):
-                yield self._told(goal, act, f"the {_place(act['row']).lower()}" if "row" in act else "")
+                yield self._told(goal, act, f"the {ear.place(act['row'])}" if "row" in act else "")
 
     def _told(self, goal: Goal, act: Act, rows: str) -> str:
         # A detail need not be a slot, but its prompt is found and filled in the same way.
         heading, unit = ear.split_unit(act["slot"])
-        slot = self._slot(goal, act["slot"]) or Slot(act["slot"], ear.label(heading))
+        slot = self._slot(goal, act["slot"]) or Slot(act["slot"], spoken(heading))
         value = ear.with_unit(ear.spoken_cell(act.get("value"), self.scene.today), unit)
         fallback = _TELLINGS.get(slot.label) if value else None
         if value and ear.is_plural(slot.label):
@@ -211,8 +212,8 @@ class _Speaker:
         yield self.prompts.say("done", scene, goal, fallback=fallback, values=values, result=result)
         if isinstance(result, dict) and self.prompts.written("done", goal) is None:
             for key, value in result.items():
-                if _REFERENCE.fullmatch(ear.label(key)) and isinstance(value, str | int):
-                    yield f"Your {ear.label(key)} is {ear.spoken_cell(value, scene.today)}"
+                if _REFERENCE.fullmatch(spoken(key)) and isinstance(value, str | int):
+                    yield f"Your {spoken(key)} is {ear.spoken_cell(value, scene.today)}"
 
     def _open(self, goal: Goal) -> str:
         scene, unfilled = self.scene, self._unfilled(goal)
@@ -298,7 +299,7 @@ class _Speaker:
         column = self.name_columns[goal.name]
         name = ear.spoken_cell(row.get(column or ""), self.scene.today)
         if column and name and re.search(r"\d", name) and "name" not in column.lower():
-            kind = ear.label(column).removesuffix(" id")
+            kind = spoken(column).removesuffix(" id")
             name = (
                 f"the one with {kind} {name}"
                 if " " in name
@@ -340,10 +341,6 @@ def _name_column(goal: Goal) -> str | None:
     filters = {slot.column for slot in goal.slots}
     others = (column for column in columns if column not in filters and column not in goal.details)
     return next(named, None) or next(others, None)
-
-
-def _place(number: int) -> str:
-    return _PLACES[number - 1] if number <= len(_PLACES) else ear.ordinal(number)
 
 
 def _sentence(words: str) -> str:

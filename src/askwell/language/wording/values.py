@@ -5,19 +5,17 @@ from collections.abc import Sequence
 from datetime import date
 from typing import Any
 
+from askwell.language.english.dates import MONTHS, WEEKDAYS
 from askwell.task.model import ANY, Goal, Slot, Value
+from askwell.task.spelling import spoken
 
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _TIME = re.compile(r"(\d\d):([0-5]\d)(:00)?")
 _PHONE = re.compile(r"\+?\(?(\d[ ()-]{0,2}){7,}")
 
-# Not strftime's names, which follow the host's locale while the rest of the sentence would not.
-_DAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday"
-_MONTHS = "January February March April May June July August September October November December"
-DAYS, MONTHS = _DAYS.split(), _MONTHS.split()
-
 RUNNING_ON = ("from ", "to ", "on ", "at ", "by ", "in ")  # such a phrase follows another with no comma
 
+_PLACES = ("first", "second", "third", "fourth", "fifth")
 _SINGULARS = {"people": "person", "children": "child", "men": "man", "women": "woman"}
 _PREPOSITIONS = {"from", "to", "on", "at", "in", "with", "near", "via", "by"}
 # What goes before a value of a slot with such a name, when the author has given no cue.
@@ -90,9 +88,9 @@ def ordinal(number: int) -> str:
     return f"{number}{ending}"
 
 
-def label(name: str) -> str:
-    """A column's name as it is spoken."""
-    return re.sub(r"[_\s]+|(?<=[a-z])(?=[A-Z])", " ", name).strip().lower()
+def place(number: int) -> str:
+    """Of a row in an offer: "first", "second"."""
+    return _PLACES[number - 1] if number <= len(_PLACES) else ordinal(number)
 
 
 def split_unit(heading: str) -> tuple[str, str]:
@@ -141,7 +139,8 @@ def amenity(name: str) -> str:
 
 def spoken_date(iso: str, today: date | None) -> str:
     day = date.fromisoformat(iso)
-    words = f"{DAYS[day.weekday()]} the {ordinal(day.day)} of {MONTHS[day.month - 1]}"
+    # Not strftime's names, which follow the host's locale while the rest of the sentence would not.
+    words = f"{WEEKDAYS[day.weekday()].title()} the {ordinal(day.day)} of {MONTHS[day.month - 1].title()}"
     return words if today and day.year == today.year else f"{words} {day.year}"
 
 
@@ -164,7 +163,7 @@ def spoken_cell(cell: Any, today: date | None) -> str:
     if isinstance(cell, list):
         return listed([spoken_cell(item, today) for item in cell])
     if isinstance(cell, dict):
-        return listed([f"{label(key)} {spoken_cell(item, today)}" for key, item in cell.items()])
+        return listed([f"{spoken(key)} {spoken_cell(item, today)}" for key, item in cell.items()])
     if not isinstance(cell, str):
         return "" if cell is None else str(cell).removesuffix(".0")
     if _DATE.fullmatch(cell):

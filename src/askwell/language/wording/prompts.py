@@ -1,36 +1,13 @@
 """Finds the author's or the default prompt, and fills it in."""
 
 import re
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
-from datetime import date
 from functools import cache
 from typing import Any
 
-from askwell.language.wording_values import spoken_cell, spoken_value
-from askwell.task.model import Goal, Row, Slot, Task, Value
+from askwell.language.wording.scene import Scene
+from askwell.language.wording.values import spoken_cell, spoken_value
+from askwell.task.model import Goal, Row, Slot, Task
 from askwell.task.prompts import DEFAULTS, fill, placeholders
-
-
-@dataclass
-class Scene:
-    """What the words of a reply depend on, besides its acts."""
-
-    today: date | None = None
-    values: Mapping[str, Mapping[str, Value]] = field(default_factory=dict)
-    rows: Mapping[str, Row] = field(default_factory=dict)  # the chosen row of each goal
-    changed: Collection[tuple[str, str]] = ()  # goal and slot of each value just corrected
-    tries: int = 0  # how often running this question has failed
-    asked_for_help: bool = False
-    digits: str = ""  # the part given so far of the string asked for
-    repeated: str = ""  # the last reply, when the caller asks to hear it again
-    blameless: bool = False  # the question is asked again with no apology
-    begun: str | None = None  # the goal that the last question was about
-    offered: bool = False  # the last question was an offer
-    standing: bool = False  # the rows on offer have been described already
-    again: bool = False  # a goal has ended, so the menu is not the first
-    notice: tuple[str, str | None, str | None] | None = None  # a prompt to say first, its goal and slot
-    refusal: str = ""  # the commit's own words on why it was not made, said in place of the notice
 
 
 class Prompts:

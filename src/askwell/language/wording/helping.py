@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from askwell.language.wording_values import (
+from askwell.language.wording.values import (
     amenity,
     is_occasion,
     is_quality,
