@@ -4,11 +4,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from askwell.analysis.explain import explain
-from askwell.analysis.explain_departures import conditions, departures, either
-from askwell.analysis.explain_slots import fit_rule, slot_rules
-from askwell.analysis.explain_text import page, slot_rule
-from askwell.analysis.explain_thresholds import SENTENCES, in_words
+from askwell.analysis.explain.departures import conditions, departures, either
+from askwell.analysis.explain.gathering import explain
+from askwell.analysis.explain.slots import fit_rule, slot_rules
+from askwell.analysis.explain.text import page, slot_rule
+from askwell.analysis.explain.thresholds import SENTENCES, in_words
 from askwell.slotfilling.kernel.observing import GOAL_SEES, describe
 from askwell.slotfilling.noise import load_noise
 from askwell.slotfilling.shelf import find_strategy

@@ -13,8 +13,8 @@ def command(
     as_json: Json = False,
 ) -> None:
     """Put a strategy into plain rules, and say what each of your own rules costs."""
-    from askwell.analysis.explain import explain
-    from askwell.analysis.explain_text import page
+    from askwell.analysis.explain.gathering import explain
+    from askwell.analysis.explain.text import page
     from askwell.slotfilling.noise import load_noise
     from askwell.task.loading import load_task
 

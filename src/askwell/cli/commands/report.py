@@ -16,7 +16,8 @@ def command(
     as_json: Json = False,
 ) -> None:
     """Write one HTML page: the strategies compared, learning curves, plain rules and sample calls."""
-    from askwell.analysis.report import page, results
+    from askwell.analysis.report.page import page
+    from askwell.analysis.report.results import results
     from askwell.errors import AskwellError
     from askwell.files import write_whole
     from askwell.slotfilling.noise import load_noise

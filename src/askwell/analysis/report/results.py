@@ -1,21 +1,15 @@
-"""One self-contained page of a task's results."""
+"""Gathers the figures, curves and sample calls of a report."""
 
 from collections.abc import Iterator
 from datetime import datetime, time
-from importlib import resources
 
-import jinja2
-
-from askwell.analysis import explain_text, report_plots
 from askwell.analysis.caller_words import CallerWords
 from askwell.analysis.comparison import compare
-from askwell.analysis.explain import Json, explain, usual_calls
-from askwell.analysis.explain_departures import saving
+from askwell.analysis.explain.departures import saving
+from askwell.analysis.explain.gathering import Json, explain, usual_calls
 from askwell.runtime.agent import Agent
 from askwell.runtime.watching import simulated_call
 from askwell.slotfilling.codes import SIMULATED_TODAY
-from askwell.slotfilling.kernel.moves import NAMES as MOVES
-from askwell.slotfilling.kernel.moves import QUESTIONS
 from askwell.slotfilling.noise import Noise, load_noise
 from askwell.slotfilling.shelf import NAMES, find_strategy
 from askwell.slotfilling.simulation import evaluate
@@ -48,20 +42,6 @@ def results(
         "explanation": explain(task, noise, "learnt", seed, rule_costs, progress),
         "samples": _samples(Agent(task, noise, strategies["learnt"]), seed),
     }
-
-
-def page(task: Task, noise_name: str, found: Json) -> str:
-    source = resources.files(__package__).joinpath("report.html").read_text(encoding="utf-8")
-    template = jinja2.Template(source, autoescape=True, undefined=jinja2.StrictUndefined)
-    return template.render(
-        found,
-        model=task,
-        noise=noise_name,
-        questions=MOVES[:QUESTIONS],
-        text=explain_text,
-        colours=report_plots.COLOURS,
-        plots=report_plots.plots(found),
-    )
 
 
 def _against_noise(

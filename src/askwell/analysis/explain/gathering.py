@@ -6,9 +6,9 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from askwell.analysis.explain_departures import departures, saving
-from askwell.analysis.explain_slots import slot_rules
-from askwell.analysis.explain_thresholds import in_words
+from askwell.analysis.explain.departures import departures, saving
+from askwell.analysis.explain.slots import slot_rules
+from askwell.analysis.explain.thresholds import in_words
 from askwell.slotfilling.noise import Noise
 from askwell.slotfilling.shelf import NAMES, find_strategy
 from askwell.slotfilling.simulation import evaluate

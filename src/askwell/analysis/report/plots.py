@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, PercentFormatter
 
-from askwell.analysis.explain import Json
+from askwell.analysis.explain.gathering import Json
 
 COLOURS = {"handcrafted": "#b45309", "tuned": "#6d5bd0", "learnt": "#0f766e", "oracle": "#8a9592"}
 _FAINT = "#5f6b68"

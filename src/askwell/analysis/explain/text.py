@@ -3,7 +3,7 @@
 import textwrap
 from collections.abc import Iterator
 
-from askwell.analysis.explain import Json
+from askwell.analysis.explain.gathering import Json
 
 SLOTS = (
     "Numbers are beliefs: the agent's own probability that a value is right. A slot's line is what the agent "

@@ -1,0 +1,1 @@
+"""A strategy in plain rules."""
