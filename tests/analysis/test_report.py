@@ -44,5 +44,5 @@ def test_the_page_stands_alone_and_keeps_the_authors_text_as_text(made, page):  
 
 def test_it_never_writes_over_the_task(made, cli):
     folder, _ = made
-    assert "task file itself" in cli("report", "task.yaml", "--out", "task.yaml", cwd=folder).stderr
+    assert "being read" in cli("report", "task.yaml", "--out", "task.yaml", cwd=folder).stderr
     assert (folder / "task.yaml").read_text() == TASK

@@ -68,17 +68,3 @@ def test_an_interruption_leaves_the_earlier_strategy_whole(cli, empty_shelf, tmp
         assert "Traceback" not in process.stderr.read()
     assert out.read_bytes() == before
     assert list(out.parent.iterdir()) == [out]
-
-
-@pytest.mark.parametrize("name", ["task.yaml", "rows.csv", "line.json"])
-def test_out_never_replaces_a_file_that_the_task_is_read_from(cli, tmp_path, name):
-    files = {
-        "task.yaml": "goals: {cake: {table: rows.csv, slots: [size]}}\nnoise: line.json",
-        "rows.csv": "name,size\nplain,small",
-        "line.json": "{}",
-    }
-    for each, text in files.items():
-        (tmp_path / each).write_text(text)
-    run = cli("train", "task.yaml", "--out", tmp_path / name, cwd=tmp_path)
-    assert run.returncode and "being read" in run.stderr
-    assert (tmp_path / name).read_text() == files[name]

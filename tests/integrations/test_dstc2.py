@@ -136,6 +136,14 @@ def test_the_calls_are_never_written_over(run, tmp_path):
         import_dstc2(tmp_path / "calls.jsonl", tmp_path / "ontology.json", tmp_path)
 
 
+def test_a_task_that_was_edited_is_not_imported_over(run, tmp_path):
+    run(call())
+    (tmp_path / "out/task.yaml").write_text("name: mine")
+    with pytest.raises(AskwellError, match="--force"):
+        run(call())
+    assert (tmp_path / "out/task.yaml").read_text() == "name: mine"
+
+
 def test_the_whole_corpus_imports(corpora, tmp_path):
     import_dstc2(corpora / "dstc2/train.jsonl.gz", corpora / "dstc2/ontology.json", tmp_path, acts=True)
     calls = list(read_calls(load_task(tmp_path / "task.yaml"), tmp_path / "calls.jsonl"))

@@ -8,7 +8,7 @@ from typing import Any
 
 from askwell.analysis.logs import VERSION, read_records
 from askwell.errors import AskwellError
-from askwell.files import write_whole
+from askwell.files import check_not_input, write_whole
 from askwell.language.nbest import CEILING
 from askwell.task.acts import Act
 from askwell.task.drafting import write_task
@@ -24,12 +24,11 @@ _LEAST = 1e-9  # of the confidences that are kept
 _MALFORMED = (KeyError, TypeError, ValueError, AttributeError, IndexError)
 
 
-def import_dstc2(calls: Path, ontology: Path, out: Path, acts: bool = False) -> dict[str, Any]:
+def import_dstc2(
+    calls: Path, ontology: Path, out: Path, acts: bool = False, force: bool = False
+) -> dict[str, Any]:
     """Writes task.yaml, calls.jsonl, and a table of the rows that the system offered in those calls."""
-    if (out / "calls.jsonl").resolve() == calls.resolve():
-        raise AskwellError(
-            "the log would replace the calls that it is made from.", "Choose another --out.", calls
-        )
+    check_not_input(out / "calls.jsonl", calls)
     values, details = _read_ontology(ontology)
     converter, lines, turns, labelled = _Converter(values, details, acts), [], 0, 0
     for line, record in read_records(calls):
@@ -52,8 +51,8 @@ def import_dstc2(calls: Path, ontology: Path, out: Path, acts: bool = False) -> 
         "slots": {slot: {"any": True, "values": listed} for slot, listed in values.items()},
         "details": {detail: _DETAIL_CUES.get(detail, []) for detail in details},
     }
+    write_task({"name": "DSTC2 restaurants", "goals": {GOAL: goal}}, out / "task.yaml", replace=force)
     write_whole(out / "restaurants.jsonl", "".join(table))
-    write_task({"name": "DSTC2 restaurants", "goals": {GOAL: goal}}, out / "task.yaml")
     write_whole(out / "calls.jsonl", "".join(lines))
     return {
         "task": str(out / "task.yaml"),

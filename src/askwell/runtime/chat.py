@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from askwell.errors import AskwellError
+from askwell.files import check_not_input
 from askwell.runtime.agent import Agent
 from askwell.runtime.reply import Reply
 from askwell.task.acts import Turn, decode_turn
@@ -20,6 +21,7 @@ class Chat:
     def __init__(self, agent: Agent, now: datetime | None = None, log: Path | None = None) -> None:
         self._agent, self._now, self._log = agent, now, log
         if log:
+            check_not_input(log, *agent.task.files)
             log.open("a").close()  # find out now, not after the call, if it cannot be written
         self.call = agent.start(now=now)
         self._logged = False

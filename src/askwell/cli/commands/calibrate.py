@@ -23,13 +23,13 @@ def command(
     """Fit the noise and callers' habits to logged calls. What they cannot show stays as in --noise."""
     from askwell.analysis.calibration.fitting import DEFAULT, calibrate
     from askwell.analysis.logs import read_calls
-    from askwell.errors import AskwellError
+    from askwell.files import check_not_input
     from askwell.slotfilling.noise import load_noise
     from askwell.task.loading import load_task
 
     loaded = load_task(task)
-    if out.resolve() in (calls.resolve(), loaded.path and loaded.path.resolve()):
-        raise AskwellError("--out would replace a file that is being read.", "Choose another name.", out)
+    # The noise file may be replaced: that is how a line is fitted again.
+    check_not_input(out, calls, *set(loaded.files) - {Path(loaded.noise)})
     base = load_noise(noise or loaded.noise)
     result = calibrate(loaded, base, read_calls(loaded, calls), today.date() if today else None)
     result.noise.save(out)

@@ -34,6 +34,7 @@ def command(
     """Compare strategies on the same fresh simulated callers."""
     from askwell.analysis.comparison import compare
     from askwell.errors import AskwellError
+    from askwell.files import check_not_input
     from askwell.slotfilling.noise import load_noise
     from askwell.slotfilling.shelf import NAMES
     from askwell.task.loading import load_task
@@ -41,6 +42,8 @@ def command(
     if not spoken and (log or snr is not None):
         raise AskwellError("--snr and --log are for spoken calls.", "Add --spoken.")
     loaded = load_task(task)
+    if log:
+        check_not_input(log, *loaded.files, noise, *(strategy or ()))
     line = load_noise(noise or loaded.noise)
     with progress_bar() as progress:
         if spoken:

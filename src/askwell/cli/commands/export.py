@@ -27,9 +27,11 @@ def command(
     as_json: Json = False,
 ) -> None:
     """Write the server's calls as a log that calibrate reads, with private values masked."""
-    from askwell.files import write_whole
+    from askwell.files import check_not_input, write_whole
     from askwell.server import exporting
 
+    if out:
+        check_not_input(out, task)
     with exporting.opened(task, db) as (database, name):
         if out and database.is_at(out):
             raise AskwellError("this is the database itself.", "Give --out another file.", out)

@@ -50,12 +50,13 @@ def dstc2(
     acts: Annotated[
         bool, typer.Option("--acts", help="Keep the corpus's parses, not the recogniser's words.")
     ] = False,
+    force: Force = False,
     json: Json = False,
 ) -> None:
     """Import DSTC2 calls as a task and a log of calls."""
     from askwell.integrations.dstc2 import import_dstc2
 
-    summary = import_dstc2(calls, ontology, out, acts)
+    summary = import_dstc2(calls, ontology, out, acts, force)
     if json:
         print_json(summary)
     else:
