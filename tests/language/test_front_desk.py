@@ -31,7 +31,7 @@ goals:
   leave_message:
     slots: {message: {type: text}}
   check_balance:
-    slots: {account: [checking, savings], day: [Monday, Friday], activity: [swimming, yoga]}
+    slots: {account: [checking, savings], day: [Friday, Monday], activity: [swimming, yoga]}
   order_status:
     slots: {reference: {type: digits}, places: {type: number}}
 """
@@ -97,6 +97,7 @@ def test_the_appointment_being_made_can_still_be_cancelled(task):
         ("order_food", "delivery is not needed", {"delivery": False}),
         ("check_balance", "check a swim", {"activity": "swimming"}),
         ("check_balance", "yoga on Sunday", {"activity": "yoga", "day": "sunday"}),
+        ("order_status", "me and a friend", {"places": 2}),
         ("places", "me and two friends", {"places": 3}),
     ],
 )
@@ -150,6 +151,7 @@ def test_the_menu_is_english(task):
         ),
         ("book_appointment", {"act": "request", "slot": "first_visit"}, "Is it a first visit?"),
         ("book_appointment", {"act": "echo", "slot": "first_visit", "value": False}, "Not a first visit."),
+        ("check_balance", {"act": "invalid", "slot": "day"}, "Sorry, I need the day to be Monday or Friday."),
         ("order_food", {"act": "request", "slot": "grain_free"}, "Should it be grain free?"),
         ("order_food", {"act": "echo", "slot": "grain_free", "value": True}, "Grain free."),
     ],

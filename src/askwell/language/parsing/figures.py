@@ -155,9 +155,13 @@ def _numbers(parse: Parse, fields: list[Field]) -> Iterator[Mention]:
                 rivals = field.goal not in parse.goals_in_play() or any(
                     allowed(other, [number], parse.question.today) for other in others
                 )
-                yield of_readings(
-                    parse, start, end, field, [number], numeral and _is_count(parse, start, end, rivals)
+                party = (
+                    field.is_headcount
+                    and field.goal == parse.question.goal
+                    and end - start == len(parse.words)
                 )
+                sure = _is_count(parse, start, end, rivals) if numeral else party
+                yield of_readings(parse, start, end, field, [number], sure)
         yield from _before_name(parse, field)
         for match in A_WHILE.finditer(parse.utterance.line) if _counts_days(field) else ():
             days = 7 if match[0].endswith("week") else 1

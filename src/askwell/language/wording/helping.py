@@ -1,7 +1,9 @@
 """What to ask for a slot, what it allows, and how to help a caller who is stuck."""
 
+from collections.abc import Sequence
 from datetime import date
 
+from askwell.language.english.dates import WEEKDAYS
 from askwell.language.wording.values import (
     amenity,
     is_occasion,
@@ -53,7 +55,7 @@ def allowed(slot: Slot, today: date | None) -> str:
     """What completes "I need ...": "a time between 11 am and 10 pm"."""
     if slot.type == "choice":
         if len(slot.values) <= _LISTABLE:
-            return f"the {slot.label} to be {listed(slot.values, 'or')}"
+            return f"the {slot.label} to be {listed(_in_order(slot.values), 'or')}"
         return f"a choice of {slot.label} that I know, such as {listed(slot.values[:3], 'or')}"
     if slot.type == "digits":
         return (
@@ -72,6 +74,12 @@ def allowed(slot: Slot, today: date | None) -> str:
     return f"{kind} from {low} on" if low else f"{kind} no later than {high}" if high else kind
 
 
+def _in_order(values: Sequence[str]) -> Sequence[str]:
+    """A table gives its weekdays in whatever order its rows come."""
+    weekdays = all(value.lower() in WEEKDAYS for value in values)
+    return sorted(values, key=lambda value: WEEKDAYS.index(value.lower())) if weekdays else values
+
+
 def hint(question: Act, slot: Slot | None, today: date | None, keypad: bool) -> str:
     """A sentence on how to answer. For the open question, `slot` is the one to give as an example."""
     kind = question["act"]
@@ -82,14 +90,16 @@ def hint(question: Act, slot: Slot | None, today: date | None, keypad: bool) -> 
         return "You can say the first one or the second one, or ask for others."
     if kind == "select":
         return "Please say the one you meant, or say neither."
-    if kind != "request" or slot is None:
+    if kind != "request":
         return "Please name one of them."
+    if slot is None:
+        return "Please tell me one detail, as it should be."
     if slot.type == "yesno":
         return "Please say yes or no."
     if slot.type == "text" and "slot" in question:
         return "You can also spell it." if "name" in slot.label else "A few words will do."
     if slot.type == "choice":
-        some = listed(slot.values if len(slot.values) <= _LISTABLE else slot.values[:3], "or")
+        some = listed(_in_order(slot.values) if len(slot.values) <= _LISTABLE else slot.values[:3], "or")
         start = "You can say" if len(slot.values) <= _LISTABLE and "slot" in question else "For example, say"
         return f"{start} {some}" + (", or that you don't mind." if slot.any else ".")
     example = {
