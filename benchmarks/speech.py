@@ -17,7 +17,8 @@ from _recordings import recordings, synthetic
 from scipy import optimize, signal, stats
 
 import askwell
-from askwell.analysis.spoken import SNR, STRATEGIES, SpokenCalls
+from askwell.analysis.comparison import REAL
+from askwell.analysis.spoken import SNR, SpokenCalls
 from askwell.language.understanding import Parser
 from askwell.slotfilling.noise import load_noise
 from askwell.slotfilling.shelf import find_strategy
@@ -149,7 +150,7 @@ def spoken(quick):
         noise = load_noise(task.noise)
         line, began = SpokenCalls(task, noise, seed=1, snr=SNR), time.process_time()
         print(f"\n{name}, {calls} callers at {SNR:g} dB (± one standard error)")
-        for strategy in reversed(STRATEGIES):
+        for strategy in reversed(REAL):
             evaluation, logs = line.play(find_strategy(task, noise, strategy), calls)
             figures, costs[strategy] = evaluation.figures, evaluation.scores["cost"]
             extra = costs[strategy] - costs["learnt"]

@@ -8,6 +8,13 @@ from askwell.slotfilling.simulation import Evaluation, evaluate
 from askwell.slotfilling.training import Progress
 from askwell.task.model import Task
 
+REAL = ("handcrafted", "tuned", "learnt")  # those that can take a real call
+
+
+def line_for(strategy: object, noise: Noise) -> Noise:
+    """The line that a strategy is tried on. `oracle` meets the same errors, with a perfect confidence."""
+    return noise.with_perfect_confidence() if strategy == "oracle" else noise
+
 
 def compare(
     task: Task,
@@ -17,10 +24,9 @@ def compare(
     seed: int = 0,
     progress: Progress | None = None,
 ) -> dict[str, Evaluation]:
-    """Strategies are names or files. `oracle` meets the same errors, with a perfect confidence."""
+    """Strategies are names or files."""
     results = {}
     for name in strategies:
         strategy = find_strategy(task, noise, name, seed, progress)
-        line = noise.with_perfect_confidence() if name == "oracle" else noise
-        results[name] = evaluate(task, strategy, line, calls, seed)
+        results[name] = evaluate(task, strategy, line_for(name, noise), calls, seed)
     return results

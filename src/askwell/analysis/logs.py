@@ -13,12 +13,11 @@ from typing import Any, NamedTuple, TextIO
 from askwell.errors import AskwellError, suggest
 from askwell.runtime.hearing import tidied
 from askwell.runtime.privacy import MASK
-from askwell.task.acts import Act, check_acts, check_turn
+from askwell.task.acts import LOG_VERSION, Act, check_acts, check_turn
 from askwell.task.model import Task
 from askwell.task.spelling import fold
 from askwell.task.values import read_date
 
-VERSION = 1
 LONGEST_LINE = 64 * 2**20  # characters; also the limit for a whole file that is not one call to a line
 
 _SHAPE = 'A call is {"id", "turns": [{"agent": [acts], "caller": turn}]}.'
@@ -120,8 +119,10 @@ class _CallReader:
             raise AskwellError(
                 "this call has no list of turns.", "Run askwell import dstc2 on it." if imported else _SHAPE
             )
-        if str(record.get("version") or VERSION) not in (str(VERSION), f"{VERSION}.0"):
-            cause = f"this call is in format {str(record['version'])[:20]}, and this askwell reads {VERSION}."
+        if str(record.get("version") or LOG_VERSION) not in (str(LOG_VERSION), f"{LOG_VERSION}.0"):
+            cause = (
+                f"this call is in format {str(record['version'])[:20]}, and this askwell reads {LOG_VERSION}."
+            )
             raise AskwellError(cause, "Read it with the askwell that wrote it.")
         today = record.get("today") and read_date(str(record["today"]).lower())
         if record.get("today") and not today:

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from askwell.analysis.caller_words import CallerWords
+from askwell.analysis.comparison import REAL
 from askwell.errors import AskwellError
 from askwell.files import write_whole
 from askwell.language.context import Context
@@ -22,10 +23,9 @@ from askwell.slotfilling.strategy import Strategy
 from askwell.slotfilling.training import Progress
 from askwell.speech import scoring
 from askwell.speech.noisy_line import NoisyLine
-from askwell.task.acts import Reading
+from askwell.task.acts import LOG_VERSION, Reading
 from askwell.task.model import Task
 
-STRATEGIES = ("handcrafted", "tuned", "learnt")
 CALLS = 20
 SNR = 10.0
 
@@ -46,7 +46,8 @@ class SpokenCalls:
         simulated = SimulatedCalls(self._task, strategy, self._noise, self._seed)
         scores, logs = [], []
         for number in range(calls):
-            logs.append({"version": 1, "id": f"{strategy.name}-{number}"} | self._call(simulated, number))
+            heading = {"version": LOG_VERSION, "id": f"{strategy.name}-{number}"}
+            logs.append(heading | self._call(simulated, number))
             scores.append(simulated.score)
             if progress:
                 progress(f"Calling {strategy.name}", (number + 1) / calls)
@@ -89,7 +90,7 @@ def evaluate_spoken(
     progress: Progress | None = None,
 ) -> dict[str, dict[str, float]]:
     """The figures of `eval` for each strategy. `noise` gives the callers' habits and what was learnt for."""
-    if "oracle" in (names := strategies or STRATEGIES):
+    if "oracle" in (names := strategies or REAL):
         raise AskwellError(
             "oracle needs a confidence that is never wrong, which no real recogniser has.",
             "Leave out --strategy oracle, or --spoken.",

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from askwell.analysis.logs import VERSION, read_records
+from askwell.analysis.logs import read_records
 from askwell.errors import AskwellError
 from askwell.files import check_not_input, write_whole
 from askwell.language.nbest import CEILING
-from askwell.task.acts import Act
+from askwell.task.acts import LOG_VERSION, Act
 from askwell.task.drafting import write_task
 from askwell.task.model import ANY, Row
 
@@ -103,7 +103,7 @@ class _Converter:
             turns.append(logged)
         name = log.get("session-id") or record["path"]
         return {
-            "version": VERSION,
+            "version": LOG_VERSION,
             "id": name,
             "caller": log.get("caller-id"),
             "turns": turns,

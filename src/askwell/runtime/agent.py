@@ -25,6 +25,7 @@ from askwell.slotfilling.dialogue import Manager, Step
 from askwell.slotfilling.noise import Noise, load_noise
 from askwell.slotfilling.shelf import find_strategy
 from askwell.slotfilling.strategy import Strategy
+from askwell.slotfilling.training import Progress
 from askwell.task.acts import Act
 from askwell.task.loading import load_task, with_rows
 from askwell.task.model import Row, Task
@@ -45,7 +46,7 @@ def load(
     parser: Callable[..., Any] | None = None,
     commit: bool | Callback | Deferred = False,
     seed: int = 0,
-    progress: Callable[[str, float], None] | None = None,
+    progress: Progress | None = None,
 ) -> "Agent":
     """An agent for a task file or a bundled example. A strategy not learnt yet is learnt now, and cached."""
     loaded = load_task(task)

@@ -16,13 +16,12 @@ from askwell.runtime import clock, hearing, scenes
 from askwell.runtime.commits import DEFERRED, Commit, Verdict
 from askwell.runtime.record import Record, dumps
 from askwell.runtime.reply import Reply, copied
-from askwell.task.acts import Act, Reading, Turn, check_acts, check_turn
+from askwell.task.acts import LOG_VERSION, Act, Reading, Turn, check_acts, check_turn
 
 if TYPE_CHECKING:
     from askwell.runtime.agent import Agent
     from askwell.slotfilling.dialogue import Step
 
-LOG_VERSION = 1
 # Asking for help or a repeat counts no attempt, so only this ends a call that does nothing else.
 LONGEST_CALL = 1000
 

@@ -43,6 +43,11 @@ class Agents:
         return agent
 
 
+def warm(agent: Agent) -> None:
+    """Load now what loads on first use, which would otherwise keep the first caller waiting."""
+    agent.start().reply("tomorrow at seven for two")
+
+
 def snapshot(agent: Agent) -> StoredAgent:
     task, noise = loading.to_json(agent.task), agent.noise.model_dump_json()
     strategy = agent.strategy.to_bytes()

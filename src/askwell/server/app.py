@@ -5,10 +5,10 @@ from collections.abc import Iterable, Mapping
 from datetime import date
 from pathlib import Path
 
-from askwell.errors import AskwellError, require
+from askwell.errors import AskwellError
+from askwell.server.extra import require_server
 
-require("fastapi_offline", "server")
-require("prometheus_client", "server")
+require_server()
 
 # ruff: noqa: E402
 from fastapi import APIRouter, FastAPI, Request

@@ -87,8 +87,7 @@ def serve(
 def _prepare(agent: Agent | StoredAgent, db: str | Path, speech: bool, options: dict[str, Any]) -> FastAPI:
     agent = agents.restore(agent) if isinstance(agent, StoredAgent) else agent
     app = create_app(agent, db, **options)
-    # What loads on first use would otherwise keep the first callers waiting.
-    agent.start().reply("tomorrow at seven for two")
+    agents.warm(agent)
     commits.client()
     if speech:
         talking.warm(agent)

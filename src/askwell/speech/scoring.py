@@ -9,13 +9,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from askwell.language.context import Context
+from askwell.language.nbest import CEILING
 from askwell.language.turns import AnyParser, read_turn
 from askwell.speech.recognition import Hearing
 from askwell.task.acts import Act, Reading
 
 _FAINTEST = 0.02
 _FAINTEST_ORDER = 0.25
-_CEILING = 0.999  # a confidence of 1 would mean that nothing is known
 
 
 class Calibration(NamedTuple):
@@ -36,7 +36,7 @@ def readings(
     """Best first. What the confidences leave of 1 is the chance that none is right."""
     powers = [hearing.confidence**calibration.sharpness for hearing in hearings]
     nbest = [
-        {"text": hearing.text, "confidence": _CEILING * power / sum(powers)}
+        {"text": hearing.text, "confidence": CEILING * power / sum(powers)}
         for hearing, power in zip(hearings, powers, strict=True)
     ]
     parsed = read_turn(parser, {"nbest": nbest}, context) if nbest else []
@@ -51,10 +51,10 @@ def readings(
     nonsense = (
         calibration.nonsense if context.question.get("act", "request") in ("request", "select") else 1.0
     )
-    total = sum(weights) + nonsense * max(1 - sum(shares), 1 - _CEILING)
+    total = sum(weights) + nonsense * max(1 - sum(shares), 1 - CEILING)
     among = 1 / (1 + math.exp(-calibration.trust - calibration.doubt * hearings[0].fit))
     scored = [
-        Reading(acts, round(_CEILING * among * weight / total, 4))
+        Reading(acts, round(CEILING * among * weight / total, 4))
         for (acts, _), weight in zip(parsed, weights, strict=True)
         if among * weight / total >= _FAINTEST
     ]

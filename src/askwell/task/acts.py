@@ -25,6 +25,8 @@ CALLER_ACTS: Mapping[str, tuple[str, ...]] = {
 }
 TURN_KINDS = ("text", "acts", "dtmf", "audio", "nbest")
 
+LOG_VERSION = 1  # of a log of calls, which holds acts and turns
+
 MOST_ACTS = 200
 MOST_HYPOTHESES = 100
 LONGEST_TEXT = 10_000

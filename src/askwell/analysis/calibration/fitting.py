@@ -70,11 +70,9 @@ class _Fitter:
 
     def add(self, call: list[Exchange]) -> None:
         labelled, inferred = by_labels(call), by_confirmation(call, self.encoded.spans)
-        self.calls, self.turns, self.labelled = (
-            self.calls + 1,
-            self.turns + len(call),
-            self.labelled + len(labelled),
-        )
+        self.calls += 1
+        self.turns += len(call)
+        self.labelled += len(labelled)
         self.lines[LABELS].add_labelled([turn for turn in labelled if turn.exchange.usable])
         self.lines[CONFIRMATIONS].add_unlabelled([turn for turn in inferred if turn.exchange.usable])
         self.habits[LABELS].add(labelled)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from askwell.analysis.calibration.tally import FEWEST, Estimate, Tally
-from askwell.analysis.calibration.wishes import Turn
+from askwell.analysis.calibration.wishes import WishedTurn
 from askwell.analysis.exchanges import Codes
 from askwell.slotfilling.encoding import Encoded
 from askwell.slotfilling.kernel import heard, said
@@ -40,7 +40,7 @@ class HabitCounts:
         self.wanted: dict[int, Counter[float]] = defaultdict(Counter)
         self._lengths: Counter[tuple[int, int, bool]] = Counter()  # of goals: turns, slots, hung up
 
-    def add(self, turns: Sequence[Turn]) -> None:
+    def add(self, turns: Sequence[WishedTurn]) -> None:
         goals: dict[int, _Goal] = defaultdict(_Goal)
         proposed, finished = set[int](), 0
         for turn in turns:
@@ -66,7 +66,7 @@ class HabitCounts:
         if goal.turns:
             self._lengths[goal.turns, len(self._goals[number].slots), goal.hung_up] += 1
 
-    def _turn(self, turn: Turn, goal: _Goal) -> None:
+    def _turn(self, turn: WishedTurn, goal: _Goal) -> None:
         exchange, answer = turn.exchange, turn.said
         goal.turns += 1
         goal.hung_up = answer.has(heard.BYE) and exchange.kind != said.OFFER
@@ -88,7 +88,7 @@ class HabitCounts:
         goal.unheard -= values.keys()
         goal.latest = set(values)
 
-    def _untold(self, turn: Turn, goal: _Goal) -> set[int]:
+    def _untold(self, turn: WishedTurn, goal: _Goal) -> set[int]:
         """The slots that the caller could volunteer: those that they need, or turn out to mind about."""
         return {
             slot
@@ -98,7 +98,7 @@ class HabitCounts:
             and turn.after.get(slot, ANY if self._slots[slot].any or self._slots[slot].when else 0) != ANY
         }
 
-    def _giving(self, turn: Turn, goal: _Goal) -> None:
+    def _giving(self, turn: WishedTurn, goal: _Goal) -> None:
         exchange, values, tally = turn.exchange, turn.said.values, self.tally
         untold = self._untold(turn, goal) - exchange.asked
         given, left = len(untold & values.keys()), bool(untold - values.keys())
@@ -123,7 +123,7 @@ class HabitCounts:
             share = len(goal.given.keys() & minded) / max(len(minded), 1)
             tally.add("changes", changed, share / len(_CHANGING_TURNS))
 
-    def _checking(self, turn: Turn) -> None:
+    def _checking(self, turn: WishedTurn) -> None:
         exchange, answer, tally = turn.exchange, turn.said, self.tally
         # An offer or an open question would draw the right value out whatever was echoed.
         for slot in (
@@ -142,10 +142,10 @@ class HabitCounts:
             tally.add("mishears", answer.has(heard.DENY), len(exchange.read_back))
 
     @staticmethod
-    def _wrong(turn: Turn, shown: Codes) -> list[int]:
+    def _wrong(turn: WishedTurn, shown: Codes) -> list[int]:
         return [slot for slot, code in shown.items() if turn.before.get(slot, code) != code]
 
-    def _choosing(self, turn: Turn, goal: _Goal) -> None:
+    def _choosing(self, turn: WishedTurn, goal: _Goal) -> None:
         exchange, answer, tally = turn.exchange, turn.said, self.tally
         exhausted = any(item[0] == said.SORRY and item[3] == NO_MORE for item in exchange.prompt.statements)
         if exchange.kind == said.OFFER and not (goal.asked_detail or answer.values):
@@ -167,7 +167,7 @@ class HabitCounts:
             if retried or answer.has(heard.CANCEL):
                 tally.add("retries", retried)
 
-    def _mentioning(self, turn: Turn, goal: _Goal) -> None:
+    def _mentioning(self, turn: WishedTurn, goal: _Goal) -> None:
         exchange, answer, tally = turn.exchange, turn.said, self.tally
         shown = exchange.echoed | exchange.read_back
         for slot in self._wrong(turn, shown):

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from askwell.analysis.calibration.tally import FEWEST, FEWEST_FOR_ERRORS, Estimate, Tally
-from askwell.analysis.calibration.wishes import Turn
+from askwell.analysis.calibration.wishes import WishedTurn
 from askwell.slotfilling.encoding import Encoded
 from askwell.slotfilling.kernel import heard, said
 from askwell.slotfilling.kernel.world import UNSCORED
@@ -27,7 +27,7 @@ class LineCounts:
         self.calls: Counter[tuple[int, int]] = Counter()  # by values that went wrong, and values said
         self._last: dict[tuple[int, float], float] = {}
 
-    def add_labelled(self, turns: Sequence[Turn]) -> None:
+    def add_labelled(self, turns: Sequence[WishedTurn]) -> None:
         self._last, outcomes = {}, list[bool]()
         for turn in turns:
             exchange, meant = turn.exchange, turn.said
@@ -38,7 +38,7 @@ class LineCounts:
                 self._answer(turn, meant.has(heard.AFFIRM))
         self.calls[sum(outcomes), len(outcomes)] += 1
 
-    def add_unlabelled(self, turns: Sequence[Turn]) -> None:
+    def add_unlabelled(self, turns: Sequence[WishedTurn]) -> None:
         """A wrong value counts as a swap if the agent had raised its slot, and otherwise as an insertion."""
         self._last, outcomes = {}, list[bool]()
         for turn in turns:
@@ -67,7 +67,7 @@ class LineCounts:
                 self._answer(turn, True)
         self.calls[sum(outcomes), len(outcomes)] += 1
 
-    def _value(self, turn: Turn, slot: int, value: float) -> bool:
+    def _value(self, turn: WishedTurn, slot: int, value: float) -> bool:
         """Count what became of a value that was said. True if it was heard rightly."""
         answer, tally = turn.exchange.heard, self.tally
         kept = answer.values.get(slot) == value
@@ -93,7 +93,7 @@ class LineCounts:
             self.tally.add("repeats", (self._last[slot, value] == taken_for) - by_chance, 1 - by_chance)
         self._last[slot, value] = taken_for
 
-    def _insertions(self, turn: Turn, meant: set[int], raised: set[int] | None = None) -> None:
+    def _insertions(self, turn: WishedTurn, meant: set[int], raised: set[int] | None = None) -> None:
         exchange, answer = turn.exchange, turn.exchange.heard
         if exchange.kind in (said.MENU, said.PROPOSE):
             return
@@ -108,7 +108,7 @@ class LineCounts:
                 self.right if turn.after.get(slot) == value else self.wrong, answer.confidences[slot, value]
             )
 
-    def _answer(self, turn: Turn, yes: bool) -> None:
+    def _answer(self, turn: WishedTurn, yes: bool) -> None:
         answer = turn.exchange.heard
         no = answer.has(heard.DENY) or bool(answer.objected)
         self.tally.add("missed", not (no or answer.has(heard.AFFIRM)))

@@ -7,14 +7,14 @@ from askwell.analysis.exchanges import Answer, Codes, Exchange
 from askwell.slotfilling.kernel import heard, said
 
 
-class Turn(NamedTuple):
+class WishedTurn(NamedTuple):
     exchange: Exchange
     said: Answer  # without labels, a guess
     before: Codes  # the wishes as the caller heard the prompt, as far as they are known
     after: Codes  # and as they answered, with those that they were yet to give
 
 
-def by_labels(call: Sequence[Exchange]) -> list[Turn]:
+def by_labels(call: Sequence[Exchange]) -> list[WishedTurn]:
     later, wishes = Codes(), []
     for exchange in reversed(call):
         later = later | (exchange.truth or {}) | (exchange.said.values if exchange.said else {})
@@ -22,12 +22,12 @@ def by_labels(call: Sequence[Exchange]) -> list[Turn]:
     turns, earlier = [], Codes()
     for exchange, after in zip(call, reversed(wishes), strict=True):
         if exchange.said is not None:
-            turns.append(Turn(exchange, exchange.said, after | earlier, after))
+            turns.append(WishedTurn(exchange, exchange.said, after | earlier, after))
         earlier = exchange.truth or {}
     return turns
 
 
-def by_confirmation(call: Sequence[Exchange], spans: Sequence[tuple[int, int]]) -> list[Turn]:
+def by_confirmation(call: Sequence[Exchange], spans: Sequence[tuple[int, int]]) -> list[WishedTurn]:
     """A value stands for the turns before its confirmation, back to one that made the caller think again."""
     later, turns = Codes(), []
     for exchange in reversed(call):
@@ -41,7 +41,7 @@ def by_confirmation(call: Sequence[Exchange], spans: Sequence[tuple[int, int]]) 
             before = _without(before, [exchange.slot])
         if answer.has(heard.RESTART, heard.CANCEL):
             before = {}
-        turns.append(Turn(exchange, answer, before, later))
+        turns.append(WishedTurn(exchange, answer, before, later))
         later = before
     return turns[::-1]
 

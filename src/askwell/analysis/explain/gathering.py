@@ -6,6 +6,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 
+from askwell.analysis.comparison import line_for
 from askwell.analysis.explain.departures import departures, saving
 from askwell.analysis.explain.slots import slot_rules
 from askwell.analysis.explain.thresholds import in_words
@@ -36,7 +37,7 @@ def explain(
 ) -> Json:
     """`name` is a strategy's or a file's. Each rule's cost takes a training run, which is then cached."""
     strategy, calls = find_strategy(task, noise, name, seed, progress), usual_calls(task)
-    line = _line(noise, name)
+    line = line_for(name, noise)
     slots = slot_rules(task, strategy, line, seed)
     goals = {
         goal.name: {
@@ -59,15 +60,11 @@ def explain(
     }
 
 
-def _line(noise: Noise, name: str) -> Noise:
-    return noise.with_perfect_confidence() if name == "oracle" else noise
-
-
 def _rule_costs(
     task: Task, noise: Noise, name: str, calls: int, seed: int, progress: Progress | None
 ) -> Iterator[Json]:
     """The luck of a training run can outweigh a rule, so each side takes the better of both strategies."""
-    line = _line(noise, name)
+    line = line_for(name, noise)
 
     def costs(variant: Task, strategies: list[Strategy]) -> NDArray[Any]:
         best = min(

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from typing import Any
 
-from askwell.analysis.calibration.wishes import Turn, by_confirmation, by_labels
+from askwell.analysis.calibration.wishes import WishedTurn, by_confirmation, by_labels
 from askwell.analysis.exchanges import Transcriber
 from askwell.analysis.logs import LoggedCall
 from askwell.analysis.measures import realism
@@ -53,7 +53,7 @@ def measure(
     }
 
 
-def _judged(turns: Sequence[Turn]) -> Iterator[tuple[float, bool]]:
+def _judged(turns: Sequence[WishedTurn]) -> Iterator[tuple[float, bool]]:
     for exchange, meant, _, wishes in turns:
         for (slot, value), confidence in exchange.heard.scored().items() if exchange.usable else ():
             if exchange.said is not None:

@@ -4,7 +4,7 @@ import random
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from askwell.analysis.calibration.wishes import Turn
+from askwell.analysis.calibration.wishes import WishedTurn
 from askwell.analysis.exchanges import Answer, Exchange
 from askwell.analysis.measures.realism import Action, Response
 from askwell.engine.compiling import entry
@@ -47,7 +47,9 @@ class Callers:
         self._optional = encoded.arrays.slots["may_be_any"]
         self._names = [f"{goal.name}.{slot.name}" for goal in encoded.task.goals for slot in goal.slots]
 
-    def responses(self, turns: Sequence[Turn], beliefs: Sequence[Any]) -> Iterator[tuple[Response, ...]]:
+    def responses(
+        self, turns: Sequence[WishedTurn], beliefs: Sequence[Any]
+    ) -> Iterator[tuple[Response, ...]]:
         """Real, simulated and random. The simulated caller has the real one's wishes, and their past."""
         call, confirmed, given = self._tracker.call, set[int](), set[int]()
         _draw(call, self._random.getrandbits(32))

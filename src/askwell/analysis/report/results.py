@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime, time
 
 from askwell.analysis.caller_words import CallerWords
-from askwell.analysis.comparison import compare
+from askwell.analysis.comparison import compare, line_for
 from askwell.analysis.explain.departures import saving
 from askwell.analysis.explain.gathering import Json, explain, usual_calls
 from askwell.runtime.agent import Agent
@@ -55,9 +55,7 @@ def _against_noise(
         scaled = {rate: getattr(rates, rate) for rate in _RATES}
         line = noise.but(line={rate: min(factor * r, max(r, _WORST)) for rate, r in scaled.items()})
         figures = {
-            name: evaluate(
-                task, strategy, line.with_perfect_confidence() if name == "oracle" else line, calls, seed
-            ).figures
+            name: evaluate(task, strategy, line_for(name, line), calls, seed).figures
             for name, strategy in strategies.items()
         }
         yield {"errors": factor * share, "learnt_here": factor == float(own), "strategies": figures}

@@ -9,6 +9,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from askwell.analysis.comparison import REAL
 from askwell.analysis.study.cards import Card, draw_cards, read_cards
 from askwell.errors import AskwellError, suggest
 from askwell.slotfilling.noise import load_noise
@@ -29,7 +30,6 @@ QUESTIONS = {
     "expected_behaviour": "The agent behaved as I thought it would.",
     "future_use": "I would be glad to call this agent again.",
 }
-STRATEGIES = ("handcrafted", "tuned", "learnt")
 MOST_STRATEGIES = 12
 
 
@@ -96,7 +96,7 @@ def find_strategies(request: Request, progress: Progress | None = None) -> tuple
         raise AskwellError("oracle needs a confidence that is never wrong, so people cannot call it.")
     task = load_task(request.task)
     noise = load_noise(request.noise or task.noise)
-    names = request.strategies or STRATEGIES
+    names = request.strategies or REAL
     return task, {name: find_strategy(task, noise, name, request.seed, progress) for name in names}
 
 

@@ -2,7 +2,7 @@
 
 import asyncio
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import replace
@@ -18,6 +18,7 @@ from askwell.analysis.sweep.runs import VERSION, Result, Run, perform
 from askwell.errors import AskwellError, require
 from askwell.files import write_whole
 from askwell.learning.methods import Method
+from askwell.slotfilling.training import Progress
 
 PATIENCE = 3  # seconds, for a scheduler to answer
 
@@ -27,7 +28,7 @@ def sweep(
     folder: str | Path,
     jobs: int | None = None,
     scheduler: str | None = None,
-    progress: Callable[[str, float], None] = lambda what, share: None,
+    progress: Progress = lambda what, share: None,
 ) -> list[Row]:
     """A row for each point of the grid, which also go to results.csv and results.png in the folder.
 

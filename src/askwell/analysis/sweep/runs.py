@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
+from askwell.analysis.comparison import line_for
 from askwell.engine.compiling import source_hash
 from askwell.errors import AskwellError
 from askwell.learning.methods import Method
@@ -55,7 +56,7 @@ def perform(run: Run, start: Result | None) -> tuple[str, Result]:
             "Install the same versions on every worker.",
         )
     task = replace(from_json(run.snapshot), costs=run.costs)
-    noise = run.noise.with_perfect_confidence() if run.learner == "oracle" else run.noise
+    noise = line_for(run.learner, run.noise)
 
     def figures(strategy: Strategy) -> dict[str, float]:
         return evaluate(task, strategy, noise, run.calls, run.seed).figures

@@ -4,8 +4,8 @@ import typer
 
 from askwell.cli.options import NoiseName, Seed, StrategyName, TaskName, Today
 from askwell.cli.output import progress_bar
-from askwell.errors import require
 from askwell.server import limits
+from askwell.server.extra import require_server
 
 
 def command(
@@ -39,8 +39,7 @@ def command(
     today: Today = None,
 ) -> None:
     """Take calls over HTTP, and serve a page to try the agent on."""
-    for library in ("fastapi", "fastapi_offline", "uvicorn", "prometheus_client"):
-        require(library, "server")
+    require_server()
     from askwell.runtime.agent import load
     from askwell.runtime.commits import DEFERRED
     from askwell.runtime.storage.database import default_file

@@ -6,8 +6,9 @@ import typer
 
 from askwell.cli.options import Json, NoiseName, Seed, Today
 from askwell.cli.output import print_json, print_table, progress_bar
-from askwell.errors import AskwellError, require
+from askwell.errors import AskwellError
 from askwell.server import limits
+from askwell.server.extra import require_server
 
 
 class Preset(StrEnum):
@@ -57,8 +58,7 @@ def command(
     folder = Folder(out or ("study-simulated" if simulate else "study"))
     if report and not simulate:
         return _report(folder, as_json)
-    for library in ("fastapi", "fastapi_offline", "uvicorn", "prometheus_client"):
-        require(library, "server")
+    require_server()
     from askwell.analysis.study.design import Request, Setting, find_strategies, plan
     from askwell.papers.thesis.study import thesis_study  # also makes its models known, for a stored study
     from askwell.server import running

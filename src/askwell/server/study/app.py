@@ -10,6 +10,7 @@ from askwell.analysis.study.folder import Folder, Participant
 from askwell.runtime.agent import Agent
 from askwell.runtime.storage.records import Json
 from askwell.server import bodies, routes, talking
+from askwell.server.agents import warm
 from askwell.server.app import PAGE, create_app
 from askwell.server.limits import RATE
 from askwell.server.refusals import Refusal
@@ -48,9 +49,8 @@ def create_study_app(folder: Folder, token: str | None = None, rate: float = RAT
         page=PAGE / "study.html",
     )
     app.state.host = Host(study, folder, app.state.conversations)
-    # What loads on first use would otherwise count in the first participant's time.
     for agent in agents.values():
-        agent.start().reply("tomorrow at seven for two")
+        warm(agent)
     if study.design.setting.spoken:
         for name in agents:
             talking.warm(app.state.conversations.agents.named(name)[1])

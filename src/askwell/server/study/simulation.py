@@ -1,7 +1,6 @@
 """Takes simulated participants through a study, by the same requests that the page makes."""
 
 import asyncio
-from collections.abc import Callable
 from random import Random
 
 import httpx
@@ -12,13 +11,14 @@ from askwell.analysis.study.folder import Folder
 from askwell.errors import AskwellError
 from askwell.runtime.storage.records import Json
 from askwell.server.study.app import create_study_app
+from askwell.slotfilling.training import Progress
 
 
 def simulate(
     folder: Folder,
     count: int,
     seed: int = 0,
-    progress: Callable[[str, float], None] = lambda what, share: None,
+    progress: Progress = lambda what, share: None,
 ) -> None:
     """Bring the first `count` participants to the end."""
     if not folder.design().setting.simulated:
