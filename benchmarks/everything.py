@@ -15,6 +15,8 @@ import time
 from pathlib import Path
 from statistics import median
 
+from _measuring import print_markdown
+
 from askwell.files import cache_folder
 
 HERE = Path(__file__).resolve().parent
@@ -147,11 +149,6 @@ def duration(seconds):
     return f"{seconds:.2f} s" if seconds >= 0.1 else f"{1000 * seconds:.2f} ms"
 
 
-def table(header, rows):
-    lines = [header, ["---"] * len(header), *rows]
-    print(*(f"| {' | '.join(line)} |" for line in lines), "", sep="\n", flush=True)
-
-
 def growth(figures, sizes, key, word):
     """Each figure, with its ratio to the small task's. One that outgrows the task is bold."""
 
@@ -165,7 +162,7 @@ def growth(figures, sizes, key, word):
 
     header = ["", *(size if size == "small" else f"{heading(size)} ({factor(size):g}x)" for size in sizes)]
     rows = [[name, *(cell(size, by_size) for size in sizes)] for name, by_size in figures.items()]
-    table(header, [row for row in rows if any(row[1:])])
+    print_markdown(header, [row for row in rows if any(row[1:])])
 
 
 def targets(bench, helping):
@@ -195,7 +192,7 @@ def report(bench, sizes):
     seconds = median(bench.command(sizes[0], "--help", "")[0]["seconds"] for _ in range(5))
     print(f"Seed {bench.seed}, {os.cpu_count()} cores, {'processor' if bench.cpu else 'wall-clock'} time.\n")
     print("### Targets\n")
-    table(["", "target", "small", "missed"], targets(bench, {"small": {"seconds": seconds}}))
+    print_markdown(["", "target", "small", "missed"], targets(bench, {"small": {"seconds": seconds}}))
     print("### Time\n")
     growth(bench.figures, sizes, "seconds", duration)
     print("### Peak memory\n")

@@ -13,6 +13,7 @@ from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
+from _measuring import calibration_error
 from _recordings import recordings, synthetic
 from scipy import optimize, signal, stats
 
@@ -69,11 +70,6 @@ def judged(recording, acts):
 def auc(pairs):
     right, wrong = ([score for score, is_right in pairs if is_right == kind] for kind in (True, False))
     return stats.mannwhitneyu(right, wrong).statistic / len(right) / len(wrong) if right and wrong else np.nan
-
-
-def calibration_error(pairs):
-    scores, right = np.array(pairs, float).T
-    return np.abs(np.bincount((scores * 10).astype(int), scores - right)).sum() / len(pairs)
 
 
 def corpus_half(half, quick):

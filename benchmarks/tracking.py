@@ -12,13 +12,13 @@ import json
 import os
 import tempfile
 import time
-import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from _measuring import calibration_error, is_held_out
 
 from askwell.analysis.calibration.fitting import DEFAULT, calibrate
 from askwell.analysis.logs import LoggedCall, read_calls
@@ -49,7 +49,7 @@ def imported(folder: Path, acts: bool, held_out: bool) -> tuple[Task, list[Logge
     task, log = load_task(folder / "task.yaml"), folder / "calls.jsonl"
     callers = [json.loads(line)["caller"] for line in log.read_text().splitlines()]
     calls = zip(callers, read_calls(task, log), strict=True)
-    return task, [call for caller, call in calls if (zlib.crc32(caller.encode()) % 3 == 0) == held_out]
+    return task, [call for caller, call in calls if is_held_out(caller) == held_out]
 
 
 def focus(call: LoggedCall, heard: list[list[Reading]]) -> Iterator[dict[str, Any]]:
@@ -69,13 +69,6 @@ def focus(call: LoggedCall, heard: list[list[Reading]]) -> Iterator[dict[str, An
             beliefs[slot] = claimed + Counter({value: rest * old for value, old in beliefs[slot].items()})
         tops = {slot: held.most_common(1)[0] for slot, held in beliefs.items()}
         yield {slot: value for slot, (value, belief) in tops.items() if belief > 1 - beliefs[slot].total()}
-
-
-def calibration_error(tops: list[tuple[float, bool]]) -> float:
-    beliefs, right = np.array(tops).T
-    return float(
-        np.abs(np.bincount(np.minimum(beliefs * 10, 9).astype(int), beliefs - right)).sum() / len(tops)
-    )
 
 
 def measured(task: Task, calls: list[LoggedCall]) -> tuple[np.ndarray, np.ndarray, dict[str, float]]:
