@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from webhooks import Webhook
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -26,3 +27,11 @@ def cli():
         return subprocess.run(command, input=input or "", capture_output=True, text=True, **options)
 
     return run
+
+
+@pytest.fixture
+def webhook():
+    with Webhook() as server:
+        yield server
+        server.answering.set()
+        server.shutdown()

@@ -1,6 +1,5 @@
 """Real servers on loopback for tests, a webhook to commit to, and a caller who wants a table."""
 
-import json
 import socket
 import subprocess
 import sys
@@ -9,7 +8,6 @@ import threading
 import time
 import uuid
 from contextlib import contextmanager
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import httpx
@@ -75,38 +73,6 @@ def serve_command(*arguments, port=0, **options):
 
 def client_for(url):
     return httpx.Client(base_url=url, timeout=120, trust_env=False)
-
-
-class Webhook(ThreadingHTTPServer):
-    """Gives each of `answers` in turn, as (status, body), and from then on books."""
-
-    request_queue_size = 128
-
-    def __init__(self):
-        super().__init__(("127.0.0.1", 0), _WebhookHandler)
-        self.url = f"http://127.0.0.1:{self.server_port}/book"
-        self.answers, self.received = [], []
-        self.answering = threading.Event()
-        self.answering.set()
-        threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
-
-    def handle_error(self, request, address):
-        """A server that was killed does not wait for its answer."""
-
-
-class _WebhookHandler(BaseHTTPRequestHandler):
-    def do_POST(self):
-        commit = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        self.server.received.append((self.headers["Idempotency-Key"], commit))
-        self.server.answering.wait()
-        booked = 200, {"result": {"reference": "B7", "note": f"We will ring {commit['values'].get('phone')}"}}
-        status, body = self.server.answers.pop(0) if self.server.answers else booked
-        self.send_response(status)
-        self.end_headers()
-        self.wfile.write(json.dumps(body).encode())
-
-    def log_message(self, *arguments):
-        pass
 
 
 def post(client, path, body=None, key=None):

@@ -6,8 +6,9 @@ COMMIT = Commit("key-1", "booking", {"people": 2}, None)
 
 
 def test_a_webhook_gets_the_commit_and_its_key(webhook):
+    webhook.answers = [(200, {"result": {"reference": "K7"}})]
     assert deliver(webhook.url, COMMIT) == Verdict("done", {"reference": "K7"})
-    assert webhook.requests == [
+    assert webhook.received == [
         ("key-1", {"id": "key-1", "goal": "booking", "values": {"people": 2}, "row": None})
     ]
 
@@ -38,19 +39,19 @@ def test_a_webhook_gets_the_commit_and_its_key(webhook):
     ids=lambda part: str(part)[:20],
 )
 def test_only_an_answer_that_means_success_is_done(webhook, status, body, verdict):
-    webhook.answers = [(status, body, 0)]
+    webhook.answers = [(status, body)]
     assert deliver(webhook.url, COMMIT).status == verdict
 
 
 def test_no_answer_in_time_is_pending(webhook):
-    webhook.answers = [(200, {}, 0.5)]
+    webhook.answering.clear()
     assert deliver(webhook.url, COMMIT, timeout=0.05).status == "pending"
 
 
 def test_a_passing_fault_is_retried_under_the_same_key(webhook):
-    webhook.answers.insert(0, (503, b"", 0))
+    webhook.answers = [(503, b"")]
     assert deliver_patiently(webhook.url, COMMIT).status == "done"
-    assert [key for key, _ in webhook.requests] == ["key-1", "key-1"]
+    assert [key for key, _ in webhook.received] == ["key-1", "key-1"]
 
 
 def test_a_callback_that_raises_has_failed_and_its_message_is_not_kept():
@@ -72,5 +73,5 @@ def test_chat_calls_a_webhook_only_when_told_to(cli, tmp_path, webhook, options,
     path = tmp_path / "task.yaml"
     path.write_text(f"goals: {{cake: {{slots: {{size: [small]}}, commit: {{webhook: '{webhook.url}'}}}}}}")
     done = cli("chat", path, "--strategy", "handcrafted", *options, input="small\nyes\n")
-    assert len(webhook.requests) == requests
-    assert ("K7" in done.stdout, "rehearsal" in done.stderr) == (bool(requests), not requests)
+    assert len(webhook.received) == requests
+    assert ("B7" in done.stdout, "rehearsal" in done.stderr) == (bool(requests), not requests)

@@ -222,4 +222,4 @@ class TestCommitting:
         )
         call = askwell.load(path, strategy=PLAIN, commit=commit).start(values={"size": "small"})
         assert call.reply("yes").outcome == "done"
-        assert len(webhook.requests) == commit
+        assert len(webhook.received) == commit

@@ -1,6 +1,6 @@
 import pytest
 from databases import database, postgresql  # noqa: F401
-from servers import BOOKING, Webhook, serving
+from servers import BOOKING, serving
 
 import askwell
 from askwell.server.app import create_app
@@ -16,14 +16,6 @@ def task_file(tmp_path_factory):
 @pytest.fixture(scope="session")
 def agent(task_file):
     return askwell.load(task_file, strategy="handcrafted")
-
-
-@pytest.fixture
-def webhook():
-    with Webhook() as server:
-        yield server
-        server.answering.set()
-        server.shutdown()
 
 
 @pytest.fixture
