@@ -63,7 +63,8 @@ class Conversations:
         if receipt:
             id = hashlib.sha256(f"{receipt.key} {chosen.task.name}".encode()).hexdigest()[:32]
             receipt = receipt._replace(key="start")  # which leaves the key free for a turn
-        begin = partial(chosen.start, id=id, **known | {"now": known.get("now") or self._today})
+        known["now"] = known.get("now") or self._today
+        begin = partial(chosen.start, id=id, **known)
         call = await asyncio.to_thread(begin) if known.get("rows") else begin()
         return await self._step(
             id, lambda each: self._ledger.start(each, fingerprint, call, labels or {}, receipt)

@@ -150,7 +150,7 @@ def read_agent(connection: Connection, fingerprint: str) -> StoredAgent:
 
 
 def read_conversation(row: Row[Any]) -> StoredConversation:
-    stored = StoredConversation(*row)
+    stored = StoredConversation._make(row)
     return stored._replace(labels=_load(row.labels), requests=_load(row.requests), log=_load(row.log))
 
 
