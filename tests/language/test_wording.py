@@ -10,7 +10,7 @@ from askwell.language.wording import values as ear
 from askwell.language.wording.replies import Wording
 from askwell.language.wording.scene import Scene
 from askwell.task.loading import load_task
-from askwell.task.prompts import DEFAULTS, fill, placeholders
+from askwell.task.prompts import PROMPTS, fill, placeholders
 
 TODAY = date(2027, 3, 10)
 
@@ -182,11 +182,11 @@ def test_what_is_put_into_a_prompt_stays_text(value):
 
 
 def test_default_prompts_use_only_their_own_placeholders():
-    for name, prompt in DEFAULTS.items():
+    for name, prompt in PROMPTS.items():
         assert set(placeholders(prompt.default)) <= set(prompt.placeholders), name
 
 
 def test_the_manual_gives_every_default():
     manual = (Path(__file__).parents[2] / "docs" / "prompts.md").read_text(encoding="utf-8")
-    for name, prompt in DEFAULTS.items():
+    for name, prompt in PROMPTS.items():
         assert re.search(rf"\| `{name}` \| .* \| {re.escape(prompt.default)} \|", manual), name

@@ -20,7 +20,7 @@ from askwell.runtime.commits import Callback, Commit, Deferred, Verdict
 from askwell.runtime.conversation import Conversation
 from askwell.runtime.naming import flat_values, slots_by_name
 from askwell.runtime.privacy import Privacy
-from askwell.runtime.reply import Reply, Values
+from askwell.runtime.reply import Reply
 from askwell.slotfilling.dialogue import Manager, Step
 from askwell.slotfilling.noise import Noise, load_noise
 from askwell.slotfilling.shelf import find_strategy
@@ -28,7 +28,7 @@ from askwell.slotfilling.strategy import Strategy
 from askwell.slotfilling.training import Progress
 from askwell.task.acts import Act
 from askwell.task.loading import load_task, with_rows
-from askwell.task.model import Row, Task
+from askwell.task.model import Row, Task, Values
 from askwell.task.values import coerce
 
 if TYPE_CHECKING:

@@ -1,7 +1,7 @@
 """Prepares a turn in the light of earlier ones: a flat confidence, digits in groups, values to correct."""
 
-from askwell.runtime.reply import Values
 from askwell.task.acts import LONGEST_TEXT, TURN_KINDS, Act, Reading, Turn
+from askwell.task.model import Values
 
 # So many turns with the very same confidence show that the recogniser does not measure it.
 _FLAT = 3

@@ -5,10 +5,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from askwell.language.wording.values import spoken_cell
-from askwell.runtime.reply import Values
 from askwell.runtime.spotting import longest_number, mentions, words
 from askwell.task.acts import Act, Reading, Turn
-from askwell.task.model import ANY, Task
+from askwell.task.model import ANY, Task, Values
 
 MASK = "***"
 

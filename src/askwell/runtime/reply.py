@@ -6,9 +6,8 @@ from functools import cached_property, partial
 from typing import Any, TypeVar
 
 from askwell.task.acts import Act
-from askwell.task.model import Value
+from askwell.task.model import Values
 
-Values = dict[str, dict[str, Value]]
 Json = TypeVar("Json")
 
 

@@ -4,8 +4,8 @@ from datetime import date
 
 from askwell.language.wording.scene import Scene
 from askwell.runtime.record import Record
-from askwell.runtime.reply import Values
 from askwell.task.acts import QUESTIONS, Act
+from askwell.task.model import Values
 
 _NOTICES = {"cancel": "cancelled", "restart": "restarted"}
 _PASSING = frozenset({"repeat", "help", "aside", "request"})

@@ -16,9 +16,9 @@ from askwell.slotfilling.kernel import world as w
 from askwell.slotfilling.noise import Noise
 from askwell.slotfilling.simulation import EVALUATION, Simulator
 from askwell.slotfilling.strategy import Strategy
-from askwell.slotfilling.telling import Telling, Values
-from askwell.task.acts import Act, Reading
-from askwell.task.model import Task
+from askwell.slotfilling.telling import Telling
+from askwell.task.acts import LOG_VERSION, Act, Reading
+from askwell.task.model import Task, Values
 
 _NAMES = {getattr(heard, name.upper()): name for name in (*PLAIN, "inform", "choose", "request", "want")}
 
@@ -102,7 +102,7 @@ class SimulatedCalls:
             )
             step = self.hear()
         return {
-            "version": 1,
+            "version": LOG_VERSION,
             "id": f"simulated-{number}",
             "turns": turns,
             "last": {"agent": step.acts},

@@ -19,14 +19,13 @@ from askwell.slotfilling.reasons import Reasons
 from askwell.slotfilling.saving import Saver, State
 from askwell.slotfilling.simulation import Simulator
 from askwell.slotfilling.strategy import Strategy
-from askwell.slotfilling.telling import Telling, Values
+from askwell.slotfilling.telling import OUTCOMES, Telling
 from askwell.task.acts import Act, Reading
-from askwell.task.model import Row, Task
+from askwell.task.model import Row, Task, Values
 from askwell.task.values import coerce
 
 Verdict = Literal["done", "pending", "failed", "rejected"]
 
-_OUTCOMES = (None, "done", "cancelled", "hangup", "handoff")
 _VERDICTS = {
     "done": heard.COMMITTED,
     "pending": heard.PENDING,
@@ -81,7 +80,7 @@ def read_step(simulator: Simulator, state: State, texts: list[str], steps_before
         state=state,
         acts=telling.acts(),
         values=telling.values(),
-        outcome=_OUTCOMES[now["outcome"]],
+        outcome=OUTCOMES[now["outcome"]],
         goal=None if goal == w.NONE else task.goals[goal].name,
         row=None if goal == w.NONE else telling.row(goal),
         misses=int(now["misses"]),

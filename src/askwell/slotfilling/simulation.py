@@ -80,10 +80,15 @@ class Evaluation:
             "cost": float(scores["cost"].mean()),
             "cost_error": standard_error(scores["cost"]),
             "turns": float(scores["turns"].mean()),
-            "success": float(((scores["wrong"] == 0) & (scores["unfinished"] == 0)).mean()),
+            "success": float(succeeded(scores).mean()),
             "wrong": float((scores["wrong"] > 0).mean()),
             "handoff": float(scores["handoff"].mean()),
         }
+
+
+def succeeded(scores: Any) -> Any:
+    """For each SCORE, whether every wanted goal ended rightly."""
+    return (scores["wrong"] == 0) & (scores["unfinished"] == 0)
 
 
 def standard_error(samples: NDArray[Any]) -> float:

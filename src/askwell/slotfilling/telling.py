@@ -7,11 +7,10 @@ from askwell.slotfilling.hearing import tellable
 from askwell.slotfilling.kernel import said
 from askwell.slotfilling.kernel import world as w
 from askwell.task.acts import Act
-from askwell.task.model import ANY, Row, Value
-
-Values = dict[str, dict[str, Value]]
+from askwell.task.model import ANY, Row, Value, Values
 
 NAMES = {kind: name.lower() for name, kind in vars(said).items() if name.isupper()} | {said.OPEN: "request"}
+OUTCOMES = (None, "done", "cancelled", "hangup", "handoff")
 _HANDOFF_REASONS = ("asked", "attempts", "rule", "failed", "strategy")
 _APOLOGIES = {w.NO_MORE: "no_more", w.NO_DETAIL: "no_detail"}
 

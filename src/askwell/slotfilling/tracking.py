@@ -13,9 +13,9 @@ from askwell.slotfilling.kernel.understanding import understand
 from askwell.slotfilling.noise import Noise
 from askwell.slotfilling.reasons import beliefs_of
 from askwell.slotfilling.strategy import Thresholds, as_array
-from askwell.slotfilling.telling import NAMES, Telling, Values
+from askwell.slotfilling.telling import NAMES, Telling
 from askwell.task.acts import Act, Reading
-from askwell.task.model import Row, Task
+from askwell.task.model import Row, Task, Values
 
 _KINDS = {name: kind for kind, name in NAMES.items() if kind != said.OPEN}
 _understand = entry(understand)

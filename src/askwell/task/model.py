@@ -13,6 +13,7 @@ from askwell.task.spelling import fold
 
 # An ISO date, HH:MM, a number, a string of digits, a boolean, the author's spelling of a choice, or ANY.
 Value = str | int | float | bool
+Values = dict[str, dict[str, Value]]  # by goal and slot
 Row = dict[str, Any]
 ANY = "any"
 

@@ -15,7 +15,8 @@ class Prompt(NamedTuple):
     placeholders: tuple[str, ...] = ()
 
 
-DEFAULTS: dict[str, Prompt] = {
+# A placeholder `result` stands for `{result.KEY}`: any key of what the commit answered.
+PROMPTS: dict[str, Prompt] = {
     # Questions
     "open": Prompt("How can I help? You can tell me {slots}.", ("goal", "slots")),
     "onward": Prompt("What about {slots}?", ("goal", "slots")),
@@ -66,9 +67,6 @@ DEFAULTS: dict[str, Prompt] = {
     "rephrase": Prompt("Please try saying it another way.", ("goal",)),
     "commands": Prompt("You can also say repeat, start again or cancel, or ask for a person."),
 }
-
-# `result` stands for `{result.KEY}`: any key of what the commit answered.
-PROMPTS: dict[str, tuple[str, ...]] = {name: prompt.placeholders for name, prompt in DEFAULTS.items()}
 
 _PLACEHOLDER = re.compile(r"\{\{|\}\}|\{([^{}]*)\}")
 

@@ -6,7 +6,7 @@ from typing import Any
 from askwell.task.acts import CALLER_ACTS
 from askwell.task.definitions import TaskDefinition
 from askwell.task.model import ANY, Goal, Slot, Task
-from askwell.task.prompts import DEFAULTS
+from askwell.task.prompts import PROMPTS
 
 DIALECT = "https://json-schema.org/draft/2020-12/schema"
 # Providers of structured output refuse schemas with many listed values, so the longest lists are left open.
@@ -24,7 +24,7 @@ def file_schema() -> Schema:
     schema = TaskDefinition.model_json_schema()
     schema["$defs"]["Prompts"] = {
         "type": "object",
-        "properties": {name: {"type": "string", "default": each.default} for name, each in DEFAULTS.items()},
+        "properties": {name: {"type": "string", "default": each.default} for name, each in PROMPTS.items()},
         "additionalProperties": False,
     }
     for definition in (schema, *schema["$defs"].values()):

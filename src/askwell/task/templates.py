@@ -17,7 +17,7 @@ def check_templates(document: Document, task: Task) -> None:
             fix = "Close the placeholder, or write {{ and }} for the braces themselves."
             raise document.error(where, "the prompt has a brace with no partner.", fix)
         for name in placeholders(template):
-            known = [*(own for own in PROMPTS[prompt] if own != "result"), *_names(goals)]
+            known = [*(own for own in PROMPTS[prompt].placeholders if own != "result"), *_names(goals)]
             if name in known or name in qualified:
                 continue
             if name.partition(".")[0] != "result":
@@ -25,7 +25,7 @@ def check_templates(document: Document, task: Task) -> None:
                 elsewhere = [full for full in qualified if full.partition(".")[2] == name]
                 nearby = elsewhere or (qualified if "." in name else known)
                 raise document.error(where, cause, suggest(name, [f"{{{each}}}" for each in nearby]))
-            if "result" not in PROMPTS[prompt] or not name.partition(".")[2]:
+            if "result" not in PROMPTS[prompt].placeholders or not name.partition(".")[2]:
                 fix = "Write {result.KEY}, in the prompt done."
                 raise document.error(where, f"{{{name}}} cannot be filled in {prompt}.", fix)
 

@@ -10,7 +10,8 @@ from askwell.errors import AskwellError, require
 from askwell.integrations.gym.calls import Name, PausedCalls
 from askwell.slotfilling.kernel import moves
 from askwell.slotfilling.noise import Noise
-from askwell.slotfilling.simulation import LEARNING
+from askwell.slotfilling.simulation import LEARNING, succeeded
+from askwell.slotfilling.telling import OUTCOMES
 from askwell.task.model import Task
 
 if TYPE_CHECKING:
@@ -21,7 +22,7 @@ else:
 ACTIONS = moves.NAMES
 Info = dict[str, Any]
 
-_OUTCOMES = np.array([None, "done", "cancelled", "hangup", "handoff"])
+_OUTCOMES = np.array(OUTCOMES)
 
 
 def _spaces(calls: PausedCalls) -> tuple[Any, Any]:
@@ -31,10 +32,6 @@ def _spaces(calls: PausedCalls) -> tuple[Any, Any]:
 def _seed(calls: PausedCalls, seeds: Sequence[int]) -> None:
     """Episodes are numbered as askwell's own training calls are, so none is a call of an evaluation."""
     calls.seats["seed"], calls.seats["number"] = [seed % 2**63 for seed in seeds], LEARNING
-
-
-def _succeeded(scores: Any) -> Any:
-    return (scores["wrong"] == 0) & (scores["unfinished"] == 0)
 
 
 class DialogueEnv(gymnasium.Env):
@@ -74,7 +71,7 @@ class DialogueEnv(gymnasium.Env):
             score = self._calls.scores[0]
             info |= {
                 "outcome": _OUTCOMES[outcome],
-                "success": bool(_succeeded(score)),
+                "success": bool(succeeded(score)),
                 "cost": float(score["cost"]),
             }
         return self._observation.copy(), reward, terminated, truncated, info
@@ -134,7 +131,7 @@ class DialogueVectorEnv(gymnasium.vector.VectorEnv):
             "_replaced": stepped,
             "outcome": _OUTCOMES[seats["outcome"]],
             "_outcome": ended,
-            "success": _succeeded(calls.scores) & ended,
+            "success": succeeded(calls.scores) & ended,
             "_success": ended.copy(),
             "cost": calls.scores["cost"] * ended,
             "_cost": ended.copy(),

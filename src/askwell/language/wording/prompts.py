@@ -7,7 +7,7 @@ from typing import Any
 from askwell.language.wording.scene import Scene
 from askwell.language.wording.values import spoken_cell, spoken_value
 from askwell.task.model import Goal, Row, Slot, Task
-from askwell.task.prompts import DEFAULTS, fill, placeholders
+from askwell.task.prompts import PROMPTS, fill, placeholders
 
 
 class Prompts:
@@ -40,7 +40,7 @@ class Prompts:
     ) -> str:
         """One prompt. A sentence that needs something unknown is left out, rather than said with a hole."""
         own = {"goal": goal and goal.label, "slot": slot and slot.label, "task": self.task.name} | own
-        own = {key: own[key] for key in DEFAULTS[name].placeholders}
+        own = {key: own[key] for key in PROMPTS[name].placeholders}
         template = self.written(name, goal, slot)
         if template is not None:
             said = []
@@ -50,7 +50,7 @@ class Prompts:
                     said.append(fill(sentence, words.__getitem__))
             if said or not template.strip():
                 return " ".join(said)
-        return fill(fallback or DEFAULTS[name].default, own.__getitem__)
+        return fill(fallback or PROMPTS[name].default, own.__getitem__)
 
     def _look_up(self, key: str, own: Row, scene: Scene, goal: Goal | None, cells: Row | None) -> str:
         if cells and key in cells:

@@ -52,7 +52,3 @@ def strategy(name: str, seed: int = 0) -> Strategy:
 def agent(name: str, seed: int = 0) -> Agent:
     chosen = strategy(name, seed)
     return Agent(systems.task("travel"), chosen.noise, chosen)
-
-
-def study_agents(seed: int = 0) -> dict[str, Agent]:
-    return {name: agent(name, seed) for name in STUDIED}

@@ -10,12 +10,12 @@ from askwell.errors import AskwellError
 from askwell.runtime.agent import Agent, load
 from askwell.runtime.commits import DEFERRED, Verdict, read_answer
 from askwell.runtime.naming import flat_values, slots_by_name
-from askwell.runtime.reply import Reply, Values
+from askwell.runtime.reply import Reply
 from askwell.runtime.scripts.caller import ScriptedCaller, has_cells
 from askwell.runtime.scripts.reading import Expect, Script, read_scripts
 from askwell.runtime.transcripts import shown
 from askwell.task.documents import Document, Where
-from askwell.task.model import Slot, Task, Value
+from askwell.task.model import Slot, Task, Value, Values
 from askwell.task.values import InvalidValue, coerce, fold
 
 # Beyond this a script is going round in circles, such as asking for more rows for ever.
