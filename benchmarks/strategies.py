@@ -9,6 +9,7 @@ from itertools import product
 from pathlib import Path
 
 import numpy as np
+from _measuring import print_markdown
 from joblib import Parallel, delayed
 from real_tasks import real_tasks
 
@@ -49,12 +50,6 @@ def cell(source, noise_name, seed):
     return results, elsewhere
 
 
-def table(header, rows):
-    for row in (header, ["---"] * len(header), *rows):
-        print("| " + " | ".join(row) + " |")
-    print()
-
-
 def worse(results, yardstick):
     """By more than two standard errors of the paired difference in cost, or a point of success."""
     learnt, other = results["learnt"], results[yardstick]
@@ -91,12 +86,12 @@ def report(cells):
         fallback = np.mean([each["learnt"].fallback for each in results])
         rows.append([task, noise, *costs, *(f"{each:.1%}" for each in gain), successes, f"{fallback:.0%}"])
     header = ["task", "noise", "handcrafted", "tuned", "learnt", "oracle", "below handcrafted", "below tuned"]
-    table([*header, "success", "fell back"], rows)
+    print_markdown([*header, "success", "fell back"], rows)
 
     transfers = {task: runs[0][1] for (task, noise), runs in cells.items() if noise == "telephone"}
     print("Learnt under telephone, and its cost below handcrafted elsewhere:\n")
     rows = [[task, *(f"{gain:.0%}" for gain in found.values())] for task, found in transfers.items()]
-    table(["task", *next(iter(transfers.values()))], rows)
+    print_markdown(["task", *next(iter(transfers.values()))], rows)
     print(
         "Over the noisy cells: {:.1%} below handcrafted, {:.1%} below tuned.".format(*np.mean(gains, axis=0))
     )

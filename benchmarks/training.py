@@ -11,7 +11,7 @@ import sys
 import tempfile
 import time
 
-from strategies import table
+from _measuring import print_markdown
 
 from askwell.slotfilling.noise import load_noise
 from askwell.slotfilling.training import train
@@ -59,7 +59,7 @@ def main():
             rates = [f"{rate / 1e6:.2f} M", f"{learner_rate / 1e6:.2f} M", f"{slow_rate:,.0f}"]
             rows.append([task, f"{fast['dialogues']:,}", *times, *rates, f"{rate / slow_rate:,.0f}", above])
     print()
-    table(HEADER, rows)
+    print_markdown(HEADER, rows)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """Compiles plain functions with Numba, and caches askwell's own under a hash of their sources."""
 
+import contextlib
 import functools
 import hashlib
 import re
@@ -117,3 +118,8 @@ class _Cache(caching.FunctionCache):
         rtsys.initialize(target_context)
         with self._guard_against_spurious_io_errors():
             return self._load_overload(sig, target_context)
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        """Where the cache cannot be written, the code still runs, and is compiled again next time."""
+        with contextlib.suppress(OSError):
+            super().save_overload(sig, data)
