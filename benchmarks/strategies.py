@@ -50,15 +50,16 @@ def cell(source, noise_name, seed):
     return results, elsewhere
 
 
-def worse(results, yardstick):
-    """By more than two standard errors of the paired difference in cost, or a point of success."""
-    learnt, other = results["learnt"], results[yardstick]
-    gap = learnt.scores["cost"] - other.scores["cost"]
-    return gap.mean() > 2 * standard_error(gap) or learnt.figures["success"] < other.figures["success"] - 0.01
+def worse(runs, yardstick):
+    """Over these runs: by more than two standard errors of the paired costs, or a point of success."""
+    gap = np.concatenate([run["learnt"].scores["cost"] - run[yardstick].scores["cost"] for run in runs])
+    success = np.mean([run["learnt"].figures["success"] - run[yardstick].figures["success"] for run in runs])
+    return gap.mean() > 2 * standard_error(gap) or success < -0.01
 
 
 def report(cells):
     rows, gains, closed, failures, commits = [], [], [], [], {}
+    unlucky = 0
     for (task, noise), runs in cells.items():
         results = [each for each, _ in runs]
         cost, success = (
@@ -73,8 +74,9 @@ def report(cells):
             gains.append(gain)
             first = {name: each.figures["cost"] for name, each in results[0].items()}
             closed.append((cost["tuned"] - cost["learnt"]) / (first["tuned"] - first["oracle"]))
-        for (seed, each), name in product(enumerate(results), ("handcrafted", "tuned")):
-            failures += [f"{task} {noise} seed {seed} against {name}"] * bool(worse(each, name))
+        for name in ("handcrafted", "tuned"):
+            failures += [f"{task} {noise} against {name}"] * bool(worse(results, name))
+            unlucky += sum(worse([run], name) for run in results)
         scores = np.concatenate([each["learnt"].scores for each in results])
         if noise == "telephone" and scores["commits"].any():
             commits[task] = scores["wrong_commits"].sum() / scores["commits"].sum()
@@ -99,7 +101,8 @@ def report(cells):
     print(
         "Wrong commits under telephone:", ", ".join(f"{task} {share:.2%}" for task, share in commits.items())
     )
-    print("Runs in which learnt is worse:", "; ".join(failures) or "none")
+    print("Cells in which learnt is worse:", "; ".join(failures) or "none")
+    print(f"Single runs in which it is: {unlucky} of {sum(map(len, cells.values()))}.")
 
 
 def main():

@@ -44,7 +44,7 @@ def new_evidence(table: Table, width: int, hints: range, hint_values: int, steps
         pairs=np.zeros((len(table.chosen), width), _PAIR),
         weights=np.zeros((len(hints), hint_values), _WEIGHT),
         hints=np.zeros((steps, len(hints)), np.int64),
-        settings=new(_SETTINGS, explore=0.2, tracing=0.7, first_hint=hints.start, step=0.002),
+        settings=new(_SETTINGS, explore=0.35, tracing=0.35, first_hint=hints.start, step=0.0005),
     )
 
 

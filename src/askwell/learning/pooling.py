@@ -20,13 +20,13 @@ from askwell.learning.improving import Evidence
 _PART = record(value=float, count=float, residual=float)
 _PRIORS = {
     "guess": 0.3,  # of an option's excess, in turns
-    "common": 100.0,  # this and the next two: how many samples each kind of prior is worth
-    "variable": 2000.0,
-    "own": 3000.0,
-    "margin": 0.05,  # the least gain for which to leave the advice, in turns
-    "hopeless": 0.7,  # the excess beyond which an option is no longer explored, in turns
+    "common": 200.0,  # this and the next two: how many samples each kind of prior is worth
+    "variable": 4000.0,
+    "own": 6000.0,
+    "margin": 0.08,  # the least gain for which to leave the advice, in turns
+    "hopeless": 0.55,  # the excess beyond which an option is no longer explored, in turns
     "visits": 20.0,  # a state that was seen less follows the advice
-    "memory": 0.85,  # the weight left to a round's samples after the next
+    "memory": 0.95,  # the weight left to a round's samples after the next
 }
 _SAMPLE = record(row=int, option=int, weight=float, residual=float)
 _PASSES = 3
