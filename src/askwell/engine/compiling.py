@@ -44,11 +44,17 @@ def entry(function: Function) -> Function:
     return cast(Function, dispatcher(function, nogil=True))
 
 
-def dispatcher(function: Callable[..., Any], **options: bool) -> Any:
+def bulk_entry(function: Function) -> Function:
+    """Like `entry`, for a function with long loops, which are worth vectorising."""
+    return cast(Function, dispatcher(function, vectorise=True, nogil=True))
+
+
+def dispatcher(function: Callable[..., Any], vectorise: bool = False, **options: bool) -> Any:
     if not ENABLED:
         return function
     result = cast(Any, numba.njit)(error_model="numpy", no_cfunc_wrapper=True, **options)(function)
-    result.compile = _without_vectorising(result.compile)
+    if not vectorise:
+        result.compile = _without_vectorising(result.compile)
     # Users' functions and closures depend on more than our sources, so they are compiled on each run.
     if str(function.__module__).startswith("askwell.") and function.__closure__ is None:
         result._cache = _Cache(function)

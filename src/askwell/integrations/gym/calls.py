@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from askwell.engine import loop
-from askwell.engine.compiling import compiled, entry, inlined
+from askwell.engine.compiling import bulk_entry, compiled, inlined
 from askwell.engine.hooks import invoke
 from askwell.engine.memory import Bundle, Record, new, record
 from askwell.engine.running import Learner
@@ -130,7 +130,7 @@ def _begin(batch: _Batch, i: int, tries: int) -> bool:
     return False
 
 
-@entry
+@bulk_entry
 def _begin_all(batch: _Batch, tries: int) -> int:
     begun = 0
     for i in range(len(batch.seats)):
@@ -138,7 +138,7 @@ def _begin_all(batch: _Batch, tries: int) -> int:
     return begun
 
 
-@entry
+@bulk_entry
 def _step(batch: _Batch, chosen: Any, tries: int) -> int:
     """Returns the first seat whose number is no move, having changed nothing, or NONE."""
     for i in range(len(chosen)):
