@@ -6,7 +6,7 @@ BIN := .venv/bin
 demo: .venv/base
 	$(BIN)/askwell train restaurant
 	$(BIN)/askwell eval restaurant --strategy handcrafted --strategy tuned --strategy learnt
-	@if [ -t 0 ]; then $(BIN)/askwell chat restaurant; else $(BIN)/askwell chat restaurant --simulate; fi
+	@if [ -t 0 ]; then $(BIN)/askwell chat restaurant; else $(BIN)/askwell chat restaurant --simulate --seed 1; fi
 
 test: .venv/dev
 	$(BIN)/pytest -q -rs -n 2
