@@ -32,7 +32,7 @@ def commands(group=None, path=()):
 def spelling(parameter):
     if parameter.param_type_name == "option":
         return " / ".join([*parameter.opts, *parameter.secondary_opts])
-    return (parameter.metavar or parameter.name.upper()).strip("[]")
+    return (parameter.metavar or parameter.name.upper()).replace("[", "").replace("]", "")
 
 
 def row(parameter):

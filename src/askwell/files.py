@@ -1,8 +1,11 @@
 """Where askwell keeps things, and how it writes them."""
 
 import os
+import shutil
 import tempfile
+import time
 import uuid
+from contextlib import suppress
 from pathlib import Path
 
 import platformdirs
@@ -10,6 +13,7 @@ import platformdirs
 from askwell.errors import AskwellError
 
 _MOVE_CACHE = "Set ASKWELL_CACHE to a folder that you can write."
+_UNUSED_DAYS = 30
 
 
 def cache_folder() -> Path:
@@ -22,6 +26,21 @@ def cache_folder() -> Path:
             f"the cache folder cannot be made: {error.strerror}.", _MOVE_CACHE, folder
         ) from None
     return folder
+
+
+def mark_used(folder: Path) -> None:
+    """Keep a folder of the cache from `remove_unused`."""
+    with suppress(OSError):
+        os.utime(folder)
+
+
+def remove_unused(parent: Path) -> None:
+    """Remove the folders that nothing has used lately. Age decides, as other versions may share the cache."""
+    oldest = time.time() - _UNUSED_DAYS * 24 * 3600
+    for folder in parent.iterdir():
+        with suppress(OSError):  # another process may be removing it too
+            if folder.stat().st_mtime < oldest:
+                shutil.rmtree(folder)
 
 
 def check_writable(path: Path) -> None:

@@ -15,7 +15,7 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.core.runtime import rtsys
 from numba.extending import register_jitable
 
-from askwell.files import cache_folder
+from askwell.files import cache_folder, mark_used, remove_unused
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -122,6 +122,7 @@ class _Cache(caching.FunctionCache):
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         """Numba's own first readies the whole compiler, SciPy included, which cached code does not need."""
         rtsys.initialize(target_context)
+        mark_used(Path(self.cache_path))
         with self._guard_against_spurious_io_errors():
             return self._load_overload(sig, target_context)
 
@@ -129,3 +130,4 @@ class _Cache(caching.FunctionCache):
         """Where the cache cannot be written, the code still runs, and is compiled again next time."""
         with contextlib.suppress(OSError):
             super().save_overload(sig, data)
+            remove_unused(Path(self.cache_path).parent)
