@@ -28,7 +28,7 @@ def play(random, manager, sense):
         if step.outcome:
             return
         turn = random_turn(random, manager.task, acts[-1], sense)
-        step = manager.hear(json.loads(json.dumps(step.state)), [Reading(turn)])
+        step = manager.hear(json.loads(json.dumps(step.state.as_json())), [Reading(turn)])
     pytest.fail("the call did not end")
 
 

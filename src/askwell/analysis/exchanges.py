@@ -79,10 +79,12 @@ class Transcriber:
     def __init__(self, task: Task, noise: Noise, today: date | None = None) -> None:
         self._listener, self.tracker = Listener(task, today), Tracker(task, noise)
         self.encoded = self.tracker.encoded
+        self._known: dict[str, tuple[dict[str, Any], Codes]] = {}  # each goal's latest values in this call
 
     def exchanges(self, call: LoggedCall) -> Iterator[Exchange]:
         """Each is yielded while the tracker still holds its prompt, and the beliefs that led to it."""
         tracker, given = self.tracker, Codes()
+        self._known.clear()
         tracker.start(self._listener.today(call))
         replies = [*(turn.agent for turn in call.turns[1:]), call.last]
         for turn, readings, reply in zip(call.turns, self._listener.readings(call), replies, strict=False):
@@ -100,4 +102,12 @@ class Transcriber:
         return self._codes((act["goal"], act["values"]) for act in reply if act["act"] in ("done", "pending"))
 
     def _codes(self, values: Iterable[tuple[str, dict[str, Any]]]) -> Codes:
-        return {slot: code for goal, held in values for slot, code in self.tracker.encode(goal, held).items()}
+        """A turn's truth repeats all that went before, so a goal is encoded again only when it changes."""
+        found = Codes()
+        for goal, held in values:
+            known, codes = self._known.get(goal, (None, {}))
+            if held != known or len(codes) < len(held):
+                codes = self.tracker.encode(goal, held)
+                self._known[goal] = held, codes
+            found |= codes
+        return found

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, TextIO
 from askwell.errors import AskwellError, suggest
 from askwell.runtime.hearing import tidied
 from askwell.runtime.privacy import MASK
-from askwell.task.acts import LOG_VERSION, Act, check_acts, check_turn
+from askwell.task.acts import LOG_VERSION, Act, check_acts, check_names, check_turn
 from askwell.task.model import Task
 from askwell.task.spelling import fold
 from askwell.task.values import read_date
@@ -158,7 +158,7 @@ class _CallReader:
         caller = tidied(caller)
         for entry in caller.get("nbest", [caller]):
             if "acts" in entry:
-                check_acts(self.task, entry["acts"])
+                check_names(self.task, entry["acts"])
         said, hidden = logged.get("said"), False
         if said is not None:
             label, hidden = _unmasked({"acts": said})

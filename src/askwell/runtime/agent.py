@@ -97,10 +97,10 @@ class Agent:
             commits.client()  # slow to import, so not left until a caller is waiting
         _set_aside_libraries()
 
-    @cached_property
+    @property
     def fingerprint(self) -> str:
         """Of all that a call's state refers to. Rewording a prompt does not change it."""
-        return self.manager.start().state["task"]
+        return self.manager.digest
 
     @cached_property
     def recogniser(self) -> "Recogniser":
@@ -139,7 +139,7 @@ class Agent:
             step.goal,
         )
         begun.secrets = self.privacy.secrets(step.values)
-        begun.given = hearing.by_age([], step.values)
+        begun.given = hearing.by_age([], {}, step.values)
         return Conversation(self, begun)
 
     def resume(self, saved: str | bytes | dict[str, Any]) -> Conversation:

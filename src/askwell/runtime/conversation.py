@@ -16,7 +16,8 @@ from askwell.runtime import clock, hearing, scenes
 from askwell.runtime.commits import DEFERRED, Commit, Verdict
 from askwell.runtime.record import Record, dumps
 from askwell.runtime.reply import Reply, copied
-from askwell.task.acts import LOG_VERSION, Act, Reading, Turn, check_acts, check_turn
+from askwell.slotfilling.saving import Saved, State
+from askwell.task.acts import LOG_VERSION, Act, Reading, Turn, check_acts, check_names, check_turn
 
 if TYPE_CHECKING:
     from askwell.runtime.agent import Agent
@@ -99,9 +100,9 @@ class Conversation:
             before, context = self._record, self.context
             weighed, confidences = hearing.discount_flat_confidence(turn, before.confidences)
             readings = read_turn(self._agent.parser, weighed, context)
-            if "acts" in turn or "nbest" in turn or not isinstance(self._agent.parser, Parser):
-                for reading in readings:
-                    check_acts(self._agent.task, reading.acts)
+            check = check_names if isinstance(self._agent.parser, Parser) else check_acts
+            for reading in readings:
+                check(self._agent.task, reading.acts)
             usable, partial = hearing.hold_digits(readings, context.question, before.digits)
             if len(before.turns) >= LONGEST_CALL:
                 usable = [Reading([{"act": "human"}])]
@@ -112,7 +113,9 @@ class Conversation:
             said = scenes.to_the_point(heard, step.acts)
             scene = scenes.scene_of(before, heard, said, step.values, today, interrupted)
             scenes.add_digits(scene, before, heard, said, partial)
-            record = self._logged(turn, readings, step, interrupted).changed(confidences=confidences)
+            record = before.changed(
+                confidences=confidences, **self._logged(turn, readings, step, interrupted)
+            )
             return self._answer(record, step, said, scene)
 
     def listen(self, audio: str | Path | bytes) -> Turn:
@@ -178,8 +181,8 @@ class Conversation:
         check_turn({**turn, "audio": ""} if isinstance(audio, bytes | Path) else turn)
         return hearing.tidied(turn if audio is None else self.listen(audio))
 
-    def _logged(self, turn: Turn, readings: list[Reading], step: "Step", interrupted: bool) -> Record:
-        """The record with this turn, and the reply that it answers, added to its log."""
+    def _logged(self, turn: Turn, readings: list[Reading], step: "Step", interrupted: bool) -> dict[str, Any]:
+        """The record's log with this turn and the reply that it answers, and the secrets that mask it."""
         record, privacy = self._record, self._agent.privacy
         secrets, turns, last = record.secrets, record.turns, record.last
         if privacy.slots and (new := set(privacy.secrets(step.values, step.acts)).difference(secrets)):
@@ -193,7 +196,7 @@ class Conversation:
             "caller": caller,
             **({"interrupted": True} if interrupted else {}),
         }
-        return record.changed(turns=[*turns, logged], secrets=secrets)
+        return {"turns": [*turns, logged], "secrets": secrets}
 
     def _check_open(self) -> None:
         if self._record.last.outcome:
@@ -227,7 +230,7 @@ class Conversation:
             last=reply,
             goal=step.goal,
             finished=finished,
-            given=hearing.by_age(record.given, step.values),
+            given=hearing.by_age(record.given, record.last.values, step.values),
             digits=scene.digits,
             tries=scene.tries,
             again=again,
@@ -248,7 +251,7 @@ class Conversation:
         return Commit(str(uuid.uuid5(uuid.NAMESPACE_OID, name)), **wanted)
 
     def _settled(
-        self, state: dict[str, Any], commit: Commit, verdict: Verdict, scene: Scene
+        self, state: State | Saved, commit: Commit, verdict: Verdict, scene: Scene
     ) -> tuple["Step", list[Act]]:
         if verdict.status == "rejected" and verdict.slot not in commit.values:
             verdict = Verdict(

@@ -63,15 +63,27 @@ def hold_digits(readings: list[Reading], question: Act, held: str) -> tuple[list
     return [Reading(others or [{"act": "aside"}], readings[0].confidence)], partial
 
 
-def by_age(earlier: list[Act], values: Values) -> list[Act]:
-    """The values held, as informs with the newest last: "I meant Gatwick" corrects the latest that fits."""
-    kept = [act for act in earlier if values.get(act["goal"], {}).get(act["slot"]) == act["value"]]
-    known = {(act["goal"], act["slot"]) for act in kept}
-    return kept + [
-        {"act": "inform", "goal": goal, "slot": slot, "value": value}
-        for goal, held in values.items()
+def by_age(earlier: list[Act], before: Values, values: Values) -> list[Act]:
+    """The values held, as informs with the newest last: "I meant Gatwick" corrects the latest that fits.
+
+    `earlier` is the same for `before`.
+    """
+    if gone := set(differences(before, values)):
+        earlier = [act for act in earlier if (act["goal"], act["slot"]) not in gone]
+    return earlier + [
+        {"act": "inform", "goal": goal, "slot": slot, "value": values[goal][slot]}
+        for goal, slot in differences(values, before)
+    ]
+
+
+def differences(these: Values, those: Values) -> list[tuple[str, str]]:
+    """The goal and slot of each of `these` values that `those` lack, or have otherwise."""
+    return [
+        (goal, slot)
+        for goal, held in these.items()
+        if held is not (other := those.get(goal, {})) and held != other
         for slot, value in held.items()
-        if (goal, slot) not in known
+        if other.get(slot) != value
     ]
 
 

@@ -7,6 +7,7 @@ from typing import Any
 from askwell.errors import AskwellError
 from askwell.runtime.commits import Commit
 from askwell.runtime.reply import Reply
+from askwell.slotfilling.saving import Saved, State
 from askwell.task.acts import Act
 
 VERSION = 1
@@ -21,7 +22,7 @@ class Record:
     now: str | None  # a fixed clock, or None for the real one
     timezone: str | None
     rows: str | None  # this call's own tables, as JSON
-    state: dict[str, Any]  # the dialogue manager's
+    state: State | Saved  # the dialogue manager's; after a resume it stays JSON until it is needed
     opening: Reply
     last: Reply
     goal: str | None = None  # in focus
@@ -43,11 +44,11 @@ class Record:
 
 def dumps(record: Record, name: str, task_fingerprint: str) -> str:
     saved = {"version": VERSION, "task": name, "fingerprint": task_fingerprint, "call": record}
-    return json.dumps(saved, default=_as_json, separators=(",", ":"))
+    return json.dumps(saved, default=_as_json, separators=(",", ":"), check_circular=False)
 
 
-def _as_json(part: Record | Reply | Commit) -> dict[str, Any]:
-    return part.as_json() if isinstance(part, Reply) else vars(part)
+def _as_json(part: Record | Reply | State | Commit) -> dict[str, Any]:
+    return part.as_json() if isinstance(part, Reply | State) else vars(part)
 
 
 def loads(saved: str | bytes | dict[str, Any], name: str, task_fingerprint: str) -> Record:

@@ -43,7 +43,7 @@ class Reply:
         return cls(*parts, partial(copied, reply["why"]))  # type: ignore[call-arg]
 
     def copy(self) -> "Reply":
-        acts, values = copied(self.acts), copied(self.values)
+        acts, values = copied(self.acts), {goal: held.copy() for goal, held in self.values.items()}
         return Reply(self.text, acts, values, self.outcome, self.expects_digits, self._explain)
 
 

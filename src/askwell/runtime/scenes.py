@@ -3,6 +3,7 @@
 from datetime import date
 
 from askwell.language.wording.scene import Scene
+from askwell.runtime.hearing import differences
 from askwell.runtime.record import Record
 from askwell.task.acts import QUESTIONS, Act
 from askwell.task.model import Values
@@ -24,9 +25,8 @@ def scene_of(
     if "inform" in kinds and "done" not in said:
         scene.changed = [
             (goal, slot)
-            for goal, earlier in before.last.values.items()
-            for slot, value in earlier.items()
-            if values.get(goal, {}).get(slot, value) != value
+            for goal, slot in differences(before.last.values, values)
+            if slot in values.get(goal, ())
         ]
     stuck = any(act["act"] == "sorry" and "reason" not in act for act in acts)
     if question(acts) == question(before.last.acts):

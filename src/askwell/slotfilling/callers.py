@@ -127,7 +127,7 @@ class SimulatedCalls:
     def _step(self, status: int, steps_before: int) -> Step:
         if status != loop.SPOKE:
             _finish(self._run)
-        return read_step(self._simulator, {}, self._texts, steps_before)
+        return read_step(self._simulator, None, self._texts, steps_before)
 
     def _act(self, kind: int, goal: int, slot: int, code: float) -> Act:
         act: Act = {"act": _NAMES.get(kind, "deny")}

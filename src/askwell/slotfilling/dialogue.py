@@ -1,4 +1,4 @@
-"""The live side of the model: acts in, acts out, with each conversation's state as plain data."""
+"""The live side of the model: acts in, acts out, with each conversation's state kept apart."""
 
 import threading
 from collections.abc import Mapping, Sequence
@@ -16,7 +16,7 @@ from askwell.slotfilling.kernel import heard
 from askwell.slotfilling.kernel import world as w
 from askwell.slotfilling.kernel.goals import empty_slot
 from askwell.slotfilling.reasons import Reasons
-from askwell.slotfilling.saving import Saver, State
+from askwell.slotfilling.saving import Saved, Saver, State
 from askwell.slotfilling.simulation import Simulator
 from askwell.slotfilling.strategy import Strategy
 from askwell.slotfilling.telling import OUTCOMES, Telling
@@ -38,7 +38,7 @@ _VERDICTS = {
 class Step:
     """The agent's reply, and where it leaves the conversation. Nothing in it is masked."""
 
-    state: State
+    state: State | Saved
     acts: list[Act]
     values: Values
     outcome: str | None
@@ -60,7 +60,8 @@ def _preset(call: w.Call, slot: int, value: float) -> None:
     empty_slot(call, slot)
 
 
-def read_step(simulator: Simulator, state: State, texts: list[str], steps_before: int = 0) -> Step:
+def read_step(simulator: Simulator, state: State | None, texts: list[str], steps_before: int = 0) -> Step:
+    """A simulated call has no `state`, since it stays in the kernel from start to end."""
     call, run, task = simulator.call, simulator.run, simulator.encoded.task
     telling, now = Telling(simulator.encoded, call, texts), call.now
     goal = int(call.question["acts"]["goal"][0]) if call.question["count"] else w.NONE
@@ -77,15 +78,15 @@ def read_step(simulator: Simulator, state: State, texts: list[str], steps_before
     choice = run.steps[steps - 1].item()[:5] if steps > steps_before else None
     stack = run.frames["node"][: run.now["depth"]].tolist()
     return Step(
-        state=state,
+        state=state or {},
         acts=telling.acts(),
-        values=telling.values(),
+        values=telling.values(state.values if state else None),
         outcome=OUTCOMES[now["outcome"]],
         goal=None if goal == w.NONE else task.goals[goal].name,
         row=None if goal == w.NONE else telling.row(goal),
         misses=int(now["misses"]),
         commit=commit,
-        reasons=Reasons(simulator, goal, call.slots[first:end].copy(), texts, stack, choice),
+        reasons=Reasons(simulator, goal, call.slots[first:end].tobytes(), texts, stack, choice),
     )
 
 
@@ -99,10 +100,11 @@ class Manager:
         self._simulator.runner.states.use["frozen"] = True
         self._call, self._run = self._simulator.call, self._simulator.run
         self._saver = Saver(self._encoded, self._call, self._run, strategy.model_name)
+        self.digest = self._saver.digest
         self._lock = threading.Lock()
         self.start()
         if self._call.question["count"]:
-            self._answer([])  # loads the rest of the compiled code, so that no caller waits for it
+            self._answer([], None)  # loads the rest of the compiled code, so that no caller waits for it
 
     def start(
         self, values: Mapping[str, Mapping[str, object]] | None = None, today: date | None = None
@@ -123,11 +125,16 @@ class Manager:
             return read_step(self._simulator, self._saver.save(texts), texts)
 
     def hear(
-        self, state: State, readings: Sequence[Reading], today: date | None = None, unheard: bool = False
+        self,
+        state: State | Saved,
+        readings: Sequence[Reading],
+        today: date | None = None,
+        unheard: bool = False,
     ) -> Step:
         """`unheard`: the last reply was cut off, so neither its echoes nor a yes count for anything."""
         with self._lock:
-            texts = self._saver.load(state)
+            state = self._saver.load(state)
+            texts = list(state.texts)
             if not self._call.question["count"]:
                 if self._run.now["depth"]:
                     raise AskwellError("the conversation is waiting for its commit.", "Settle that first.")
@@ -138,12 +145,12 @@ class Manager:
             today = today or date.fromordinal(int(self._call.now["today"]))
             self._call.now["today"], self._call.turn["unheard"] = today.toordinal(), unheard
             Hearing(self._encoded, self._call, texts, today).put(readings)
-            return self._answer(texts)
+            return self._answer(texts, state)
 
-    def settle(self, state: State, verdict: Verdict, slot: str | None = None) -> Step:
+    def settle(self, state: State | Saved, verdict: Verdict, slot: str | None = None) -> Step:
         """Go on from a commit. A rejection reopens `slot`, or with none reads everything back again."""
         with self._lock:
-            texts = self._saver.load(state)
+            state = self._saver.load(state)
             waiting = (self._call.goals["status"] == w.COMMITTING).nonzero()[0]
             if not len(waiting):
                 raise AskwellError("the conversation has no commit to settle.")
@@ -158,13 +165,13 @@ class Manager:
                 True,
                 False,
             )
-            return self._answer(texts)
+            return self._answer(list(state.texts), state)
 
-    def _answer(self, texts: list[str]) -> Step:
+    def _answer(self, texts: list[str], before: State | None) -> Step:
         now = self._run.now
         now["steps"] = now["actions"] = now["visits"] = 0
         loop.answer(self._run)
-        return read_step(self._simulator, self._saver.save(texts), texts)
+        return read_step(self._simulator, self._saver.save(texts, before), texts)
 
 
 def _is_aside(readings: Sequence[Reading]) -> bool:

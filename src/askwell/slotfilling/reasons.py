@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from askwell.slotfilling.encoding import Encoded
@@ -18,7 +19,7 @@ class Reasons:
 
     simulator: Simulator
     goal: int
-    slots: NDArray[Any]
+    slots: bytes  # the goal's; copying them as records takes twenty times as long
     texts: list[str]
     stack: list[int]
     choice: tuple[int, ...] | None  # the last one: its row, node, allowed options, advice and option
@@ -30,7 +31,7 @@ class Reasons:
         beliefs = (
             {}
             if self.goal == w.NONE
-            else beliefs_of(self.simulator.encoded, self.goal, self.slots, self.texts)
+            else beliefs_of(self.simulator.encoded, self.goal, np.frombuffer(self.slots, w.SLOT), self.texts)
         )
         return {"subtask": stack[-1], "stack": stack, "beliefs": beliefs, **self._choice()}
 

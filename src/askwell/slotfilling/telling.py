@@ -1,5 +1,7 @@
 """Reads the kernel's reply and best guesses out as acts and values."""
 
+from collections.abc import Mapping
+from itertools import compress
 from typing import Any
 
 from askwell.slotfilling.encoding import Encoded
@@ -18,26 +20,24 @@ _APOLOGIES = {w.NO_MORE: "no_more", w.NO_DETAIL: "no_detail"}
 class Telling:
     def __init__(self, encoded: Encoded, call: w.Call, texts: list[str]) -> None:
         self.task, self.codes, self.call, self.texts = encoded.task, encoded.codes, call, texts
-        self._slots = call.slots
+        self._spans = encoded.spans
 
     def value(self, slot: int, code: float) -> Value:
         return self.codes.decode(self.codes.slots[slot], code, self.texts)
 
     def goal_values(self, goal: int, confirmed: bool = False) -> dict[str, Value]:
-        slots, found = self._slots, {}
-        known, inactive, codes = (
-            slots["confirmed" if confirmed else "known"],
-            slots["inactive"],
-            slots["value"],
-        )
-        for name, slot in self.codes.slot_numbers[goal].items():
-            if known[slot] and not inactive[slot]:
-                found[name] = self.value(slot, codes[slot])
-        return found
+        slots, decode = self.call.slots[slice(*self._spans[goal])], self.codes.decode
+        held = (slots["confirmed" if confirmed else "known"] > slots["inactive"]).tolist()
+        pairs = compress(zip(self.task.goals[goal].slots, slots["value"].tolist(), strict=True), held)
+        return {slot.name: decode(slot, code, self.texts) for slot, code in pairs}
 
-    def values(self) -> Values:
-        touched = self.call.goals["touched"].nonzero()[0].tolist()
-        return {self.task.goals[goal].name: found for goal in touched if (found := self.goal_values(goal))}
+    def values(self, decoded: Mapping[int, dict[str, Value]] | None = None) -> Values:
+        """`decoded` holds each touched goal's values, if they are at hand."""
+        if not decoded:
+            decoded = {
+                goal: self.goal_values(goal) for goal in self.call.goals["touched"].nonzero()[0].tolist()
+            }
+        return {self.task.goals[goal].name: found for goal, found in decoded.items() if found}
 
     def row(self, goal: int, number: int | None = None) -> Row | None:
         """A row of the goal's table: by default the chosen one."""

@@ -86,20 +86,23 @@ def check_turn(turn: object) -> None:
 
 def check_acts(task: Task, acts: object) -> None:
     """Raises for a malformed act, or a name that the task lacks. Whether a value is allowed is not judged."""
-    for act in _check_shapes(acts):
-        goals: Sequence[Goal] = task.goals
-        if (name := act.get("goal")) is not None:
-            goals = [goal for goal in goals if goal.name == name]
-            if not goals:
-                fix = suggest(name, [goal.name for goal in task.goals])
-                raise AskwellError(f"there is no goal called {name[:100]}.", fix)
+    check_names(task, _check_shapes(acts))
+
+
+def check_names(task: Task, acts: Sequence[Act]) -> None:
+    """The part of `check_acts` that is left to do for the acts of a turn that has passed `check_turn`."""
+    for act in acts:
+        if (name := act.get("goal")) not in task.slot_names:
+            fix = suggest(str(name), [goal.name for goal in task.goals])
+            raise AskwellError(f"there is no goal called {str(name)[:100]}.", fix)
         for slot in act.get("slots") or ([act["slot"]] if act.get("slot") is not None else ()):
-            _check_slot(goals, slot, detail=act["act"] == "request")
+            if slot not in task.slot_names[name]:
+                goals = [goal for goal in task.goals if name in (None, goal.name)]
+                _check_detail(goals, slot, detail=act["act"] == "request")
 
 
-def _check_slot(goals: Sequence[Goal], name: str, detail: bool) -> None:
-    if any(slot.name == name for goal in goals for slot in goal.slots):
-        return
+def _check_detail(goals: Sequence[Goal], name: str, detail: bool) -> None:
+    """A name that is no slot's passes only in a request for a detail."""
     # A column that is not among the details is a fair question, though the agent will not answer it.
     if detail and any(goal.table and name in goal.table.columns for goal in goals):
         return

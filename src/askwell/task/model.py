@@ -149,6 +149,12 @@ class Task:
     prompts: Mapping[str, str] = field(default_factory=dict)
     path: Path | None = None
 
+    @cached_property
+    def slot_names(self) -> Mapping[str | None, frozenset[str]]:
+        """By the name of their goal, and under None all of them."""
+        names = {goal.name: frozenset(slot.name for slot in goal.slots) for goal in self.goals}
+        return {None: frozenset().union(*names.values())} | names
+
     @property
     def files(self) -> list[Path]:
         """Those that it was read from: its own, its tables' and its noise's."""

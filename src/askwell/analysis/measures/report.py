@@ -27,7 +27,7 @@ def measure(
         exchanges, beliefs = [], []
         for exchange in transcriber.exchanges(call):
             exchanges.append(exchange)
-            beliefs.append(transcriber.tracker.call.slots.copy())
+            beliefs.append(transcriber.tracker.call.slots.tobytes())
         labelled = {id(turn.exchange): turn for turn in by_labels(exchanges)}
         inferred = by_confirmation(exchanges, transcriber.encoded.spans)
         turns = [labelled.get(id(turn.exchange), turn) for turn in inferred]

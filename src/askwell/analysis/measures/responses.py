@@ -2,7 +2,6 @@
 
 import random
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 from askwell.analysis.calibration.wishes import WishedTurn
 from askwell.analysis.exchanges import Answer, Exchange
@@ -48,12 +47,12 @@ class Callers:
         self._names = [f"{goal.name}.{slot.name}" for goal in encoded.task.goals for slot in goal.slots]
 
     def responses(
-        self, turns: Sequence[WishedTurn], beliefs: Sequence[Any]
+        self, turns: Sequence[WishedTurn], beliefs: Sequence[bytes]
     ) -> Iterator[tuple[Response, ...]]:
         """Real, simulated and random. The simulated caller has the real one's wishes, and their past."""
         call, confirmed, given = self._tracker.call, set[int](), set[int]()
         _draw(call, self._random.getrandbits(32))
-        wishes, aims = call.wishes, call.aims
+        wishes, aims, memory = call.wishes, call.aims, call.slots.view("u1").data
         wishes["value"][self._optional] = w.ANY
         for turn, slots in zip(turns, beliefs, strict=True):
             exchange, real = turn.exchange, turn.said
@@ -66,7 +65,7 @@ class Callers:
                 wishes["value"][list(turn.before)] = list(turn.before.values())
                 wishes["given"] = wishes["pressing"] = wishes["relaxed"] = aims["told"] = False
                 wishes["given"][list(given)] = aims["told"][[self._goal_of[slot] for slot in given]] = True
-                call.slots[:] = slots
+                memory[:] = slots
                 self._tracker.show(exchange.prompt)
                 _respond(call)
                 simulated = Answer.of(call.meant["acts"][: call.meant["count"]].tolist())
