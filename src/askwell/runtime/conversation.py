@@ -166,15 +166,20 @@ class Conversation:
     def log(self) -> dict[str, Any]:
         """The call so far, masked, as one line of a log of calls."""
         record = self._record
-        prompt, acts = self._agent.privacy.prompt(record.last.text, record.last.acts, record.secrets)
         return {
             "version": LOG_VERSION,
             "id": record.id,
             "today": record.began,
             "turns": copied(record.turns),
-            "last": {"agent": copied(acts), "prompt": prompt},
+            "last": self.logged_reply(),
             "outcome": record.last.outcome,
         }
+
+    def logged_reply(self) -> dict[str, Any]:
+        """The latest reply, as the log holds it."""
+        record = self._record
+        prompt, acts = self._agent.privacy.prompt(record.last.text, record.last.acts, record.secrets)
+        return {"agent": copied(acts), "prompt": prompt}
 
     def _checked(self, turn: Turn) -> Turn:
         audio = turn.get("audio") if isinstance(turn, dict) else None

@@ -4,6 +4,8 @@ import json
 from dataclasses import dataclass, field
 from typing import Any
 
+from pydantic_core import PydanticSerializationError, to_json
+
 from askwell.errors import AskwellError
 from askwell.runtime.commits import Commit
 from askwell.runtime.reply import Reply
@@ -43,12 +45,18 @@ class Record:
 
 
 def dumps(record: Record, name: str, task_fingerprint: str) -> str:
-    saved = {"version": VERSION, "task": name, "fingerprint": task_fingerprint, "call": record}
-    return json.dumps(saved, default=_as_json, separators=(",", ":"), check_circular=False)
-
-
-def _as_json(part: Record | Reply | State | Commit) -> dict[str, Any]:
-    return part.as_json() if isinstance(part, Reply | State) else vars(part)
+    parts = {
+        "state": record.state.as_json() if isinstance(record.state, State) else record.state,
+        "opening": record.opening.as_json(),
+        "last": record.last.as_json(),
+        "waiting": record.waiting and vars(record.waiting),
+        "pending": [vars(commit) for commit in record.pending],
+    }
+    saved = {"version": VERSION, "task": name, "fingerprint": task_fingerprint, "call": vars(record) | parts}
+    try:
+        return to_json(saved, ensure_ascii=True).decode()  # a third of the time that `json` takes
+    except PydanticSerializationError:  # a caller's text may hold half of a surrogate pair
+        return json.dumps(saved)
 
 
 def loads(saved: str | bytes | dict[str, Any], name: str, task_fingerprint: str) -> Record:

@@ -167,7 +167,7 @@ def find(transaction: Transaction, id: str) -> StoredConversation:
 
 def _masked(reply: Json, agent: Agent, call: Conversation) -> Json:
     """Only the call knows the private values that the reply's words may quote but its `values` have lost."""
-    logged = call.log()["last"]
+    logged = call.logged_reply()
     return reply | {
         "text": logged["prompt"],
         "acts": logged["agent"],

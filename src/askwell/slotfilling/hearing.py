@@ -8,7 +8,7 @@ from askwell.slotfilling.encoding import Encoded
 from askwell.slotfilling.kernel import heard, said
 from askwell.slotfilling.kernel import world as w
 from askwell.task.acts import Act, Reading
-from askwell.task.model import ANY, Goal
+from askwell.task.model import Goal
 from askwell.task.values import InvalidValue, coerce, means_any
 
 Item = tuple[int, int, int, float]  # kind, goal, slot and value
@@ -132,12 +132,14 @@ class Hearing:
     def value(self, number: int, raw: object) -> float | None:
         """None if the slot does not allow the value."""
         slot = self.codes.slots[number]
-        held = self.call.slots["value"][number] == w.ANY or (self.question, self.asked_slot) == (
-            said.RELAX,
-            number,
-        )
+        if slot.relax and means_any(slot, raw) and self._may_relax(number):
+            return w.ANY
         try:
-            value = ANY if slot.relax and held and means_any(slot, raw) else coerce(slot, raw, self.today)
+            return self.codes.encode(slot, coerce(slot, raw, self.today), self.texts)
         except InvalidValue:
             return None
-        return self.codes.encode(slot, value, self.texts)
+
+    def _may_relax(self, slot: int) -> bool:
+        return (self.question, self.asked_slot) == (said.RELAX, slot) or self.call.slots["value"][
+            slot
+        ] == w.ANY

@@ -1,11 +1,11 @@
 """A study on disk. It keeps its own task and strategies, so that nothing can change under it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from datetime import datetime
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, Field, RootModel, ValidationError
 
 from askwell.analysis.study.design import Design, Request, Study
 from askwell.errors import AskwellError
@@ -17,6 +17,7 @@ from askwell.task.model import Task
 from askwell.task.snapshots import from_json, to_json
 
 Model = TypeVar("Model", bound=BaseModel)
+_Log = RootModel[dict[str, Any]]
 _LONGEST_TRANSCRIPT = 10**6
 _FILES = ("task.json", "strategy-*.json", "calls.db", "calls.csv", "report.html", "participants", "turns")
 
@@ -28,7 +29,8 @@ class Call(BaseModel):
     seconds: float = 0.0
     goals: dict[str, bool] = {}  # those that were finished, and whether as the card asks
     stopped: bool = False  # for repeating itself
-    log: dict[str, Any] | None = None  # once it has ended; masked, and with the `values` after each turn
+    # Once it has ended; masked, and with the `values` after each turn. It has a file of its own.
+    log: dict[str, Any] | None = Field(default=None, exclude=True)
     answers: dict[str, int] | None = None
 
 
@@ -87,12 +89,23 @@ class Folder:
 
     def participants(self) -> list[Participant]:
         found = [_read(path, Participant) for path in self.path.glob("participants/[0-9]*.json")]
+        for participant in found:
+            for call, path in self._logs(participant):
+                call.log = _read(path, _Log).root if path.exists() else None
         return sorted(found, key=lambda participant: participant.number)
 
     def save(self, participant: Participant) -> None:
+        """This follows every turn, so each log is written only once: last, as it marks its call as ended."""
         write_whole(
             self.path / "participants" / f"{participant.number:03}.json", participant.model_dump_json()
         )
+        for call, path in self._logs(participant):
+            if call.log and not path.exists():
+                write_whole(path, _Log(call.log).model_dump_json())
+
+    def _logs(self, participant: Participant) -> Iterator[tuple[Call, Path]]:
+        for place, call in enumerate(participant.calls, 1):
+            yield call, self.path / "participants" / f"log-{participant.number:03}-{place}.json"
 
     def turn_file(self, participant: int, call: int, turn: int, suffix: str) -> Path:
         """Where a turn's recording lies, or with ".txt" its transcript. All three count from 1."""

@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field
 
 from askwell.analysis.study.folder import Folder, Participant
 from askwell.runtime.agent import Agent
+from askwell.runtime.commits import DEFERRED
 from askwell.runtime.storage.records import Json
 from askwell.server import bodies, routes, talking
 from askwell.server.agents import warm
@@ -37,7 +38,9 @@ class Ratings(Place):
 def create_study_app(folder: Folder, token: str | None = None, rate: float = RATE) -> FastAPI:
     """For the study in this folder. Its calls never commit anything."""
     study = folder.study()
-    agents = {name: Agent(study.task, each.noise, each) for name, each in study.strategies.items()}
+    agents = {
+        name: Agent(study.task, each.noise, each, commit=DEFERRED) for name, each in study.strategies.items()
+    }
     app = create_app(
         agents,
         folder.database,

@@ -110,21 +110,24 @@ class Host:
         call.latest = now
         # Judged now, while private values can still be read.
         self._judge(person, reply)
-        _, agent, live = await self._conversations.read(call.id)
-        turns = live.log()["turns"]
-        path = self._folder.turn_file(person.number, len(person.calls), len(turns), suffix)
-        if original is not None and not path.exists():
-            typed = original.decode() if suffix == ".txt" else ""
-            if not _may_be_private(agent.privacy, turns[-1], typed):
-                write_whole(path, original)
+        if original is not None:
+            await self._keep_original(person, original, suffix)
         if limit := self.design.setting.stop_after:
             recent = (await self._conversations.replies(call.id))[-limit:]
             call.stopped = len(recent) == limit and len({_action(each) for each in recent}) == 1
         if call.stopped:
             reply = reply | {"outcome": (await self._conversations.hang_up(call.id))["outcome"]}
-        await self._current(person)
+        if reply["outcome"]:
+            await self._current(person)
         self._folder.save(person)
         return reply
+
+    async def _keep_original(self, person: Participant, original: bytes, suffix: str) -> None:
+        _, agent, live = await self._conversations.read(person.calls[-1].id)
+        turns, typed = live.log()["turns"], original.decode() if suffix == ".txt" else ""
+        path = self._folder.turn_file(person.number, len(person.calls), len(turns), suffix)
+        if not path.exists() and not _may_be_private(agent.privacy, turns[-1], typed):
+            write_whole(path, original)
 
     async def _said(self, person: Participant, call: Call) -> list[str | None]:
         """Each turn in the participant's own words, where the stored turn has only what was made of them."""
