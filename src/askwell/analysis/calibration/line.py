@@ -39,11 +39,12 @@ class LineCounts:
         self.calls[sum(outcomes), len(outcomes)] += 1
 
     def add_unlabelled(self, turns: Sequence[WishedTurn]) -> None:
-        """A wrong value counts as a swap if the agent had raised its slot, and otherwise as an insertion."""
+        """A wrong value is a swap if the caller had cause to give its slot, and otherwise an insertion."""
         self._last, outcomes = {}, list[bool]()
         for turn in turns:
             exchange, answer = turn.exchange, turn.said
-            raised = exchange.asked | exchange.echoed.keys() | exchange.read_back.keys()
+            shown = (exchange.echoed | exchange.read_back).items()
+            raised = exchange.asked | {slot for slot, value in shown if turn.after.get(slot) != value}
             meant = {
                 slot: turn.after[slot]
                 for slot in answer.values.keys() & turn.after.keys()
@@ -52,7 +53,9 @@ class LineCounts:
                 or (slot, turn.after[slot]) in answer.confidences
             }
             for slot, value in meant.items():
-                self._value(turn, slot, value)
+                kept = self._value(turn, slot, value)
+                if exchange.kind == said.REQUEST and slot == exchange.slot:
+                    self.tally.add("answered wrongly", not kept)
             self._insertions(turn, set(meant), raised if exchange.kind != said.OPEN else None)
             if exchange.kind == said.REQUEST and not answer.has(*_ELSEWHERE, heard.INVALID):
                 outcomes.append(exchange.slot not in answer.values)
@@ -121,15 +124,22 @@ class LineCounts:
             confidences.append(confidence)
 
     def estimates(self, answers: float | None = None) -> dict[str, Estimate]:
-        """Without labels a lost answer looks like none, so the share of `answers` is assumed."""
+        """Without labels a lost answer looks like none, so the share of `answers` is assumed.
+
+        Swaps are then counted only in answers to a request, where insertions and changes of mind are rarest.
+        """
         names = ("lost", "swapped", "rivals", "inserted", "missed", "flipped")
         found = {name: self.tally.share(name, FEWEST_FOR_ERRORS) for name in names}
         found |= {name: self.tally.share(name) for name in ("runners_up", "repeats")}
         rate, found["spread"] = _rate_and_spread(self.calls, 0.0 if answers is None else 1 - answers)
-        lost, swapped = found["lost"].value or 0.0, found["swapped"].value or 0.0
         if answers is not None:
             found["lost"] = self.tally.share("unanswered", FEWEST_FOR_ERRORS)
-            average = {"lost": rate, "swapped": swapped * (1 - rate)}
+            found["swapped"] = self.tally.share("answered wrongly", FEWEST_FOR_ERRORS)
+        lost, swapped = found["lost"].value or 0.0, found["swapped"].value or 0.0
+        if answers is not None:
+            # Bad lines get more requests, so the share over all of them is above the average caller's.
+            lost = max(1 - (1 - lost) / (answers or 1), rate)
+            average = {"lost": rate, "swapped": swapped * (1 - lost) * rate / lost}
         else:
             plain = {name: found[name].value or 0.0 for name in ("lost", "inserted", "missed", "flipped")}
             plain["swapped"] = swapped * (1 - lost)
