@@ -331,7 +331,7 @@ def test_spelling_is_forgiven_and_a_near_match_says_so(hear, question, words, ex
     booking.day : on Fridy : day~2030-03-15
     booking.time : sevenish : time=19:00
     booking.time : 330 p.m. : time=15:30
-    train.time : in half an hour : time=10:30
+    train.time : in half an hour : time=10:30; departure_date=2030-03-13
     booking.time : eight o'clock : time=20:00
     booking.time : half past seven : time=19:30
     booking.time : quarter to one : time=12:45
@@ -440,13 +440,23 @@ def test_a_correction_goes_to_the_slot_that_has_a_value(hear):
     )
 
 
-CONSENT = "yes|Yeah, that's right.|ok|sounds good|go ahead|no problem|yes that's all|book it|nothing's wrong"
+CONSENT = (
+    "yes|Yeah, that's right.|ok|sounds good|go ahead|no problem|yes that's all|book it|nothing's wrong|"
+    "brilliant|bang on|absolutely|confirm please|yes confirm the booking|ok great thanks a million|"
+    "yeah that's what i wanted cheers mate|yes please go ahead and book that for me|yes book it right away|"
+    "yes and can you send me a text"
+)
 NO_CONSENT = (
     "Yesterday|I'm not sure||Right, uh-huh|mm-hmm|thank you|yes but|yes, wait|okay let me ask my wife|"
     "is that right?|good morning|not okay|yes if it is free|maybe|I can't confirm that|don't go ahead|"
     "yes, no|I didn't say yes|yes, cancel it|sure?|I don't think that's right|yes, a different day|"
     "that's fine apart from the time|do I say yes|No, I'm sorry. I'd like to try elsewhere|"
-    "yes, make it umpteen|I'm not sure, yes|yes, I mean no|yes, well, actually|I would like a pony"
+    "yes, make it umpteen|I'm not sure, yes|yes, I mean no|yes, well, actually|I would like a pony|"
+    "i need to correct that|can you correct the time|can you confirm the time|please confirm the deposit|"
+    "i'll call back to confirm|before i confirm how much is it|absolutely ridiculous|i doubt that's right|"
+    "yes can you hear me|yes i'm still here|yes assuming it's on time|yes a bit later|yes plus my son|"
+    "yes almost|that's partly correct|that's fine i'll walk|okay i'll think about it|yes i'll let you know|"
+    "yes i need to check with my wife|ok so what time was that|yes can i have a bigger table"
 )
 
 
@@ -688,7 +698,8 @@ WORDS = """
     no yes not any the a to from at on one two second third 0 30 99 1930 2030 7:30 25:99 3/4 0/0/0 0000
     99999999999999999999 half past may friday next week in days hundred point double oh thai north Porto
     name is under wrong date or but sorry pm evening of people highchair , . ? - $ ² ٣ ½ n't last number
-    dollars and child between now cancel
+    dollars and child between now cancel asap later earlier cheapest an hour more me my wife plus after before
+    day month lunchtime kilo pence zeros so x dot am this afternoon couples last 12th 31st
 """
 
 
@@ -698,7 +709,8 @@ WORDS = """
     st.lists(st.sampled_from(WORDS.split()), max_size=9).map(" ".join) | st.text(),
 )
 def test_any_words_give_well_formed_acts(task, parser, question, words):
-    for reading in parser(words, context(question, prompt="Is that right?")) + parser.keypad(
+    held = confirm("booking", "inform", day="2030-06-07", time="23:30", people=2)
+    for reading in parser(words, context(question, prompt="Is that right?", given=held)) + parser.keypad(
         words, context(question)
     ):
         check_acts(task, reading.acts)

@@ -3,8 +3,10 @@ import json
 import pytest
 from runtime.calling import NAME, PHONE, Caller, inform
 
-from askwell.runtime.privacy import MASK
+from askwell.runtime.privacy import MASK, Privacy
 from askwell.runtime.spotting import words
+from askwell.task.acts import Reading
+from askwell.task.loading import load_task
 
 PLAIN = "handcrafted"
 
@@ -61,6 +63,13 @@ def test_a_partial_misheard_or_invalid_attempt_is_masked(turn, secret):
         "oh one nine seven oh two three",
         "my phone ends in 405",
         "my name is Ida",
+        "hi it's ida marsh i need a ticket",
+        "ida marsh",
+        "ida here from porto",
+        "a ticket for Ida Marsh to Ghent",
+        "that's m a r s h",
+        "i live on mill lane",
+        "write to ida at example dot com",
     ],
 )
 def test_a_value_given_unasked_is_masked(text):
@@ -69,9 +78,33 @@ def test_a_value_given_unasked_is_masked(text):
     assert caller.call.log()["turns"][0]["caller"] == {"text": MASK, "confidence": 0.7}
 
 
+@pytest.mark.parametrize("text", ["it's Porto", "from Porto to Ghent", "i'm looking for a trip", "what now"])
+def test_words_that_hold_nothing_personal_are_kept(text):
+    caller = Caller(PLAIN)
+    caller.say(text)
+    assert caller.call.log()["turns"][0]["caller"] == {"text": text}
+
+
+@pytest.mark.parametrize(
+    ("text", "heard", "masked"),
+    [
+        ("third of may", [], True),
+        ("it was the third of may eighty", [inform("day", "2080-05-03")], True),
+        ("the third of may", [inform("day", "2030-05-03")], False),
+        ("friday", [], False),
+    ],
+)
+def test_a_date_that_no_public_slot_explains_is_masked(tmp_path, text, heard, masked):
+    path = tmp_path / "task.yaml"
+    path.write_text("goals: {visit: {slots: {day: {type: date}, dob: {type: date, private: true}}}}")
+    kept = Privacy(load_task(path)).turn({"text": text}, [Reading(heard)], [], [])
+    assert kept == {"text": MASK if masked else text}
+
+
 def test_an_earlier_turn_is_masked_once_its_words_prove_private():
     caller = Caller(PLAIN)
-    caller.say(f"{NAME.upper()} here, from Porto")
+    caller.say(f"{NAME.upper()}, from Porto")
+    assert leaks(caller.call.log(), NAME)
     caller.finish()
     assert not leaks(caller.call.log(), NAME)
 

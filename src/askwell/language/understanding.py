@@ -1,5 +1,6 @@
 """Text to acts, from the task file alone."""
 
+import re
 from collections.abc import Iterable
 from itertools import accumulate
 
@@ -10,6 +11,7 @@ from askwell.language.english.utterance import Utterance
 from askwell.language.english.words import is_foreign, word_set
 from askwell.language.nbest import by_meaning, merge, weigh
 from askwell.language.parsing import commands, consent, naming, topics
+from askwell.language.parsing.comparing import other_values
 from askwell.language.parsing.freetext import free_text, unasked
 from askwell.language.parsing.guessing import unlisted
 from askwell.language.parsing.keypad import read_keys
@@ -19,11 +21,13 @@ from askwell.language.parsing.picking import pick
 from askwell.language.parsing.placing import place
 from askwell.language.parsing.repairs import repaired
 from askwell.language.parsing.segmenting import segment
+from askwell.language.parsing.urgency import from_the_clock
 from askwell.task.acts import Act, Reading
 from askwell.task.model import Task
 
 MAX_CHARACTERS = 1000  # a longer turn is not understood
 ENQUIRING = word_set("is does tell what where how which when")
+NO_WISH = re.compile(r"(?:what|how|which) (?!about)|(?:i|we) (?:already )?have (?!to)")
 
 
 class Parser:
@@ -99,6 +103,8 @@ def _understand(parse: Parse) -> list[Act]:
     undecided = requests or parse.said(Sense.UNSURE, Sense.MORE) or parse.words[0] in ENQUIRING
     acts = [act for act in picks if not (undecided and act["act"] == "choose")]
     acts += place(parse, repaired(parse, stretches)) + texts
+    acts += from_the_clock(parse, acts)
+    acts += other_values(parse, acts + requests)
     given = _given(parse, acts)
     for step in (naming.no_preference, naming.which_slot, naming.wrong_slots, naming.switches):
         if more := step(parse, given):
@@ -118,6 +124,7 @@ def _understand(parse: Parse) -> list[Act]:
     acts = consent.yes_or_no(parse, acts) + acts
     # Naming the goal that is proposed is an answer too.
     proposed = parse.question.kind == "propose" and not parse.said(Sense.UNSURE, Sense.WAIT)
+    proposed = proposed and not NO_WISH.match(parse.utterance.line)
     if proposed and goal and goal.name == parse.question.goal and all(act["act"] == "inform" for act in acts):
         acts.insert(0, {"act": "deny" if goal.refused else "affirm"})
     return [act for index, act in enumerate(acts) if act not in acts[:index]]
@@ -129,7 +136,9 @@ def _is_aside(parse: Parse) -> bool:
     opening = question.kind in ("request", "menu") and not question.asked
     goal = topics.named_goal(parse)
     greets = parse.has("hello", "hi", "hey") or (goal is not None and not goal.refused)
-    return not parse.unexplained() and (bool(parse.said(Sense.WAIT)) or (opening and greets))
+    return not parse.unexplained() and (
+        bool(parse.said(Sense.WAIT)) or parse.has("hello") or (opening and greets)
+    )
 
 
 def _given(parse: Parse, acts: list[Act]) -> set[Field]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from askwell.language.wording.values import spoken_cell
-from askwell.runtime.spotting import longest_number, mentions, words
+from askwell.runtime.spotting import dates_in, longest_number, looks_personal, mentions, words
 from askwell.task.acts import Act, Reading, Turn
 from askwell.task.model import ANY, Task, Values
 
@@ -36,6 +36,10 @@ class Privacy:
         self._cues = [cue for slot in private for cue in (slot.label, *slot.cues)]
         lengths = [slot.length or _TELLING_RUN for slot in private if slot.type == "digits"]
         self._run = min(_TELLING_RUN, *lengths) if lengths else None
+        self._types = {slot.type for slot in private}
+        self._choices = [slot for goal in task.goals for slot in goal.slots if slot.type == "choice"]
+        labels = [label for goal in task.goals for label in (goal.label, *(s.label for s in goal.slots))]
+        self._labels = {word for label in labels for word in words(label)}
 
     def secrets(self, values: Values, acts: Iterable[Act] = ()) -> list[str]:
         found: list[tuple[str, Any]] = [
@@ -49,7 +53,7 @@ class Privacy:
             elif value not in (ANY, MASK, None):
                 spellings.append(str(value))
                 if self.slots[name].type in ("date", "time"):
-                    spellings.append(re.sub(r" \d{4}$", "", spoken_cell(value, None)))
+                    spellings.append(re.sub(r"^\w+day | \d{4}$", "", spoken_cell(value, None)))
         return spellings
 
     def data(self, data: Any, secrets: Sequence[str] = ()) -> Any:
@@ -113,7 +117,7 @@ class Privacy:
         harmless = _COMMANDS if requested else _ANSWERS
         heard = [act for reading in readings for act in reading.acts]
         hide = any(self._concerns(act) and act.keys() & _VALUE_FIELDS for act in heard) or any(
-            (asked and not harmless.issuperset(words(text))) or self._telling(text, secrets)
+            (asked and not harmless.issuperset(words(text))) or self._telling(text, heard, secrets)
             for text in _texts(turn)
         )
         return self._masked(turn, hide, requested.name if requested and requested.type == "yesno" else None)
@@ -140,9 +144,24 @@ class Privacy:
     def _concerns(self, act: Act) -> bool:
         return act.get("slot") in self.slots or not self.slots.keys().isdisjoint(act.get("slots", ()))
 
-    def _telling(self, text: str, secrets: Sequence[str]) -> bool:
+    def _telling(self, text: str, heard: list[Act], secrets: Sequence[str]) -> bool:
         """Whether words that were not understood as a private value may hold one all the same."""
-        return mentions(text, [*self._cues, *secrets]) or self._has_number(text)
+        if mentions(text, [*self._cues, *secrets]) or self._has_number(text):
+            return True
+        # An answer that is on no list explains nothing.
+        heard = [act for act in heard if not self._is_unlisted(act)]
+        public = [str(value) for act in heard for value in act.get("values") or [act.get("value", "")]]
+        if "date" in self._types and any(
+            not any(value.endswith(tuple(endings)) for value in public) for endings in dates_in(text)
+        ):
+            return True
+        known = self._labels.union(*map(words, public))
+        return "text" in self._types and looks_personal(text, known, understood=bool(heard))
+
+    def _is_unlisted(self, act: Act) -> bool:
+        lists = [slot.values for slot in self._choices if slot.name == act.get("slot")]
+        value = act.get("value", ANY)
+        return bool(lists) and value != ANY and all(value not in values for values in lists)
 
     def _has_number(self, text: str) -> bool:
         return self._run is not None and len(text) >= self._run and longest_number(text) >= self._run

@@ -1,8 +1,14 @@
-"""Spots values and strings of digits in free text, however they are spaced or spoken."""
+"""Spots values in free text, however they are spaced or spoken, and words that look like one."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from datetime import date
 
+from askwell.language.english.dates import MONTHS, WEEKDAYS, find_dates
+from askwell.language.english.phrases import find_phrases
+from askwell.language.english.spelling import spelt
+from askwell.language.english.utterance import Utterance
+from askwell.language.english.words import ORDINARY, STREETS, TITLES
 from askwell.task.values import fold
 
 _NUMBERS = "zero one two three four five six seven eight nine"
@@ -14,6 +20,13 @@ _DIGITS = {word: str(digit) for digit, word in enumerate(_NUMBERS.split())} | {
 _TWO_DIGITS = re.compile(r"ten|eleven|twelve|\w+teen|(twen|thir|for|fif|six|seven|eigh|nine)ty|double|triple")
 _FILLERS = frozenset({"uh", "um", "er", "erm", "and", "then", "dash", "hundred", "thousand"})
 _DATE_OR_TIME = re.compile(r"\b(\d{4}-\d\d-\d\d|\d\d?:\d\d)\b")
+_INTRODUCTION = re.compile(
+    rf"\b(?:(?:it|this|name) is(?: for)?|i am|call me|called|under|{'|'.join([*TITLES, 'mister', 'miss'])})$"
+)
+_EMAIL = re.compile(r"\S@\S|\bat\b.+\bdot\b")
+_POSTCODE = re.compile(r"\b[a-z] ?[a-z]? \d\d?(?: [a-z])? ?\d [a-z] ?[a-z]\b")
+_ANY_DAY = date(2000, 12, 31)
+_CALENDAR = frozenset({*MONTHS, *WEEKDAYS, "today", "tomorrow", "tonight"})
 
 
 def words(text: str) -> list[str]:
@@ -35,6 +48,45 @@ def mentions(text: str, values: Sequence[str]) -> bool:
 def longest_number(text: str) -> int:
     """How many digits run together, dates and times aside."""
     return max(map(len, _digit_runs(words(_DATE_OR_TIME.sub(" at ", text))).split()), default=0)
+
+
+def looks_personal(text: str, known: Collection[str], understood: bool) -> bool:
+    """Whether the words seem to hold a name or an address. Those that are `known` are something else."""
+    utterance = Utterance(text)
+    said = utterance.words
+    if _EMAIL.search(text.lower()) or _POSTCODE.search(utterance.line):
+        return True
+    if any(spelt(said[index : index + 3])[2:] for index in range(len(said))):
+        return True
+    stock = {index for phrase in find_phrases(utterance) for index in range(phrase.start, phrase.end)}
+    strange = [
+        index
+        for index, word in enumerate(said)
+        if word.isalpha() and index not in stock
+        if word not in ORDINARY and word not in _CALENDAR and word not in known
+    ]
+    alone = not understood and len(strange) == len(said) - len(stock) <= 3
+    return any(alone or _is_set_off(utterance, index) for index in strange)
+
+
+def _is_set_off(utterance: Utterance, index: int) -> bool:
+    """Whether this word is introduced, written or followed as a name is."""
+    word = utterance.words[index]
+    if word in STREETS or utterance.word(index + 1) in ("here", "speaking", "calling"):
+        return True
+    capital = utterance.written(index, index + 1).istitle() and utterance.joined(index)
+    introduced = _INTRODUCTION.search(" ".join(utterance.words[max(0, index - 3) : index]))
+    return capital or (bool(introduced) and not word.endswith("ing"))
+
+
+def dates_in(text: str) -> list[set[str]]:
+    """For each date that is given by its number, how its readings end: "-03", or with a year all of it."""
+    utterance = Utterance(text)
+    return [
+        {reading if each.has_year else reading[-3:] for reading in each.readings}
+        for each in find_dates(utterance, _ANY_DAY, past=True)
+        if each.sure and re.search(r"\d", " ".join(utterance.words[each.start : each.end]))
+    ]
 
 
 def _digit_runs(said: list[str]) -> str:

@@ -1,8 +1,10 @@
 """Dates, resolved on the conversation's clock."""
 
 import re
+from calendar import monthrange
 from collections.abc import Iterable, Iterator
 from datetime import date, timedelta
+from itertools import islice
 from typing import NamedTuple
 
 from rapidfuzz import process
@@ -19,9 +21,13 @@ WEEKDAY = "|".join([*(f"{day}s?" for day in WEEKDAYS), "mon|tues?|weds?|thu|thur
 NTH = r"\d\d?(?:st|nd|rd|th)"
 DAY = rf"(?:{NTH}|\d\d?)"
 FULL_YEAR = r"(?:19|20)(?:\ ?\d\d|\ (?:oh|o)\ \d)"
-YEAR = rf"(?:\ (?:of\ )?(?P<year>{FULL_YEAR}|(?:this|next)\ year|(?:[3-9]\d|0\d)$))?"
-ON = rf"(?:(?:this\ |next\ )?(?:{WEEKDAY})\ )?(?:the\ )?"
-COUNT = r"(?P<count>\d{1,3}|a)\ (?P<unit>day|week|fortnight)s?"
+# Two figures after a date are its year if nothing follows, and they could be no hour or count.
+SHORT_YEAR = r"(?:[3-9]\d|0\d|(?:oh|o)\ \d)(?=$|\ please|\ thank)"
+RECENT_YEAR = re.compile(r" ([12]\d)(?=$| please| thank)")
+YEAR = rf"(?:\ (?:of\ |in\ )?(?P<year>{FULL_YEAR}|(?:this|next)\ year|{SHORT_YEAR}))?"
+ON = rf"(?:(?:this\ |next\ )?(?P<on>{WEEKDAY})\ )?(?:the\ )?"
+COUNT = r"(?P<count>\d{1,3}|a\ couple\ of|a)\ (?P<unit>day|week|fortnight)s?"
+WEEK = r"(?:this|next)\ week|(?:the\ )?week\ after\ next"
 NAMED = {
     "day before yesterday": -2,
     "yesterday": -1,
@@ -32,6 +38,8 @@ NAMED = {
 HOLIDAYS = {
     "christmas eve": (24, 12),
     "christmas day": (25, 12),
+    "boxing day": (26, 12),
+    "halloween": (31, 10),
     "new years eve": (31, 12),
     "new years day": (1, 1),
     "valentines day": (14, 2),
@@ -48,22 +56,29 @@ FORMS = [
     re.compile(rf"(?<!\S){form}(?!\S)", re.VERBOSE)
     for form in (
         rf"{ON}(?P<day>{DAY})\ (?:of\ )?(?P<month>{MONTH})(?!\ {NTH}){YEAR}",
-        rf"{ON}(?P<month>{MONTH})\ (?:the\ )?(?P<day>{DAY})(?!\ (?:[ap]m|oclock|people)\b){YEAR}",
+        rf"{ON}(?P<month>{MONTH})\ (?!19\ \d\d$)(?:the\ )?(?P<day>{DAY})"
+        rf"(?!\ (?:[ap]m|oclock|people)\b){YEAR}",
+        rf"{ON}(?P<day>{NTH})\ of\ the\ (?P<month>\d\d?)(?:st|nd|rd|th){YEAR}",
+        rf"(?:the\ )?(?P<nth>[1-5](?:st|nd|rd|th)|last)\ (?:(?P<weekday>{WEEKDAY})|(?<=last\ )day)\ (?:of|in)"
+        rf"\ (?:(?P<month>{MONTH})|(?P<which>this|next|the)\ month)",
         rf"{ON}(?P<day>{NTH})(?:\ (?:day\ )?(?:of\ )?(?P<which>this|next|the)\ month"
         rf"|(?=\ (?:to|until|and|through)\ (?:the\ )?{DAY}\ (?:of\ )?(?P<month>{MONTH})\b))?",
         rf"(?P<which>this|next)\ month\ (?:on\ )?(?:the\ )?(?P<day>{NTH})",
         rf"(?:{COUNT}\ (?:from\ |on\ |after\ |(?<=week\ )))?(?:the\ )?(?P<named>{_any_of(NAMED)})s?",
-        rf"(?:{COUNT}\ (?:from|on|after)\ )?(?:(?P<week>this|next)\ week\ (?:on\ )?)?"
+        rf"(?:{COUNT}\ (?:from|on|after)\ )?(?:(?P<week>{WEEK})\ (?:on\ )?)?"
         rf"(?:(?P<which>this|next|last|coming)\ )?(?:coming\ )?(?P<weekday>{WEEKDAY})"
-        r"(?:\ (?:of\ )?(?P<after>(?:this|next)\ week|after\ next))?",
-        rf"(?:in\ |(?=\S+\ \S+\ from\ now)){COUNT}(?:\ time|\ from\ now)?",
+        rf"(?:\ (?:of\ )?(?P<after>{WEEK}|after\ next|week(?!\ (?:after|on|of))))?",
+        rf"(?:in\ |(?=\S+\ \S+\ (?:from\ now|time))){COUNT}(?:\ time|\ from\ now)?",
         rf"(?P<holiday>{_any_of(HOLIDAYS)})",
         r"(?:this|the)\ (?P<weekend>weekend)",
         r"(?P<figures>\d{1,4}(?:[/.-]\d\d?[/.-]\d{1,4}|/\d\d?))",
         rf"(?P<month>{MONTH})\ (?P<day>\d\d?)(?P<year>(?:19|20)\d\d)",
     )
 ]
-HINT = re.compile(rf"\d|day|night|week|eve|this|to?m+o?r|\b(?:{WEEKDAY})\b")
+STEP = re.compile(
+    rf"(?<!\S)(?:(?:the\ )?(?:day|(?P<weekday>{WEEKDAY}))|{COUNT})\ (?P<way>after|before)$", re.VERBOSE
+)
+HINT = re.compile(rf"\d|day|night|week|eve|this|hallow|to?m+o?r|\b(?:{WEEKDAY})\b")
 
 
 class Date(NamedTuple):
@@ -71,6 +86,7 @@ class Date(NamedTuple):
     end: int
     readings: list[str]  # ISO; an impossible date is kept as it was said, to be refused
     sure: bool  # False where the words often mean something else: "the first", "sat"
+    has_year: bool = False
 
 
 def find_dates(
@@ -87,15 +103,51 @@ def find_dates(
         if dates and end <= dates[-1].end:
             continue
         fields = {name: text for name, text in match.groupdict().items() if text}
+        on = fields.pop("on", None)
+        if (
+            past
+            and fields.keys() == {"day", "month"}
+            and (year := RECENT_YEAR.match(match.string, match.end()))
+        ):
+            fields["year"], end = year[1], end + 1
+        if "year" in fields and match[0].endswith(f"{fields['day']}{fields['year']}"):
+            # "Twenty two thousand" was read as one number.
+            fields["day"] += "0" * (len(fields["day"]) == 1 and utterance.written(end - 1, end)[0].isalpha())
         days = _resolve(fields, today, since, past)
         if spoken and not dates:
             days = _beside(spoken, fields, today, past) or days
-        dates.append(
-            Date(start, end, [day.isoformat() for day in days] or [match[0]], _is_sure(match, fields))
-        )
+        if on and days and not past and days[0].weekday() != _weekday(on):
+            # "Tuesday the 18th", which is a Monday, has a slip in it.
+            days = [days[0], days[0] + timedelta((_weekday(on) - days[0].weekday() + 3) % 7 - 3)]
+        sure = _is_sure(match, fields)
+        if days and (step := STEP.search(utterance.line, 0, max(0, match.start() - 1))):
+            start, days, sure = utterance.place(step)[0], [stepped(day, step) for day in days], True
+            dates = [each for each in dates if each.end <= start]
+        has_year = "year" in fields or len(re.findall(r"\d+", fields.get("figures", ""))) == 3
+        dates.append(Date(start, end, [day.isoformat() for day in days] or [match[0]], sure, has_year))
         if days and not past and utterance.word(end) in ("to", "until", "through", "and"):
             since = max(today, days[0])
     return dates
+
+
+def stepped(day: date, step: re.Match[str]) -> date:
+    """The date that "two days after" or "the Monday before" this one is."""
+    sign = 1 if step["way"] in ("after", "later") else -1
+    if step["weekday"]:
+        return day + sign * timedelta(sign * (_weekday(step["weekday"]) - day.weekday()) % 7 or 7)
+    return day + sign * timedelta(_days(step["count"], step["unit"]) if step["count"] else 1)
+
+
+def _days(count: str, unit: str) -> int:
+    return (int(count) if count.isdigit() else 2 if "couple" in count else 1) * UNIT_DAYS[unit]
+
+
+def _weekday(word: str) -> int:
+    return [name[:3] for name in WEEKDAYS].index(word[:3])
+
+
+def _month(word: str) -> int:
+    return int(word) if word.isdigit() else [name[:3] for name in MONTHS].index(word[:3]) + 1
 
 
 def misspelt_dates(utterance: Utterance, today: date, past: bool) -> list[Date]:
@@ -146,7 +198,7 @@ def from_digits(groups: list[str], today: date, past: bool) -> list[date]:
 def _year(digits: str, today: date, past: bool) -> int:
     if len(digits) > 2:
         return int(digits)
-    latest = today.year if past else today.year + 50
+    latest = today.year if past else today.year + 20
     return latest - (latest - int(digits)) % 100
 
 
@@ -179,13 +231,15 @@ def _resolve(fields: dict[str, str], today: date, since: date, past: bool) -> li
         return on_calendar(*HOLIDAYS[fields["holiday"]], None, today, past)
     if "weekend" in fields:
         return [today + timedelta(day - today.weekday()) for day in (5, 6) if day >= today.weekday()]
+    if "nth" in fields:
+        return _nth_in_month(fields, today)
     if "day" in fields:
         return _day_of_month(fields, today, since, past)
     days = NAMED.get(fields.get("named", ""), 0)
     if "weekday" in fields:
         days = _days_to_weekday(fields, today, since, past)
     if "count" in fields:
-        days += int(fields["count"].replace("a", "1")) * UNIT_DAYS[fields["unit"]]
+        days += _days(fields["count"], fields["unit"])
     return [today + timedelta(days)]
 
 
@@ -206,21 +260,38 @@ def _day_of_month(fields: dict[str, str], today: date, since: date, past: bool) 
         return on_calendar(day, index + 1, today.year + years, today)
     if "month" not in fields:
         return on_calendar(day, None, None, since, past)
-    month = [name[:3] for name in MONTHS].index(fields["month"][:3]) + 1
-    year = fields.get("year", "")
+    month, year = _month(fields["month"]), fields.get("year", "")
+    if not 1 <= month <= 12:
+        return []
     if year.endswith("year"):
         return on_calendar(day, month, today.year + year.startswith("next"), today)
     digits = re.sub("oh?", "0", year).replace(" ", "")
     return on_calendar(day, month, _year(digits, today, past) if digits else None, today, past)
 
 
+def _nth_in_month(fields: dict[str, str], today: date) -> list[date]:
+    """As in "the first Monday in April" and "the last day of the month"."""
+    months = _months(_month(fields["month"]) if "month" in fields else None, None, today, 1)
+    for year, month in islice(months, fields.get("which") == "next", None):
+        days = [date(year, month, day + 1) for day in range(monthrange(year, month)[1])]
+        days = [
+            day for day in days if "weekday" not in fields or day.weekday() == _weekday(fields["weekday"])
+        ]
+        found = days[-1:] if fields["nth"] == "last" else days[int(fields["nth"][0]) - 1 :][:1]
+        if not found or found[0] >= today:
+            return found
+    return []
+
+
 def _days_to_weekday(fields: dict[str, str], today: date, since: date, past: bool) -> int:
-    in_this_week = [name[:3] for name in WEEKDAYS].index(fields["weekday"][:3]) - today.weekday()
+    in_this_week = _weekday(fields["weekday"]) - today.weekday()
     which, week = fields.get("which"), fields.get("week") or fields.get("after", "")
     ahead = in_this_week % 7
     if week.startswith("next"):
         return in_this_week + 7
-    if week == "after next":
+    if week.endswith("week after next"):
+        return in_this_week + 14
+    if week in ("after next", "week"):
         return (ahead or 7) + 7
     if which == "last" or (past and not which):
         return ahead - 7

@@ -6,19 +6,38 @@ from collections.abc import Container, Iterator
 from askwell.language.english.utterance import Utterance
 
 CURRENCY = "dollars?|pounds?|euros?|bucks|quid"
+CENTS = "cents?|pence|p"
+MEASURE = "kilo|kilogram|kg|litre|liter|metre|meter|mile|pint|ton|tonne|gallon"
+SCALE = "k|grand|100|1000|1000000"
+# Before a scale or a measure.
+SHARES = {
+    "a quarter of a": 0.25,
+    "half a": 0.5,
+    "3 quarters of a": 0.75,
+    "a couple of": 2,
+    "a couple": 2,
+    "a": 1,
+}
+IDIOMS = {
+    **dict.fromkeys(("by myself", "on my own", "alone", "just the 1", "a single"), 1),
+    **dict.fromkeys(("a couple", "a pair", "both of us"), 2),
+    **{"half a dozen": 6, "a dozen": 12, "a fiver": 5, "a tenner": 10},
+}
 NUMBER = re.compile(
     rf"""(?<!\S)(?:
-        (?P<minus>(?:minus|negative)\ )?(?P<whole>\d{{1,15}}(?:\.\d{{1,6}})?)
-        (?:\ and\ a\ (?P<half>half))?
-        (?:\ (?P<scale>k|grand|100|1000|1000000)(?!\S))?
-        (?:\ (?:{CURRENCY})(?:\ and)?\ (?P<cents>\d\d?)(?:\ (?:cents?|pence|p)|$))?
-      | (?P<idiom>half\ a\ dozen|a\ dozen|a\ couple|a\ pair|(?:just|only)\ (?:for\ )?(?:me|myself)
-          | by\ myself|alone|just\ the\ 1|a\ single|both\ of\ us|my\ [a-z]+\ and\ (?:i|me|myself)
-          | (?:me|myself)\ (?:and|plus)\ (?:(?:my\ )?(?P<others>\d\d?)|my|a)(?:\ [a-z]+)?)
+        (?P<minus>(?:minus|negative)\ )?
+        (?P<whole>(?:{"|".join(map(re.escape, SHARES))})(?=\ (?:{SCALE}|{MEASURE})(?!\S))
+          | \d{{1,15}}(?:\.\d{{1,6}})?)
+        (?:(?:\ (?:{MEASURE})s?)?\ and\ a\ (?P<part>half|quarter))?
+        (?:\ (?P<scale>{SCALE})(?!\S))?
+        (?:\ (?:{CURRENCY})(?:\ and)?\ (?P<cents>\d\d?)(?:\ (?:{CENTS})|$|(?=\ please)))?
+      | (?:(?:nought|oh)\ )?point\ (?P<decimals>\d\d?(?:\ \d)?)
+      | (?P<idiom>{"|".join(map(re.escape, IDIOMS))}|(?:just|only)\ (?:for\ )?(?:me|myself))
     )(?!\S)""",
     re.VERBOSE,
 )
 SCALES = {"k": 1000, "grand": 1000, "100": 100, "1000": 1000, "1000000": 1_000_000}
+PARTS = {"half": 0.5, "quarter": 0.25}
 REPEATS = {"double": 2, "triple": 3, "treble": 3}
 ZEROS = frozenset({"oh", "o", "nought", "naught"})
 SEPARATORS = frozenset({"dash", "hyphen", "minus", "then", "and"})
@@ -30,22 +49,20 @@ ORDINAL = re.compile(r"(\d{1,2})(?:st|nd|rd|th)")
 
 def find_numbers(utterance: Utterance) -> Iterator[tuple[int, int, int | float]]:
     for match in NUMBER.finditer(utterance.line):
-        yield *utterance.place(match), _idiom(match) if match["idiom"] else _amount(match)
+        start, end = utterance.place(match)
+        if utterance.word(start - 1) not in ("few", "several"):
+            number = round(_amount(match), 6)
+            yield start, end, int(number) if number == int(number) else number
 
 
-def _amount(match: re.Match[str]) -> int | float:
-    number = (float(match["whole"]) + 0.5 * bool(match["half"])) * SCALES.get(match["scale"], 1)
-    number = round(number + int(match["cents"] or 0) / 100, 6) * (-1 if match["minus"] else 1)
-    return int(number) if number == int(number) else number
-
-
-def _idiom(match: re.Match[str]) -> int:
-    words = match["idiom"]
-    if match["others"]:
-        return int(match["others"]) + 1
-    if words.endswith("dozen"):
-        return 6 if words.startswith("half") else 12
-    return 2 if re.search(" and | plus |couple|pair|both", words) else 1
+def _amount(match: re.Match[str]) -> float:
+    if match["idiom"]:
+        return IDIOMS.get(match["idiom"], 1)
+    if match["decimals"]:
+        return float("0." + match["decimals"].replace(" ", ""))
+    number = SHARES.get(match["whole"]) or float(match["whole"])
+    number = (number + PARTS.get(match["part"], 0)) * SCALES.get(match["scale"], 1)
+    return (number + int(match["cents"] or 0) / 100) * (-1 if match["minus"] else 1)
 
 
 def ordinal(word: str) -> int | None:
@@ -60,7 +77,7 @@ def find_digits(utterance: Utterance, stops: Container[int] = ()) -> Iterator[tu
     start = 0
     while start < len(utterance.words):
         groups, end = _groups(utterance, start, stops)
-        if groups and any(word not in ZEROS for word in utterance.words[start:end]):
+        if groups and (len(groups) > 2 or not ZEROS.issuperset(utterance.words[start:end])):
             yield start, end, ["".join(reading) for reading in zip(*groups, strict=True)]
         start = max(end, start + 1)
 
@@ -73,7 +90,10 @@ def _groups(utterance: Utterance, start: int, stops: Container[int]) -> tuple[li
             break
         word = utterance.words[index]
         between = bool(groups) and index + 1 not in stops and _digits(utterance.word(index + 1))
-        if digits := _digits(word) or (between and HOMOPHONES.get(word)):
+        if word in ("zeros", "zeroes", "ohs") and groups and groups[-1][0] in tuple("23456789"):
+            groups[-1] = ("0" * int(groups[-1][0]),) * 2
+            end = index + 1
+        elif digits := _digits(word) or (between and HOMOPHONES.get(word)):
             digits = digits[0] * (times - 1) + digits
             apart = digits
             if (

@@ -12,8 +12,8 @@ PART = r"morning|afternoon|evening|night|tonight"
 TIME = re.compile(
     rf"""(?<!\S)(?:(?:in\ the\ )?(?P<before>{PART})\ (?:at\ )?)?
     (?:
-        (?:a\ )?(?P<offset>quarter|half|[1-5]?\d)(?P<unit>\ minutes?)?\ (?P<way>past|after|to|before|until)
-            \ (?P<base>{HOUR}|noon|midday|midnight)
+        (?:a\ )?(?P<offset>quarter|half|[1-5]?\d)(?P<unit>\ minutes?)?
+            \ (?P<way>past|after|to|before|until|(?<=quarter\ )of)\ (?P<base>{HOUR}|noon|midday|midnight)
       | half\ (?P<half>{HOUR})
       | (?:12\ )?(?P<named>noon|midday|midnight)
       | (?P<hour>\d\d?)(?:(?P<mark>[:.])(?P<minute>\d\d)(?::\d\d)?|\ (?P<spoken>[0-5]\d|(?:oh|o)\ \d))?
@@ -25,9 +25,29 @@ TIME = re.compile(
     re.VERBOSE,
 )
 DAY_PART = re.compile(r"(?<!good )\b(?:morning|afternoon|evening|tonight|(?<!\d )night|p ?m|^a ?m$)\b")
-FROM_NOW = re.compile(
-    r"\bin (?:about )?(?P<count>\d{1,3}|half an|an) (?P<unit>minute|hour)s?\b|^(?:right )?now\b"
+DURATION = (
+    r"(?:(?P<share>half an|a half|(?:a )?quarter of an|3 quarters of an) hour"
+    r"|(?P<hours>\d{1,2}|an|a couple of)(?P<half> and a half)? hours?"
+    r"(?:(?P<half_more> and a half)| (?:and )?(?P<more>\d\d?) min(?:ute)?s?)?"
+    r"|(?P<minutes>\d{1,3}|a couple of) min(?:ute)?s?)\b"
 )
+FROM_NOW = re.compile(rf"(?<!\S)(?P<within>(?:with)?in (?:about )?)?{DURATION}(?P<hence> from now| time)?")
+# Each part of the day begins and ends about then.
+SPELLS = {
+    "1st thing": ("06:00", "10:00"),
+    "breakfast time": ("08:00", "10:00"),
+    "morning": ("06:00", "12:00"),
+    "lunchtime": ("12:00", "14:00"),
+    "lunch time": ("12:00", "14:00"),
+    "after lunch": ("14:00", "17:00"),
+    "afternoon": ("12:00", "17:00"),
+    "teatime": ("17:00", "19:00"),
+    "tea time": ("17:00", "19:00"),
+    "evening": ("17:00", "22:00"),
+    "dinnertime": ("19:00", "21:00"),
+    "dinner time": ("19:00", "21:00"),
+}
+SPELL = re.compile(rf"(?<!good )\b(?:{'|'.join(SPELLS)})\b")
 NAMED = {"noon": 12, "midday": 12, "midnight": 0}
 OFFSETS = {"quarter": 15, "half": 30}
 DAY = 24 * 60
@@ -51,6 +71,12 @@ def find_times(utterance: Utterance) -> Iterator[Time]:
             position = match.end("offset")
             yield Time(start, start + 1, readings(int(match["offset"]), 0, elsewhere), False)
             continue
+        if (
+            match["before"]
+            and match[0].endswith(f"{match['before']} 1")
+            and utterance.written(end - 1, end) != "1"
+        ):
+            continue  # "the morning one"
         part = match["after"] or match["before"]
         sure = part or match["mark"] == ":" or any(match[name] for name in ("clock", "way", "half", "named"))
         yield Time(start, end, _read(match, part or elsewhere), bool(sure))
@@ -58,9 +84,21 @@ def find_times(utterance: Utterance) -> Iterator[Time]:
 
 def times_from_now(utterance: Utterance, now: datetime) -> Iterator[Time]:
     for match in FROM_NOW.finditer(utterance.line):
-        count = {"half an": 0.5, "an": 1, None: 0}.get(match["count"]) or int(match["count"] or 0)
-        then = now + timedelta(minutes=count * (60 if match["unit"] == "hour" else 1))
-        yield Time(*utterance.place(match), [f"{then:%H:%M}"], bool(match["count"]))
+        sure = bool(match["within"] or match["hence"])
+        if sure or match[0] == utterance.line:
+            then = now + timedelta(minutes=minutes_of(match))
+            yield Time(*utterance.place(match), [f"{then:%H:%M}"], sure)
+
+
+def minutes_of(duration: re.Match[str]) -> int:
+    """The length of a match of `DURATION`."""
+    if share := duration["share"]:
+        return 30 if "half" in share else 45 if "3" in share else 15
+    word = duration["hours"] or duration["minutes"]
+    count = int(word) if word.isdigit() else 1 if word == "an" else 2
+    if duration["minutes"]:
+        return count
+    return 60 * count + 30 * bool(duration["half"] or duration["half_more"]) + int(duration["more"] or 0)
 
 
 def day_part(utterance: Utterance) -> str:

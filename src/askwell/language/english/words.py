@@ -4,6 +4,8 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from askwell.task.model import Slot
+
 
 def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
@@ -46,20 +48,23 @@ FOREIGN = word_set("""
     saya tidak
 """)
 
-NEGATORS = word_set(
-    "not nothing never without except excluding nor neither avoid hate dislike besides allergic cancel remove"
-)
+NEGATORS = word_set("""
+    not nothing never without except excluding nor neither avoid hate hates dislike dislikes besides allergic
+    cancel remove
+""")
 # What may stand between a negator and the value that it denies.
 NEGATION_REACH = word_set("""
     a an the in on at to for from of with any want need like fancy go going eat have be too so very that
     really anything something somewhere anywhere stand say said mean ask interested keen looking fly flying
-    leave leaving travel it use care require get
+    leave leaving travel it use care require get do make manage come doing having eating
 """)
+STREETS = word_set("street st road rd lane avenue ave drive crescent gardens boulevard")
+TITLES = {"dr": "doctor", "mr": "mister", "mrs": "missus", "ms": "miss", "prof": "professor", "st": "saint"}
 QUESTION_WORDS = word_set("what which where when how who whose tell give know")
 CHANGING = word_set("change changed switch move update")
 UNITS = word_set("""
     second minute hour day night week month year mile km kilometre metre percent star dollar pound euro buck
-    cent pence degree kilo ounce people person time
+    quid min sec cent pence degree kilo ounce people person time
 """)
 
 # A slot or a column with one of the first words in its name also goes by the wordings after them.
@@ -83,6 +88,7 @@ WORDINGS = {
     "departs departure leaves leave": "depart, departure, leave",
     "name title": "name, called, named, titled",
     "date day": "date, day, when",
+    "birth dob birthdate": "born, birthday",
     "time": "time, when, anytime",
     "nights days": "nights, days",
     "children kids": "children, child, kids",
@@ -94,6 +100,7 @@ HEADCOUNT = """
     people, person, guest, adult, passenger, traveler, traveller, party, seat, ticket, rider, diner, cover,
     attendee, group, of us
 """
+BIRTH = re.compile(r"birth(?!day)|born|(?<![a-z])dob(?![a-z])", re.IGNORECASE)
 COMPANIONS = word_set("adult adults child children kid kids baby babies toddler toddlers friend friends")
 
 
@@ -114,13 +121,14 @@ BEGINNING = Side(
     True,
     word_set("from origin source depart departure departing leave leaving start pickup outbound out sender"),
     """from, out of, leave, leaving, depart, departing, departure, start, starting, begin, beginning, origin,
-    pick up, pickup, pick it up, picking up, outbound, onward""",
+    pick up, pickup, pick it up, pick me up, pick us up, picking up, outbound, onward""",
 )
 END = Side(
     False,
     word_set("to destination dest arrive arrival arriving return end dropoff inbound recipient until"),
     """to, into, leave for, leaving for, until, through, arrive, arriving, arrival, destination, return,
-    returning, back, end, ending, drop off, dropoff, drop it off, inbound, visit, visiting, reach, get in""",
+    returning, back, end, ending, drop off, dropoff, drop it off, drop me off, drop us off, inbound, visit,
+    visiting, reach, get in""",
 )
 SIDES = (CHECK_IN, CHECK_OUT, BEGINNING, END)
 
@@ -128,7 +136,8 @@ PREPOSITIONS = word_set("from of to into for until through")
 GOAL_VERBS = (
     word_set("find search look lookup get check show list finding searching looking browse"),
     word_set("book booking reserve reservation buy purchase order schedule"),
-    word_set("transfer send"),
+    word_set("transfer send post ship"),
+    word_set("track tracking trace"),
     word_set("play watch listen"),
     word_set("add create"),
 )
@@ -146,6 +155,10 @@ def singular(word: str) -> str:
 def respell(word: str) -> str:
     """As it is spelt on the other side of the Atlantic."""
     return word[:-3] + RESPELLINGS[word[-3:]] if len(word) > 4 and word[-3:] in RESPELLINGS else word
+
+
+def is_birth_date(slot: Slot) -> bool:
+    return slot.type == "date" and bool(BIRTH.search(f"{slot.name} {slot.label}"))
 
 
 def is_foreign(words: list[str], known: frozenset[str]) -> bool:

@@ -49,7 +49,7 @@ def commands(parse: Parse, acts: list[Act]) -> list[Act]:
     names = [COMMANDS[phrase.sense] for phrase in parse.said(*COMMANDS) if not parse.is_refused(phrase)]
     if kind in ("menu", "") and not acts and parse.said(Sense.FINISHED):
         names.append("bye")
-    if kind == "menu" and not acts and (polarity(parse) is False or "that is it" in parse.utterance.line):
+    if kind == "menu" and not acts and (_wants_no_more(parse) or "that is it" in parse.utterance.line):
         names.append("bye")
     if not acts and parse.words == ["sorry"]:
         names.append("repeat")
@@ -58,12 +58,21 @@ def commands(parse: Parse, acts: list[Act]) -> list[Act]:
     return [{"act": name} for name in dict.fromkeys(names) if not _is_about(parse, name, acts)]
 
 
+def _wants_no_more(parse: Parse) -> bool:
+    """A no to the menu ends the call, so not "no, I have a question", "not yet" or "none of those"."""
+    if polarity(parse) is not False or parse.said(Sense.WRONG) or parse.has("yet", "none", "neither", "but"):
+        return False
+    return not parse.unexplained() or parse.has("thanks", "thank", "cheers")
+
+
 def _is_about(parse: Parse, command: str, acts: list[Act]) -> bool:
     """Whether the command's words belong to another act: "never mind, Thai", "repeat the address"."""
     question, kinds = parse.question.kind, {act["act"] for act in acts}
     if command == "more":
         reopens = any(act["act"] == "deny" and "value" not in act for act in acts)
         return reopens or question == "menu" or (bool(acts) and question not in ("offer", ""))
+    if command == "cancel" and question == "menu":
+        return "want" in kinds
     if command == "cancel":
         return "inform" in kinds and ("cancel that" in parse.utterance.line or not parse.has("cancel"))
     return command == "repeat" and "request" in kinds

@@ -1,7 +1,10 @@
 """Yes and no. A yes can commit the caller, so in doubt there is none."""
 
+import re
+from itertools import takewhile
+
 from askwell.language.english.phrases import Phrase, Sense
-from askwell.language.english.words import CHANGING, word_set
+from askwell.language.english.words import CHANGING, QUESTION_WORDS, word_set
 from askwell.language.parsing.parse import Parse
 from askwell.task.acts import Act
 from askwell.task.model import ANY
@@ -10,7 +13,20 @@ ANSWERS = (Sense.YES, Sense.OKAY, Sense.NO, Sense.WRONG)
 RESERVATIONS = (
     word_set("but except although though however unless if provided apart say said not only") | CHANGING
 )
+# These qualify a yes where they come in the same breath.
+HEDGES = word_set("""
+    almost nearly partly mostly hardly maybe perhaps assuming providing long before 1st later earlier sooner
+    other another different plus more less fewer bigger smaller tentatively provisionally principle
+""")
+# What goes with a yes and adds nothing to it.
+ASSENTING = word_set("""
+    book booked booking reserve reservation order send buy pay ahead sounds sound looks seems good right fine
+    everything details exactly indeed absolutely totally completely mate sir madam dear man happy today help
+""")
+# To "Would you like ...?" these are as often a polite no.
+DECLINING = {"that is it", "all good", "it is ok", "that is ok", "no worries"}
 ENQUIRING = word_set("me know wondering wonder ask")
+ASKING = re.compile(rf"(?:{'|'.join(sorted(QUESTION_WORDS))}|do|does|(?:can|could) (?:you|they))\b")
 OVERRIDING = word_set("cancel restart human repeat help more")
 WANTS_A_VALUE = ("request", "select", "which")
 
@@ -40,6 +56,8 @@ def _meaning(parse: Parse, phrase: Phrase) -> bool | None:
         return None if phrase.sense is Sense.WRONG and parse.is_refused(phrase) else False
     if parse.is_refused(phrase):
         return False
+    if " ".join(words) in DECLINING and _offers_something(parse):
+        return False if words[-1] == "it" else None
     if phrase.sense is Sense.YES or len(words) > 1:
         return True
     # One mild word is a yes where it stands apart, and not in "a good time" or a listener's "right, uh-huh".
@@ -47,6 +65,11 @@ def _meaning(parse: Parse, phrase: Phrase) -> bool | None:
         closes and (opens or parse.words[phrase.start - 1] in ("is", "are", "be", "all"))
     )
     return True if apart and not parse.has("mhm") else None
+
+
+def _offers_something(parse: Parse) -> bool:
+    field = parse.question.requested
+    return parse.question.kind == "propose" or bool(field and field.truths)
 
 
 def yes_or_no(parse: Parse, acts: list[Act]) -> list[Act]:
@@ -65,7 +88,9 @@ def yes_or_no(parse: Parse, acts: list[Act]) -> list[Act]:
         return [{"act": "deny"}] if question.kind == "propose" and parse.said(Sense.FINISHED) else []
     if yes:
         return [{"act": "affirm"}] if _consents(parse, acts) else []
-    if question.kind in WANTS_A_VALUE and "inform" in kinds:
+    # To "Would you like drinks?", "no, just water" is no refusal.
+    narrows = parse.has("just", "only") and any(act.get("goal") == question.goal for act in acts)
+    if "inform" in kinds and (question.kind in WANTS_A_VALUE or (question.kind == "propose" and narrows)):
         return []
     if question.kind == "request" and len(question.echoed) == 1:
         return [field.act("deny", value=value) for field, value in question.echoed.items()]
@@ -77,22 +102,22 @@ def _as_value(parse: Parse, yes: bool | None, acts: list[Act]) -> list[Act] | No
     field = parse.question.requested
     if not field or (parse.said(Sense.WRONG) and parse.question.echoed):
         return None
+    yes = False if yes is None and parse.said(Sense.FINISHED) and not parse.unexplained() else yes
     if field.truths and yes is not None:
-        phrase = parse.said(*ANSWERS)[0]
+        phrase = parse.said(*ANSWERS, Sense.FINISHED)[0]
         spent = any(act.get("slot") == field.slot.name for act in acts) or (
             not yes and _corrects(parse, acts)
         )
         span = parse.utterance.span(phrase.start, phrase.end)
         return [] if spent else [field.act("inform", value=field.truths[yes], span=span)]
+    if acts or yes is not False:
+        return None
     # "Any special requests?" "No."
-    if (
-        field.slot.type == "text"
-        and field.slot.any
-        and not acts
-        and (yes is False or parse.said(Sense.FINISHED))
-    ):
+    if field.slot.type == "text" and field.slot.any:
         return [field.act("inform", value=ANY)]
-    return None
+    # "Any bags?" "No."
+    none = field.slot.type == "number" and field.slot.min == 0 and not parse.question.echoed
+    return [field.act("inform", value=0)] if none and not parse.unexplained() else None
 
 
 def _corrects(parse: Parse, acts: list[Act]) -> bool:
@@ -119,6 +144,8 @@ def _consents(parse: Parse, acts: list[Act]) -> bool:
         return not acts and not parse.unexplained()
     if kind in ("confirm", "offer", "") and _has_reservation(parse):
         return False
+    if kind in ("confirm", "") and _goes_on(parse, acts):
+        return False
     if kind in ("offer", "relax") and any(act.get("goal") == parse.question.goal for act in acts):
         return False
     if parse.said(Sense.YES):
@@ -127,7 +154,21 @@ def _consents(parse: Parse, acts: list[Act]) -> bool:
         return False
     okays = parse.said(Sense.OKAY)
     outright = any(okay.end - okay.start > 1 or not parse.utterance.joined(okay.end) for okay in okays)
-    return outright or not parse.unexplained()
+    return outright or not (parse.unexplained() or (kind == "confirm" and parse.has(*QUESTION_WORDS)))
+
+
+def _goes_on(parse: Parse, acts: list[Act]) -> bool:
+    """Whether the yes comes in one breath with a hedge, or with news that was not understood.
+
+    A question after it takes nothing back.
+    """
+    first = parse.said(Sense.YES, Sense.OKAY)[0]
+    breath = [i for i in range(len(parse.words)) if parse.utterance.same_clause(i, first.start)]
+    breath = list(takewhile(lambda i: i < first.end or not ASKING.match(" ".join(parse.words[i:])), breath))
+    if any(parse.words[i] in HEDGES and i not in parse.taken for i in breath):
+        return True
+    news = [i for i in parse.unexplained() if i in breath and parse.words[i] not in ASSENTING]
+    return not acts and len(news) > bool(parse.said(Sense.YES))
 
 
 def _has_reservation(parse: Parse) -> bool:

@@ -7,8 +7,9 @@ from datetime import date
 
 from askwell.language.english.dates import WEEKDAYS, find_dates, from_digits, misspelt_dates
 from askwell.language.english.numerals import HOMOPHONES, ZEROS, find_digits, find_numbers, ordinal
-from askwell.language.english.times import find_times, times_from_now
-from askwell.language.english.words import COMPANIONS, FRAME, UNITS, singular, word_set
+from askwell.language.english.parties import find_parties
+from askwell.language.english.times import DAY_PART, SPELL, SPELLS, find_times, times_from_now
+from askwell.language.english.words import COMPANIONS, FRAME, UNITS, is_birth_date, singular, word_set
 from askwell.language.parsing.lexicon import WORDING, Field
 from askwell.language.parsing.mentions import OUT_OF_RANGE, Mention, allowed, of_readings
 from askwell.language.parsing.parse import Parse
@@ -18,9 +19,9 @@ from askwell.task.values import read_date
 POINTERS = word_set("the that this which another any other no either each good")  # before the pronoun "one"
 AROUND_FIGURES = word_set("it is the on please")
 AFRESH = word_set("no sorry again actually mean meant")
-BIRTH = word_set("birth born dob birthdate")
 A_WHILE = re.compile(r"(?:^|\bfor )a (?:week|night|day)$|\bfor a (?:week|night|day)\b")
-DAY_BEGINS = {"morning": "06:00", "afternoon": "12:00", "evening": "17:00"}
+LIMIT = re.compile(r"\b(?P<not>not? )?(?:(?P<upper>before|by|earlier than)|after|later than)$")
+CENTS = word_set("cent cents pence p")
 UNIT_KEYS = frozenset(map(singular, UNITS))
 
 
@@ -40,7 +41,7 @@ def looks_back(field: Field, today: date) -> bool:
     """Whether the slot's dates lie in the past, as a date of birth does."""
     latest = field.slot.max
     ended = latest is not None and (latest == "today" or str(latest) <= today.isoformat())
-    return ended or not BIRTH.isdisjoint(field.words)
+    return ended or is_birth_date(field.slot)
 
 
 def _dates(parse: Parse, fields: list[Field]) -> Iterator[Mention]:
@@ -53,14 +54,23 @@ def _dates(parse: Parse, fields: list[Field]) -> Iterator[Mention]:
             found[past, spoken] = find_dates(
                 parse.utterance, today, past, date.fromisoformat(spoken) if spoken else None
             )
-        for start, end, readings, sure in found[past, spoken]:
+        for start, end, readings, sure, has_year in found[past, spoken]:
+            if parse.before(start, 1) == ["since"] and not past:
+                continue
+            # "This afternoon" is a day, and may be a value on a list as well.
+            if parse.words[start] == "this" and parse.words[end - 1] in SPELLS:
+                end -= any(first == end - 1 for first, _, _ in parse.listed)
+            if is_birth_date(field.slot) and not has_year:
+                # The year cannot be guessed, so the agent must say that it needs one.
+                yield Mention(start, end, field, [parse.utterance.written(start, end)], True, OUT_OF_RANGE)
+                continue
             bare = not sure and field is not question.requested and parse.words[start][0].isdigit()
             bare = bare or (not sure and bool(field.weekdays) and field is not question.requested)
             if sure or not (_before_noun(parse, end) or (bare and parse.before(start, 1) != ["on"])):
                 yield from _date(parse, start, end, field, readings, sure or _is_day(parse, start))
         if field is question.requested and field.slot.type == "date":
             yield from _bare_date(parse, field)
-            for start, end, readings, _ in misspelt_dates(parse.utterance, today, past):
+            for start, end, readings, *_ in misspelt_dates(parse.utterance, today, past):
                 yield replace(of_readings(parse, start, end, field, readings, False), near=True, fit=-1.0)
 
 
@@ -78,7 +88,7 @@ def _date(
             yield Mention(start, end, field, [WEEKDAYS[days[0].weekday()]], fit=OUT_OF_RANGE)
     # A lone "yesterday" after a read-back is far likelier a misheard "yes" than a new date.
     elif not (gone and parse.question.kind == "confirm" and len(parse.words) == end - start):
-        yield of_readings(parse, start, end, field, readings, sure and not gone)
+        yield _bounded(parse, of_readings(parse, start, end, field, readings, sure and not gone))
 
 
 def _is_day(parse: Parse, start: int) -> bool:
@@ -93,7 +103,10 @@ def _bare_date(parse: Parse, field: Field) -> Iterator[Mention]:
     for start, end, _ in find_digits(parse.utterance):
         if AROUND_FIGURES.issuperset(parse.words[:start] + parse.words[end:]):
             figures = " ".join("0" if word in ZEROS else word for word in parse.words[start:end])
-            if days := from_digits(re.findall(r"\d+", figures), today, looks_back(field, today)):
+            groups = re.findall(r"\d+", figures)
+            if is_birth_date(field.slot) and len(groups) < 3 and len("".join(groups)) < 5:
+                continue
+            if days := from_digits(groups, today, looks_back(field, today)):
                 yield of_readings(parse, start, end, field, [day.isoformat() for day in days], False)
 
 
@@ -110,25 +123,49 @@ def _times(parse: Parse, fields: list[Field]) -> Iterator[Mention]:
         # "Seven thirty" is hardly anything but a time.
         likely = sure or (end - start > 1 and parse.words[end - 1][-1] in "05")
         for field in fields:
-            if parse.words[end - 1] == "now" and not sure and field is not question.requested:
-                continue
             offered = question.act.get("values", ()) if field is question.requested else ()
             mention = of_readings(
                 parse, start, end, field, [t for t in readings if t in offered] or readings, likely
             )
             mention.values = _nearest(mention.values, str(question.spoken.get(field)))
             mention.fit -= 0 if likely else 0.5
-            yield mention
+            yield _bounded(parse, mention)
     yield from _parts_of_day(parse, fields)
 
 
 def _parts_of_day(parse: Parse, fields: list[Field]) -> Iterator[Mention]:
-    """For a time to leave after, "in the morning" is a guess at when the morning begins."""
-    for index, word in enumerate(parse.words):
-        if word in DAY_BEGINS and parse.before(index, 1) != ["good"] and not any(find_times(parse.utterance)):
-            for field in (field for field in fields if field.slot.match == "at_least"):
-                values = allowed(field, [DAY_BEGINS[word]], parse.question.today)
-                yield from (Mention(index, index + 1, field, [value], near=True) for value in values)
+    """A guess at "lunchtime". "The morning" is too long to guess at, unless it is only a limit."""
+    for match in SPELL.finditer(parse.utterance.line):
+        if any(time.sure or not _is_no_time(parse, *time[:2]) for time in find_times(parse.utterance)):
+            return
+        begins, ends = SPELLS[match[0]]
+        for field in fields:
+            first, last = max(begins, str(field.slot.min or "")), min(ends, str(field.slot.max or ends))
+            if first < last and (field.slot.match != "equal" or not DAY_PART.fullmatch(match[0])):
+                guess = last if field.slot.match == "at_most" else first
+                for value in allowed(field, [guess], parse.question.today):
+                    yield Mention(*parse.utterance.place(match), field, [value], near=True)
+
+
+def _is_no_time(parse: Parse, start: int, end: int) -> bool:
+    return (
+        parse.before(start, 1) == ["for"]
+        or _counts_another(parse, end, None)
+        or _is_pronoun(parse, start, end)
+    )
+
+
+def _bounded(parse: Parse, mention: Mention) -> Mention:
+    """A time to leave after is not given by "before ten", nor is a day by "after Friday"."""
+    lead = " ".join(parse.before(mention.start, 4))
+    if limit := LIMIT.search(lead):
+        upper = bool(limit["upper"]) != bool(limit["not"])
+        slot = mention.field.slot
+        if slot.match == ("at_least" if upper else "at_most"):
+            return replace(mention, near=True, fit=mention.fit - 1.5)
+        if slot.match == "equal" and slot.type == "date" and limit[0] in ("before", "after"):
+            return replace(mention, near=True)
+    return mention
 
 
 def _nearest(times: list[Value], spoken: str) -> list[Value]:
@@ -147,27 +184,48 @@ def _numbers(parse: Parse, fields: list[Field]) -> Iterator[Mention]:
             numeral = parse.words[start][0].isdigit()
             if parse.utterance.word(end) in ("week", "weeks") and _counts_days(field):
                 yield of_readings(parse, start, end + 1, field, [7 * number], True)
+            elif parse.utterance.word(end) in CENTS and CENTS.isdisjoint(field.words):
+                yield of_readings(parse, start, end + 1, field, [number / 100], False)
             # "A couple" counts anything, and "just me" only people.
             elif (
-                numeral or asked or field.is_headcount or parse.words[start] == "a"
+                numeral
+                or asked
+                or (isinstance(number, int) and (field.is_headcount or parse.words[start] == "a"))
             ) and not _counts_another(parse, end, field):
                 others = (other for other in fields if other is not field and other.goal == field.goal)
                 rivals = field.goal not in parse.goals_in_play() or any(
                     allowed(other, [number], parse.question.today) for other in others
                 )
-                party = (
-                    field.is_headcount
-                    and field.goal == parse.question.goal
-                    and end - start == len(parse.words)
+                sure = (
+                    _is_count(parse, start, end, rivals) if numeral else _is_party(parse, start, end, field)
                 )
-                sure = _is_count(parse, start, end, rivals) if numeral else party
                 yield of_readings(parse, start, end, field, [number], sure)
         yield from _before_name(parse, field)
+        if field.is_headcount:
+            yield from _parties(parse, field)
         for match in A_WHILE.finditer(parse.utterance.line) if _counts_days(field) else ():
             days = 7 if match[0].endswith("week") else 1
             yield of_readings(parse, *parse.utterance.place(match), field, [days], True)
         if asked:
             yield from _only_when_asked(parse, field)
+
+
+def _is_party(parse: Parse, start: int, end: int, field: Field) -> bool:
+    return field.is_headcount and field.goal == parse.question.goal and end - start == len(parse.words)
+
+
+def _parties(parse: Parse, field: Field) -> Iterator[Mention]:
+    """Everyone counts, but for those who have a slot of their own, as children may."""
+    own = {mark.start: mark.cue.weight for mark in reversed(parse.marks.get(field, ()))}
+    others = {
+        mark.start
+        for mark in parse.names()
+        if mark.cue.field.goal == field.goal and mark.cue.field is not field
+        if mark.cue.field.counts or mark.end - mark.start > 1
+        if mark.cue.weight > own.get(mark.start, 0)
+    }
+    for start, end, size in find_parties(parse.utterance, others):
+        yield of_readings(parse, start, end, field, [size], parse.is_topical(field))
 
 
 def _counts_days(field: Field) -> bool:
@@ -183,20 +241,22 @@ def _is_count(parse: Parse, start: int, end: int, rivals: bool) -> bool:
 
 
 def _before_name(parse: Parse, field: Field) -> Iterator[Mention]:
-    """As in "the second floor" and "no children"."""
+    """As in "the second floor", "no children" and, to "How many?", "a suitcase"."""
     for mark in parse.marks.get(field, ()):
         for word in (
             parse.before(mark.start, 1) if mark.cue.kind == "name" and mark.cue.weight >= WORDING else ()
         ):
-            number = 0 if word == "no" else ordinal(word)
+            one = word in ("a", "an") and field is parse.question.requested and not field.is_headcount
+            number = 0 if word == "no" else 1 if one else ordinal(word)
             if number is not None and allowed(field, [number], parse.question.today):
                 yield of_readings(parse, mark.start - 1, mark.end, field, [number], True)
 
 
 def _only_when_asked(parse: Parse, field: Field) -> Iterator[Mention]:
     """As in "none", a misheard "for", and "twelve fifty", which is 12.50 or 1250."""
-    if parse.utterance.line in HOMOPHONES:
-        yield Mention(0, 1, field, [int(HOMOPHONES[parse.utterance.line])], near=True)
+    names = [parse.words[mark.start : mark.end] for mark in parse.marks.get(field, ()) if mark.start == 1]
+    if parse.words[0] in HOMOPHONES and parse.words[1:] in ([], ["please"], *names):
+        yield Mention(0, 1, field, [int(HOMOPHONES[parse.words[0]])], near=True)
     if parse.words[0] in ("none", "nobody", "nil"):
         yield of_readings(parse, 0, 1, field, [0], True)
     for start, end, (digits, _) in find_digits(parse.utterance):
@@ -208,7 +268,10 @@ def _only_when_asked(parse: Parse, field: Field) -> Iterator[Mention]:
             and parse.utterance.same_clause(start, end - 1)
         ):
             cents = [float(f"{words[0]}.{words[1]}")] if re.fullmatch(r"\d+ \d\d", " ".join(words)) else []
-            if values := allowed(field, [*cents, int(digits)], parse.question.today):
+            # "Fifteen, one five" says one number twice.
+            twice = len(words) > 2 and words[0] == "".join(words[1:])
+            readings = [int(words[0])] if twice else [*cents, int(digits)]
+            if values := allowed(field, readings, parse.question.today):
                 yield Mention(start, end, field, values, fit=-0.5)
 
 
@@ -254,12 +317,14 @@ def _is_pronoun(parse: Parse, start: int, end: int) -> bool:
 def _digits(parse: Parse, fields: list[Field]) -> Iterator[Mention]:
     # The 9 of "... 3 3 and 9 people" is no digit.
     counts = {
-        i for i, word in enumerate(parse.words) if len(word) < 3 and _counts_another(parse, i + 1, None)
+        i
+        for i, word in enumerate(parse.words)
+        if len(word) < 3 and (_counts_another(parse, i + 1, None) or parse.utterance.word(i + 1) == "2nd")
     }
     runs = list(find_digits(parse.utterance, counts))
     for field in fields:
         asked = field is parse.question.requested
-        so_far = parse.question.context.digits if asked else ""
+        so_far, whole = parse.question.context.digits if asked else "", ""
         for start, end, readings in runs:
             short = len(readings[0]) < 3
             if _is_pronoun(parse, start, end):
@@ -271,8 +336,18 @@ def _digits(parse: Parse, fields: list[Field]) -> Iterator[Mention]:
                 ["then"],
             ):
                 continue
-            so_far = so_far if AFRESH.isdisjoint(parse.before(start, 4) + parse.words[:start][:2]) else ""
-            mention = of_digits(start, end, field, readings, so_far)
+            afresh = not AFRESH.isdisjoint(parse.before(start, 4) + parse.words[:start][:2])
+            if afresh and whole and len(readings[0]) <= len(whole) // 2:
+                # "... one two four, no, three" mends the end of the string.
+                yield Mention(start, end, field, [whole[: -len(readings[0])] + readings[0]], near=True, fit=1)
+                continue
+            mention = of_digits(start, end, field, readings, "" if afresh else so_far)
+            whole = (
+                str(mention.values[0]) if asked and len(str(mention.values[0])) == field.slot.length else ""
+            )
+            # A year or a time that the slot asked for could not take is no PIN.
+            other = parse.question.requested
+            mention.doubtful |= len(readings[0]) == 4 and bool(other and other.slot.type in ("date", "time"))
             if asked or not (short and mention.partial):
                 yield mention
                 so_far = str(mention.values[0]) if mention.partial else ""

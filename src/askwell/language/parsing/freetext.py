@@ -3,10 +3,12 @@
 import re
 
 from askwell.language.english.phrases import Phrase, Sense
-from askwell.language.english.words import EVERYDAY, FRAME, word_set
+from askwell.language.english.words import CHANGING, EVERYDAY, FRAME, word_set
+from askwell.language.parsing.commands import AROUND
 from askwell.language.parsing.lexicon import NAME_WORD, WORDING, Field
 from askwell.language.parsing.parse import Mark, Parse
 from askwell.language.parsing.segmenting import Stretch
+from askwell.language.parsing.writing import NAME_PARTS, letters_from, value_of, written
 from askwell.task.acts import Act
 
 MAX_SHORT_WORDS = 12
@@ -24,14 +26,25 @@ LEAD_OPENERS = word_set(
 )
 LEAD_WORDS = FRAME | word_set(
     "call called down book live stay staying spelt spelled watch visit fly travel name mood fancy eat"
+    " add surname"
 )
 BEFORE_VERB = word_set("like want need have how able wish love prefer trying hoping looking")
 NO_NAME = word_set("what why how which where who you not i want need is are")
 PARTICLES = word_set("de del della la le van von der den da di du bin al el and of y")
 NAMES_TOO = word_set("will may an love")
-EMAIL = re.compile(r"(?<![\w.+'-])[\w.+'-]+@[\w-]+(?:\.[\w-]+)+")
 INTRODUCTION = re.compile(r"(?:(?:hi|hello) )?(?:it is|this is|i am) ")
-SIGNS = {"at": "@", "dot": ".", "dash": "-", "hyphen": "-", "underscore": "_"}
+QUESTION = re.compile(
+    r"(?:(?:what|how) (?!about)|(?:where|who|why|when|which) )(?:\w+ )?"
+    r"(?:is|are|was|do|does|did|can|will|would) |(?:are|do|did|have) you "
+)
+SECOND_THOUGHT = re.compile(
+    r"(?<= )(?:no sorry|sorry no|no wait|no actually|i mean|i meant|make that) (?=\w)"
+)
+AFTER_NAME = re.compile(r" (?:speaking|here|will do)$")
+NAME_GOES_ON = {("last", "name"), ("family", "name"), ("2nd", "name"), ("name", "is"), ("surname", "is")}
+ARTICLES = word_set("the my our")
+STAYING = word_set("speak talk speaking talking listen calling ringing phoning next close thanks")
+MOVING = word_set("go going get travel head heading ride lift me us taxi cab")
 
 Span = tuple[int, int]
 
@@ -55,8 +68,9 @@ def free_text(parse: Parse, stretches: list[Stretch]) -> list[Act]:
         stretches[:] = [each for each in stretches if each.end <= start or end <= each.start]
         parse.forget([each for each in parse.phrases if each.start < end and start < each.end])
         parse.take(start, end)
+    spans = {field: _meant(parse, field, *span) for field, span in spans.items()}
     return [
-        field.act("inform", value=_value(parse, field, *span), span=parse.utterance.span(*span))
+        field.act("inform", value=value_of(parse, field, *span), span=parse.utterance.span(*span))
         for field, span in sorted(spans.items(), key=lambda pair: pair[1])
     ]
 
@@ -80,19 +94,22 @@ def unasked(parse: Parse) -> list[Act]:
         return []
     return [
         first.act(
-            "inform", value=_written(parse, start, end), near=True, span=parse.utterance.span(start, end)
+            "inform", value=written(parse, start, end), near=True, span=parse.utterance.span(start, end)
         )
     ]
 
 
-def _value(parse: Parse, field: Field, start: int, end: int) -> str:
-    """An email address is kept whole, whatever words it is made of, and one that is spoken is written out."""
-    if {"email", "mail"}.isdisjoint(field.words):
-        return _written(parse, start, end)
-    typed = EMAIL.findall(parse.utterance.text)
-    words = _written(parse, start, end)
-    joined = "".join(SIGNS.get(word, word) for word in words.lower().split())
-    return typed[-1] if typed else joined if EMAIL.fullmatch(joined) else words
+def _meant(parse: Parse, field: Field, start: int, end: int) -> Span:
+    """Without a false start ("Jon, no sorry, John"), or what is said after a name ("John speaking")."""
+    if not _is_short(field):
+        return start, end
+    if match := SECOND_THOUGHT.search(" ".join(parse.words[start:end])):
+        again = start + match.string.count(" ", 0, match.end())
+        return _meant(parse, field, _after_lead_in(parse, again, end), end)
+    remark = AFTER_NAME.search(" ".join(parse.words[start:end])) if field.is_name else None
+    if field.side and parse.utterance.word(start - 1) in ARTICLES:
+        start -= 1
+    return start, end - (remark[0].count(" ") if remark else 0)
 
 
 def _is_short(field: Field) -> bool:
@@ -102,6 +119,7 @@ def _is_short(field: Field) -> bool:
 def _introduced(parse: Parse, field: Field, stretches: list[Stretch]) -> Span | None:
     """The words after "my name is", or after a cue."""
     marks = sorted(parse.marks.get(field, ()), key=lambda mark: (-mark.cue.weight, -mark.end))
+    marks.sort(key=lambda mark: parse.before(mark.start, 1) != ["1st"])  # a last name may follow
     starts = [start for mark in marks if (start := _after_cue(parse, mark, stretches))]
     if PERSONS.issuperset(field.words) and field is not parse.question.requested:
         starts += [index for index in parse.unexplained() if parse.utterance.word(index - 1) == "under"]
@@ -126,6 +144,10 @@ def _after_cue(parse: Parse, mark: Mark, stretches: list[Stretch]) -> int | None
     copula = COPULA.match(" ".join(parse.words[mark.end : mark.end + 3]))
     if copula and cue.kind == "name" and cue.weight >= NAME_WORD:
         return mark.end + copula[0].count(" ")
+    if cue.kind == "preposition" and not _is_direction(parse, mark):
+        return None
+    if cue.kind != "name" and cue.weight >= WORDING and (place := _place_after(parse, mark, stretches)):
+        return place
     if any(each.start == mark.end for each in stretches) or word in FRAME or word.isdigit():
         return None
     said = " ".join(parse.words[mark.start : mark.end])
@@ -135,15 +157,40 @@ def _after_cue(parse: Parse, mark: Mark, stretches: list[Stretch]) -> int | None
         asked = any(field.slot.type == "text" for field in parse.question.asked)
         verb = (
             word in EVERYDAY
+            or parse.utterance.word(mark.end + 1) in ("me", "us", "a", "the")
             or mark.end in parse.named
             or BEFORE_VERB.intersection(parse.before(mark.start, 1))
         )
-        plain = (authors or asked or parse.has("from")) and not verb
+        moving = parse.utterance.word(mark.start - 1) in MOVING | parse.lexicon.goal_words[cue.field.goal]
+        plain = (authors or asked or parse.has("from") or moving) and not verb
         return mark.end if plain or _is_capital(parse, mark.end) else None
     names = said in ("called", "named", "titled") or (
-        said == "name" and "under" in parse.before(mark.start, 2)
+        said == "name" and not {"under", "1st"}.isdisjoint(parse.before(mark.start, 2))
     )
     return mark.end if authors or names else None
+
+
+def _is_direction(parse: Parse, mark: Mark) -> bool:
+    """Not the "to" of "speak to the driver", nor of an answer such as "the entrance to the park"."""
+    before = parse.before(mark.start, 1)
+    if parse.negator(mark.start) is not None or not STAYING.isdisjoint(before):
+        return False
+    inside = mark.start - 1 in parse.unexplained() and MOVING.isdisjoint(before) and not parse.has("from")
+    return not (inside and mark.cue.field is parse.question.requested and "the" in parse.words[: mark.start])
+
+
+def _place_after(parse: Parse, mark: Mark, stretches: list[Stretch]) -> int | None:
+    """Where an end of a journey begins, in "to the station" and "pick me up at 5 Mill Lane"."""
+    word = parse.utterance.word
+    start = mark.end + (mark.cue.kind == "lead" and word(mark.end) in ("at", "from", "outside"))
+    if not mark.cue.field.side or not word(start) or CHANGING.intersection(parse.before(mark.start, 4)):
+        return None
+    if parse.is_house_number(start):
+        return start
+    led = start > mark.end or (word(start) in ARTICLES and mark.cue.kind == "preposition")
+    start += word(start) in ARTICLES
+    taken = any(each.start <= start < each.end for each in stretches)
+    return start if led and word(start).isalpha() and word(start) not in FRAME and not taken else None
 
 
 def _answer(parse: Parse, field: Field, stretches: list[Stretch], limit: int) -> Span | None:
@@ -152,19 +199,26 @@ def _answer(parse: Parse, field: Field, stretches: list[Stretch], limit: int) ->
     otherwise = any(phrase.sense not in OPENERS or phrase.sense is Sense.WRONG for phrase in parse.phrases)
     otherwise = otherwise or any(objects or _is_cued(each) for each in stretches)
     # A sentence may be all small words: "I can't make it".
-    sentence = not _is_short(field) and len(parse.words) > 3 and parse.said(Sense.REPAIR) == parse.phrases
+    sentence = not _is_short(field) and len(parse.words) > 3
+    sentence = sentence and all(_is_in_sentence(parse, phrase) for phrase in parse.phrases)
     if otherwise and not parse.unexplained() and (stretches or not sentence):
         return None
     if _is_short(field) and (_is_interrupted(parse) or _asks_for_goal(parse)):
+        return None
+    if _opens_with_command(parse):
         return None
     start = 0
     for phrase in parse.said(*OPENERS):
         if phrase.start == start and not _opens_answer(parse, phrase):
             start = phrase.end
     if _is_short(field):
+        if QUESTION.match(" ".join(parse.words[start:])):
+            return None
         start = _after_lead_in(parse, start, limit)
+        # "And a cola" is one more wish, where "and Cola" might be a name.
+        counted = parse.utterance.word(start - 1) in ("a", "an", "some")
         cued = any(
-            each.start == start and _is_cued(each) and each.end not in parse.unexplained()
+            each.start == start and (counted or _is_cued(each)) and each.end not in parse.unexplained()
             for each in stretches
         )
         if cued or start >= limit or parse.negator(start) is not None:
@@ -172,6 +226,21 @@ def _answer(parse: Parse, field: Field, stretches: list[Stretch], limit: int) ->
         limit = min(limit, _end_of_clause(parse, field, start, stretches))
     end = _before_thanks(parse, limit)
     return (start, end) if _is_plausible(parse, field, start, end) else None
+
+
+def _is_in_sentence(parse: Parse, phrase: Phrase) -> bool:
+    """As in "I can't make it" and "I need help with my back"."""
+    unable = parse.words[phrase.start : phrase.start + 2] == ["can", "not"] and phrase.sense is Sense.NO
+    return unable or phrase.sense is Sense.REPAIR or parse.utterance.word(phrase.end) == "with"
+
+
+def _opens_with_command(parse: Parse) -> bool:
+    """Even a message is none if it begins "can you say that again"."""
+    return any(
+        phrase.end - phrase.start > 2 and AROUND.issuperset(parse.words[: phrase.start])
+        for phrase in parse.said(Sense.REPEAT, Sense.HUMAN, Sense.RESTART)
+        if parse.utterance.word(phrase.end) != "about"
+    )
 
 
 def _is_interrupted(parse: Parse) -> bool:
@@ -235,6 +304,8 @@ def _end_of_clause(parse: Parse, field: Field, start: int, stretches: list[Stret
                 index -= 1
             return index
         if _starts_afresh(parse, field, start, index):
+            while field.side and index > start + 1 and parse.words[index - 1] in ("going", "and", "then"):
+                index -= 1
             return index
     return len(parse.words)
 
@@ -258,10 +329,16 @@ def _starts_afresh(parse: Parse, field: Field, start: int, index: int) -> bool:
             or not _is_short(field)
         )
     if word in ("and", "but") and parse.utterance.word(index + 1) in FRAME - {"the"}:
-        return True
+        return not (field.is_name and NAME_PARTS.match(" " + " ".join(parse.words[index:])))
     if not _is_short(field) or _is_capital(parse, index):
         return False
-    cues = (mark for other, marks in parse.marks.items() if other.side and field.side for mark in marks)
+    if any(phrase.start == index for phrase in parse.said(Sense.SOONEST)):
+        return True
+    spelling = word == "is" and _is_spelt(parse, index + 1, len(parse.words))
+    if spelling or (field.is_name and (parse.words[index - 1], word) in NAME_GOES_ON):
+        return False
+    ends = (mark for other, marks in parse.marks.items() if other.side and field.side for mark in marks)
+    cues = (mark for mark in ends if mark.start == index and _is_direction(parse, mark))
     labels = (mark for mark in parse.marks.get(field, ()) if mark.cue.kind == "name")
     lower_again = start > 0 and _is_capital(parse, start) and word in FRAME - {"of", "and", "the"}
     return lower_again or word in ("would", "is", "sounds") or any(m.start == index for m in (*cues, *labels))
@@ -276,7 +353,7 @@ def _before_thanks(parse: Parse, end: int) -> int:
 
 def _is_plausible(parse: Parse, field: Field, start: int, end: int) -> bool:
     words = parse.words[start:end]
-    if not words or _is_spelt(parse, end - 3, end):
+    if not words or letters_from(parse, start, end) is not None:
         return bool(words)
     asks = parse.utterance.text.rstrip().endswith("?") and not (start > 0 and _is_capital(parse, start))
     if _is_short(field) and (len(words) > MAX_SHORT_WORDS or (asks and len(parse.words) > 2)):
@@ -285,6 +362,7 @@ def _is_plausible(parse: Parse, field: Field, start: int, end: int) -> bool:
         return False
     if PERSONS.issuperset(field.words):
         lower = [word for index, word in enumerate(words, start) if not _is_capital(parse, index)]
+        lower = NAME_PARTS.sub("", " ".join(lower)).split()
         # A sentence, in whatever language, has one capital and then none.
         sentence = len(set(lower) - PARTICLES) > (1 if _is_capital(parse, start) else 4)
         if sentence or not NO_NAME.isdisjoint(lower) or not any(map(str.isalpha, words)):
@@ -295,20 +373,4 @@ def _is_plausible(parse: Parse, field: Field, start: int, end: int) -> bool:
 
 
 def _is_spelt(parse: Parse, start: int, end: int) -> bool:
-    return 0 <= start < end - 2 < len(parse.words) - 1 and all(
-        len(word) == 1 and word.isalpha() for word in parse.words[start:end]
-    )
-
-
-def _written(parse: Parse, start: int, end: int) -> str:
-    """As the caller wrote it, signs included, but without hesitations and with spelt letters joined."""
-    for first in range(start, end):
-        if _is_spelt(parse, first, end):
-            # In "Ada Biron, B Y R O N" the letters replace the last word.
-            before = parse.utterance.written(start, first - 1) if first - 1 > start else ""
-            return f"{before} {''.join(parse.words[first:end]).capitalize()}".strip()
-    text = parse.utterance.text
-    first, last = parse.utterance.span(start, end)
-    first = len(text[:first].rstrip("<{[(=+@#"))
-    last = len(text) - len(text[last:].lstrip(">}])+#%"))
-    return " ".join(re.sub(r"(?i),? \b(?:u[hm]+|erm?)\b,?(?= )", "", text[first:last]).split())
+    return start >= 0 and letters_from(parse, start, min(end, len(parse.words))) == start

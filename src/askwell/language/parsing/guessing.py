@@ -91,9 +91,8 @@ def unlisted(parse: Parse) -> list[Act]:
     start, end = unexplained[0], unexplained[-1] + 1
     words = parse.words[start:end]
     plain = len(unexplained) == len(words) <= 2 and all(SAYABLE.fullmatch(word) for word in words)
-    chat = EVERYDAY.issuperset(words) or (
-        CHATTING.intersection(parse.words) and not parse.has("about", "have")
-    )
+    suggests = not {"about", "have"}.isdisjoint(parse.words[:start])
+    chat = EVERYDAY.issuperset(words) or (CHATTING.intersection(parse.words) and not suggests)
     if not plain or chat or parse.negator(start) is not None:
         return []
     span = parse.utterance.span(start, end)

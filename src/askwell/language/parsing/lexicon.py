@@ -223,6 +223,7 @@ def _cues(field: Field, goal: Goal) -> Iterator[tuple[list[str], float, CueKind]
     of_goal = {singular(word) for word in _name_words(goal.label)}
     # Naming a yes/no slot is answering it, so a part of its name will do only if it is the telling part.
     telling = [word for word in field.words if word not in EMPTY and word not in EVERYDAY][:1]
+    telling = [word for word in telling if word not in english.COMPANIONS]  # a child is no child seat
     for words, weight in (*_names(_name_words(slot.label)), *_names(_name_words(slot.name))):
         if field.truths and weight == NAME_WORD and words != telling:
             continue
@@ -248,7 +249,7 @@ def _cues_of_type(field: Field) -> Iterator[tuple[str, float, CueKind]]:
         yield "for", HINT, "preposition"
     if field.slot.type == "time" or field.times:
         yield "at", WORDING, "preposition"
-        yield "around, about, by, after, before", HINT, "preposition"
+        yield "around, about, by, after, before, later than, earlier than", HINT, "preposition"
     if field.first and field.slot.type in ("date", "time"):
         # A trip "on Friday" begins then.
         yield "on, for, at", TIE_BREAK, "preposition"
@@ -261,10 +262,14 @@ def _forms(words: list[str], field: Field) -> Iterator[list[str]]:
     yield words
     if len(words) > 1 and words[0] in ("the", "a", "an"):
         yield words[1:]
+    if len(words) > 1 and words[0] in english.TITLES:
+        yield [english.TITLES[words[0]], *words[1:]]
     if len(words) > 1 and singular(words[-1]) in map(singular, field.words):
         yield words[:-1]
     if len(words) == 1 and len(words[0]) > 4 and len(field.slot.values) <= FEW:
         yield [words[0] + "ly"]
+        if words[0].endswith(("tion", "sion")):
+            yield [words[0].removesuffix("ion")]
         # "Swim" for swimming, but not "check" for checking.
         stem = re.sub(r"(?:([^ls])\1)?ing$", lambda ending: ending[1] or "", words[0])
         if stem != words[0] and len(stem) > 3 and stem not in english.ORDINARY:

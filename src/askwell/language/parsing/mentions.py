@@ -12,6 +12,7 @@ from askwell.task.model import Value
 from askwell.task.values import InvalidValue, coerce
 
 OUT_OF_RANGE = -2.0
+QUALIFIERS = word_set("north south east west northern southern eastern western x")
 AFTER_VALUE = word_set("please to from on and at 1 not")
 
 
@@ -45,7 +46,7 @@ def _is_in_passing(parse: Parse, mention: Mention) -> bool:
         return False
     if mention.evidence >= WORDING or field.goal in parse.goals_in_play():
         return False
-    return any(
+    return (field.counts and parse.question.requested is not None) or any(
         parse.words[index].isalpha() and parse.words[index] not in EVERYDAY
         for index in parse.unexplained()
         if not mention.start <= index < mention.end
@@ -96,6 +97,9 @@ def of_listed(
         mark[:2] == (start, end) and mark.cue.field.goal == parse.question.goal for mark in parse.names()
     )
     common = all(each.common for each in listed)
+    # "Northern Ireland" may not be Ireland.
+    if not QUALIFIERS.isdisjoint(parse.before(start, 1)):
+        near = near or all(last != start for _, last, _ in parse.listed)
     for field, readings in values.items():
         # In "the city airport", the airport is a slot of this goal and no value of another.
         if names_slot and field.goal != parse.question.goal and not parse.evidence(field, start, end):

@@ -13,6 +13,7 @@ from askwell.task.model import ANY
 REACH = 5  # in words, between "I don't mind" and the name of its slot
 BEFORE_EXISTENCE = word_set("there have got find know not without you")  # "is there any", "do you know any"
 BEFORE_WISH = word_set("in the with that serves near on at for from")  # "anything in the north"
+COMPARATIVES = word_set("earlier later sooner cheaper closer nearer bigger smaller better")
 PLACEHOLDERS = word_set("there it that please") | {""}
 
 
@@ -35,7 +36,7 @@ def no_preference(parse: Parse, given: set[Field]) -> list[Act]:
 def is_indifferent(parse: Parse) -> bool:
     """Whether the turn says "whichever", and no more."""
     return bool(parse.said(Sense.ANY)) and not (
-        parse.unexplained() or parse.names() or parse.has("there", "you")
+        parse.unexplained() or parse.names() or parse.has("there", "you", "but", "except")
     )
 
 
@@ -44,11 +45,13 @@ def _is_any(parse: Parse, phrase: Phrase) -> bool:
 
 
 def _has_other_subject(parse: Parse, phrase: Phrase) -> bool:
-    """As in "any Thai place", or "I don't care about the view"."""
+    """As in "any Thai place", "anything later", or "I don't care about the view"."""
     if not parse.utterance.joined(phrase.end):
         return False
     if not _is_any(parse, phrase):
         return parse.words[phrase.end] == "about" and any(index > phrase.end for index in parse.unexplained())
+    if parse.words[phrase.end] in COMPARATIVES:
+        return True
     index = phrase.end
     while parse.utterance.word(index) in BEFORE_WISH:
         index += 1
@@ -118,7 +121,7 @@ def _is_blamed(parse: Parse, mark: Mark, given: set[Field]) -> bool:
     if before[-2:] == ["not", "that"]:
         return True
     # To a read-back, "no, the time".
-    brief = not given and not parse.unexplained() and not parse.said(Sense.YES, Sense.OKAY)
+    brief = not given and not parse.unexplained() and not parse.said(Sense.YES, Sense.OKAY, Sense.REPEAT)
     question = parse.question
     if field not in question.confirmed:
         return brief and bool(question.confirmed) and field in question.held and field.goal == question.goal
@@ -165,7 +168,7 @@ def switches(parse: Parse, given: set[Field]) -> list[Act]:
         start, end, _ = min(
             (mark for mark in names if mark.cue.field is field), key=lambda m: (m.start, -m.end)
         )
-        if parse.is_asking(start, existence=True):
+        if parse.is_asking(start, existence=True) or parse.is_pried_into(start):
             continue
         noes = [phrase for phrase in parse.said(Sense.NO, Sense.CANCEL) if _refuses(parse, phrase, start)]
         after = _refusal_after(parse, end, {mark.start for mark in names})

@@ -6,9 +6,9 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from askwell.language.context import Context
-from askwell.language.english.phrases import Phrase, Sense
+from askwell.language.english.phrases import Phrase, Sense, find_phrases
 from askwell.language.english.utterance import Utterance
-from askwell.language.english.words import CHANGING, FRAME, NEGATION_REACH, NEGATORS, word_set
+from askwell.language.english.words import CHANGING, FRAME, NEGATION_REACH, NEGATORS, STREETS, word_set
 from askwell.language.parsing.index import key_of
 from askwell.language.parsing.lexicon import Cue, Field, Lexicon
 from askwell.task.model import Value
@@ -18,8 +18,12 @@ LEAD_REACH, NAME_REACH = 6, 3  # in words
 LINKS = word_set("is as the my our for will be")  # between a value and its slot's name
 DETERMINERS = word_set("the my our his her their about around")  # between a preposition and its value
 EVERYTHING = word_set("any anything anywhere anytime anyone all everything")
-STREETS = word_set("street st road rd lane avenue ave drive crescent gardens boulevard")
-DENYING_PAIRS = {"other than", "rather than", "instead of", "apart from", "away from"}
+DENYING_PAIRS = {"other than", "rather than", "instead of", "apart from", "away from", "hold the"}
+ENGAGED = re.compile(r"\b(?:am|are|be) (?:busy|unavailable|away|working|at work)$|^(?:i am|we are) out$")
+REJECTION = re.compile(
+    r"(?:is|are|was|would be) (?:(?:a bit |far |much |way )?too|a bit (?:early|late)|bad|difficult"
+    r"|impossible)\b|(?:is|are) out$"
+)
 QUESTION = re.compile(
     r"^(?:.*\b(?:and|also|but) |ok |so |yes )?"
     r"(?:is|are|does|do|did|has|was|will) (?:it|they|that|this|the|these|those|s?he)\b"
@@ -28,6 +32,7 @@ QUESTION = re.compile(
 )
 CORRECTION = re.compile(r"^(?:oh |sorry )?no\b|\b(?:meant|i mean|make (?:it|that)|instead|correction)\b")
 EXISTENCE = re.compile(r"\b(?:(?:is|are|will) there|(?:if|whether) there|(?:do|does) you)\b")
+PRYING = re.compile(r"^(?:how (?!about)|what is an?\b|do (?:i|we) need|is\b(?! there| it))")
 
 
 class Question:
@@ -195,7 +200,7 @@ class Parse:
         """Where the word is that denies what begins here: "not", "too", "anything but", "instead of"."""
         word = self.utterance.word
         for index in range(start - 1, start - 1 - len(self.before(start, LEAD_REACH)), -1):
-            if word(index) == "too" and index == start - 1 and word(index - 1) != "not":
+            if word(index) in ("too", "less") and index == start - 1 and word(index - 1) != "not":
                 return index
             if word(index) in NEGATORS:
                 return None if word(index - 1) in ("why", "if") else index
@@ -203,9 +208,26 @@ class Parse:
                 return index - 1
             if word(index) == "but" and EVERYTHING.intersection(self.words[max(0, index - 2) : index]):
                 return index
+            if ENGAGED.search(" ".join(self.before(index, 2) + self.words[index : index + 1])):
+                return index
             if word(index) not in NEGATION_REACH:
                 break
         return None
+
+    def is_rejected(self, end: int) -> bool:
+        """Whether the words after a value turn it down: "Friday is wrong", "large is too big"."""
+        if not self.utterance.joined(end):
+            return False
+        after = end + (self.words[end] in ("is", "was"))
+        phrases = self.phrases or find_phrases(self.utterance)
+        wrong = any(phrase.start == after and phrase.sense is Sense.WRONG for phrase in phrases)
+        # "Monday's out" has lost its apostrophe.
+        wrong = wrong or (self.words[end:] == ["out"] and self.words[end - 1].endswith("days"))
+        return wrong or bool(REJECTION.match(" ".join(self.words[end:])))
+
+    def is_pried_into(self, start: int) -> bool:
+        """Whether the caller only wants to know more of this: "how big is the large", "what is a cot"."""
+        return bool(PRYING.match(" ".join(self.before(start, 6))))
 
     def is_asking(self, start: int, existence: bool = False) -> bool:
         """Whether these words are in a question about a thing: "is it cheap", "do they have parking".

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from askwell.language.english.dates import MONTHS, WEEKDAYS
 from askwell.language.english.numerals import ordinal
-from askwell.language.english.times import day_part, find_times, is_morning
+from askwell.language.english.times import SPELLS, day_part, find_times, is_morning
 from askwell.language.english.utterance import words_of
-from askwell.language.english.words import FRAME, ORDINARY, word_set
+from askwell.language.english.words import FRAME, ORDINARY, TITLES, word_set
+from askwell.language.parsing.comparing import CLOCK, comparison, extreme_row
 from askwell.language.parsing.index import Index, Neighbours
 from askwell.language.parsing.parse import Parse, Question
 from askwell.task.acts import Act
@@ -17,6 +18,8 @@ AFTER_POSITION = FRAME | word_set("1 ones option choice please sounds looks seem
 BEFORE_POSITION = word_set("number option choice")
 BEFORE_DAY = frozenset({"on", *WEEKDAYS, *MONTHS})
 AROUND_NUMBER = word_set("please ok yes i will take")
+TITLED = [[title] for title in TITLES]
+IN_SPELL = re.compile(rf"\bthe (?:1 (?:in the|at) )?({'|'.join(SPELLS)})\b")
 MAX_CELL = 80  # characters; nobody picks a row by a longer one
 
 
@@ -46,16 +49,35 @@ def pick(parse: Parse) -> list[Act]:
         return []
     picks = _by_position(parse)
     if question.kind == "offer":
-        picks = _by_time(parse) or picks or _by_name(parse)
+        picks = _by_time(parse) or picks or _by_name(parse) or _by_comparison(parse)
     elif question.kind == "select":
         picks = picks or _by_half_of_day(parse) or _by_month(parse)
     for _, start, end in picks:
         parse.take(start, end + (parse.utterance.word(end) == "1"))
-    if wanted := [each for each in picks if parse.negator(each.start) is None]:
+    if wanted := [each for each in picks if not _is_turned_down(parse, each)]:
         return [picked(question, wanted[-1].position)]
     if picks and question.kind == "select":
         return [picked(question, picks[-1].position) | {"act": "deny"}]
     return [{"act": "deny"}] if picks and question.kind == "offer" and len(question.listed) == 1 else []
+
+
+def _is_turned_down(parse: Parse, pick: Pick) -> bool:
+    end = pick.end + (parse.utterance.word(pick.end) in ("1", "ones"))
+    return parse.negator(pick.start) is not None or parse.is_rejected(end)
+
+
+def _by_comparison(parse: Parse) -> list[Pick]:
+    """As in "the cheapest" and "the morning one"."""
+    rows, wish = parse.question.listed, comparison(parse)
+    if len(rows) > 1 and wish and wish.among and (position := extreme_row(parse, wish)):
+        return [Pick(position, wish.start, wish.end)]
+    if len(rows) == 1 or not (match := IN_SPELL.search(parse.utterance.line)):
+        return []
+    begins, ends = SPELLS[match[1]]
+    times = (
+        next((str(cell).zfill(5) for cell in row.values() if CLOCK.fullmatch(str(cell))), "") for row in rows
+    )
+    return _only([begins <= time < ends for time in times], *parse.utterance.place(match))
 
 
 def _by_position(parse: Parse) -> list[Pick]:
@@ -75,19 +97,24 @@ def _position(parse: Parse, index: int) -> int | None:
     listed, field = parse.question.listed, parse.question.requested
     before, word, after, next_after = (parse.utterance.word(index + step) for step in range(-1, 3))
     kind = field.slot.type if field else ""
-    if word.isdecimal():
+    if word.isdecimal() and after != "2nd":
         # Between two numbers, "two" is a value.
         figures = kind in ("time", "date", "digits") or (field and field.counts)
         bare = not figures and AROUND_NUMBER.issuperset(parse.words[:index] + parse.words[index + 1 :])
         return int(word) if len(word) <= 2 and (bare or before in BEFORE_POSITION) else None
     dated = after != "1" and kind != "date" and not BEFORE_DAY.isdisjoint(parse.before(index, 2))
-    if dated or before == "a" or (after == "of" and next_after not in ("them", "those", "these", "the")):
+    if (
+        dated
+        or before == "a"
+        or (before, word) == ("1", "2nd")
+        or (after == "of" and next_after not in ("them", "those", "these", "the"))
+    ):
         return None
     if nth := ordinal(word):
         days = [str(day)[-2:] for day in listed] if kind == "date" and after not in ("1", "option") else []
         return days.index(f"{nth:02}") + 1 if f"{nth:02}" in days else nth
-    if word in ("earlier", "later") and kind in ("time", "date"):
-        return listed.index(min(listed) if word == "earlier" else max(listed)) + 1
+    if word in ("earlier", "early", "later", "late") and kind in ("time", "date") and before != "too":
+        return listed.index(min(listed) if word.startswith("earl") else max(listed)) + 1
     if word in ("last", "latter", "final"):
         return len(listed)
     return {"former": 1, "top": 1, "middle": 2 if len(listed) == 3 else None}.get(word)
@@ -122,7 +149,13 @@ def _by_time(parse: Parse) -> list[Pick]:
     """As in "the nine fifteen"."""
     picks = []
     for start, end, readings, sure in find_times(parse.utterance):
-        if (sure or end - start > 1) and not {"after", "before", "by"}.intersection(parse.before(start, 1)):
+        hour = parse.words[start].isdigit() and int(parse.words[start]) > len(parse.question.listed)
+        bare = (
+            hour and (start == 0 or parse.words[start - 1] in ("the", "at")) and end not in parse.after_number
+        )
+        if (sure or end - start > 1 or bare) and not {"after", "before", "by"}.intersection(
+            parse.before(start, 1)
+        ):
             rows = parse.question.listed
             picks += _only(
                 [any(str(cell).zfill(5) in readings for cell in row.values()) for row in rows], start, end
@@ -180,6 +213,6 @@ def _cells(rows: list[Row]) -> Index[int]:
             telling = [word for word in words if len(word) > 2 and word not in ORDINARY and word != "yes"]
             if telling or column in names:
                 index.add(words[1:] if words[:1] == ["the"] else words, position)
-            for word in telling if column in names and len(rows) > 1 else ():
+            for word in telling if (column in names or words[:1] in TITLED) and len(rows) > 1 else ():
                 index.add([word], position)
     return index

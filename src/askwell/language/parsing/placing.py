@@ -143,4 +143,5 @@ def _inform(parse: Parse, mentions: list[Mention]) -> Act:
         return act | {"values": mention.values}
     # The agent asks one "which" at a time, so with the slot in doubt one reading stands in, to be confirmed.
     unsure = mention.near or len(mention.values) > 1
+    unsure = unsure or (mention.field is parse.question.requested and parse.is_pried_into(mention.start))
     return act | {"value": mention.values[-1]} | ({"near": True} if unsure else {})

@@ -1,8 +1,8 @@
 """Values that the caller denies, takes back, or joins to another within one turn."""
 
 from askwell.language.english.phrases import Sense
-from askwell.language.english.words import COMPANIONS
-from askwell.language.parsing.lexicon import HINT
+from askwell.language.english.words import CHANGING
+from askwell.language.parsing.lexicon import HINT, Field
 from askwell.language.parsing.parse import Parse
 from askwell.language.parsing.segmenting import Stretch
 
@@ -24,11 +24,7 @@ def _is_denied(parse: Parse, stretch: Stretch, previous: Stretch | None) -> bool
         between = set(parse.words[previous.end : stretch.start]) - {"the", "in", "a", "on", "at"}
         if between in ({"or"}, {"nor"}):
             return True
-    # "Friday is wrong", "Friday doesn't work".
-    after = stretch.end + (parse.utterance.word(stretch.end) in ("is", "was"))
-    if parse.utterance.joined(stretch.end) and any(
-        phrase.start == after for phrase in parse.said(Sense.WRONG)
-    ):
+    if parse.is_rejected(stretch.end):
         return True
     negator = parse.negator(stretch.start)
     if negator is None and _is_refused_by_no(parse, stretch, previous):
@@ -63,37 +59,50 @@ def _absorbs(parse: Parse, stretch: Stretch, previous: Stretch) -> bool:
         max(each.mentions, key=lambda m: (parse.is_topical(m.field), m.evidence))
         for each in (stretch, previous)
     )
-    if not previous.fields & stretch.fields or (own.evidence >= HINT and own.field is not other.field):
-        return False
     between = parse.words[previous.end : stretch.start]
+    if changed := _is_changed_from(parse, between, previous):
+        held = parse.question.held | parse.question.spoken
+        previous.mentions = [each for each in previous.mentions if held.get(each.field) in each.values]
+    elif own.evidence >= HINT and own.field is not other.field:
+        return False
+    if not previous.fields & stretch.fields:
+        return False
     repairs = [
         each for each in parse.said(Sense.REPAIR, Sense.NO) if previous.end <= each.start < stretch.start
     ]
-    either = not repairs and between[:1] == ["or"] and len(between) <= 3
-    # "Between seven and eight", unless there is a slot for each end.
-    either = either or (
-        between == ["and"] and "between" in parse.before(previous.start, 2) and not other.field.side
-    )
+    either = not (repairs or changed) and _is_either(parse, between, previous, other.field)
+    replaces = between[-1:] == ["so"] or changed
     again = between in ([], ["the"]) and own.values == other.values
-    # "Two adults and one child", where there is only a count of people.
-    counts = [field for field in stretch.fields if field.counts and field.goal == other.field.goal]
-    adds = (
-        bool(between)
-        and between[1:] in ([], ["and"], ["plus"])
-        and counts == [other.field]
-        and other.field.is_headcount
-    )
-    adds = adds and other.field.slot.type == "number" and parse.utterance.word(stretch.end) in COMPANIONS
-    if not (repairs or either or again or adds):
+    if not (repairs or replaces or either or again):
         return False
     parse.forget(repairs)
     earlier = {mention.field: mention for mention in previous.mentions}
-    stretch.mentions = [each for each in stretch.mentions if each.field in (counts if adds else earlier)]
+    stretch.mentions = [each for each in stretch.mentions if each.field in earlier]
     for mention in stretch.mentions:
         first = earlier[mention.field]
         mention.evidence = max(mention.evidence, first.evidence)
         if either:
             mention.values = list(dict.fromkeys(first.values + mention.values))
-        elif adds:
-            mention.values = [first.values[0] + mention.values[0]]  # type: ignore[operator]
     return True
+
+
+def _is_either(parse: Parse, between: list[str], previous: Stretch, field: Field) -> bool:
+    """Whether two values are rivals, so that the agent must ask which."""
+    if between[:1] in (["or"], ["maybe"]):
+        return len(between) <= 3
+    if field.side:
+        return False
+    ranged = between == ["to"] and field.slot.type == "time"
+    if ranged or (between == ["and"] and "between" in parse.before(previous.start, 2)):
+        return True
+    # "A pepperoni and a margherita", where there is room for one.
+    lone = sum(other.goal == field.goal for other in previous.fields) == 1
+    return lone and between[:1] == ["and"] and len(between) <= 2
+
+
+def _is_changed_from(parse: Parse, between: list[str], previous: Stretch) -> bool:
+    """As in "move it from Friday to Saturday"."""
+    held = parse.question.held | parse.question.spoken
+    if between not in (["to"], ["to", "the"]) or CHANGING.isdisjoint(parse.before(previous.start, 5)):
+        return False
+    return any(held.get(mention.field) in mention.values for mention in previous.mentions)

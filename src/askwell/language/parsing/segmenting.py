@@ -9,6 +9,7 @@ from askwell.language.parsing.guessing import near_mentions
 from askwell.language.parsing.lexicon import Field
 from askwell.language.parsing.mentions import Mention, credible, of_listed
 from askwell.language.parsing.parse import Parse
+from askwell.language.parsing.shifts import shift_mentions
 
 
 @dataclass
@@ -28,11 +29,12 @@ class Stretch:
 def segment(parse: Parse) -> list[Stretch]:
     """The values, in the order said. The phrases are left in the parse."""
     listed = (each for start, end, values in parse.listed for each in of_listed(parse, start, end, values))
-    mentions = list(credible(parse, (*listed, *figure_mentions(parse))))
+    mentions = list(credible(parse, (*listed, *figure_mentions(parse), *shift_mentions(parse))))
     phrases = [phrase for phrase in find_phrases(parse.utterance) if not _names_goal(parse, phrase)]
     # Nor is "customer support" a wish for a person, if Support is among the answers.
     answers = {m.end for m in mentions if m.field is parse.question.requested and m.field.slot.values}
     phrases = [phrase for phrase in phrases if phrase.sense is not Sense.HUMAN or phrase.end not in answers]
+    phrases = [phrase for phrase in phrases if not _is_second_of_something(parse, phrase)]
     taken = set(parse.taken)
     stretches = _longest_first(parse, mentions, phrases)
     if parse.lexicon.values.entries and (near := list(credible(parse, near_mentions(parse)))):
@@ -47,6 +49,11 @@ def _names_goal(parse: Parse, phrase: Phrase) -> bool:
     if parse.question.kind == "menu" and phrase.sense is Sense.CANCEL:
         return any(start == phrase.start for start, _ in goals)
     return any(end - start > 1 and start <= phrase.start and phrase.end <= end for start, end in goals)
+
+
+def _is_second_of_something(parse: Parse, phrase: Phrase) -> bool:
+    """As in "one second class ticket", which asks nobody to wait."""
+    return phrase.sense is Sense.WAIT and parse.words[phrase.end - 1] == "2nd" and phrase.end in parse.named
 
 
 def _longest_first(parse: Parse, mentions: list[Mention], phrases: list[Phrase]) -> list[Stretch]:

@@ -32,7 +32,8 @@ def named_goal(parse: Parse) -> NamedGoal | None:
     refused: set[str] = set()
     for start, end, topics in parse.topics:
         weights = {topic.goal: topic.weight for topic in reversed(topics) if not topic.column}
-        if not parse.is_free(start, end) and end - start == 1:
+        cued = question.kind == "menu" and parse.is_value(start) and NAME in weights.values()
+        if not parse.is_free(start, end) and end - start == 1 and not cued:
             continue
         for goal, weight in weights.items():
             if question.goal in (None, goal) or not _in_passing(parse, start):
@@ -46,6 +47,9 @@ def named_goal(parse: Parse) -> NamedGoal | None:
         words = parse.lexicon.goal_words[goal]
         scores[goal] += NAME * (len(words) > 1 and words.issubset(parse.words))
     best = max(scores, key=lambda goal: (goal not in refused, scores[goal], goal == question.goal))
+    # "My parcel" could be one to track or one to send.
+    if best != question.goal and [scores[goal] for goal in scores.keys() - refused].count(scores[best]) > 1:
+        return None
     if question.goal in goals and best != question.goal:
         done = parse.lexicon.task.order == "sequence" and goals.index(best) < goals.index(question.goal)
         if scores[best] < WORDING or (done and not parse.has(*RETURNING)):

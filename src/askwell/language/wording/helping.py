@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import date
 
 from askwell.language.english.dates import WEEKDAYS
+from askwell.language.english.words import is_birth_date
 from askwell.language.wording.values import (
     amenity,
     is_occasion,
@@ -18,6 +19,7 @@ from askwell.task.model import Slot
 
 # More choices than this cannot be held in the ear, so only examples are given.
 _LISTABLE = 6
+_WHERE = dict.fromkeys(["origin", "departure", "pickup"], "Where from?") | {"destination": "Where to?"}
 
 
 def default_request(slot: Slot) -> str | None:
@@ -35,11 +37,9 @@ def default_request(slot: Slot) -> str | None:
         return "How many?"
     if slot.label in ("day", "date", "time"):
         return "For what {slot}?"
-    if slot.type == "choice":
-        return {"origin": "Where from?", "departure": "Where from?", "destination": "Where to?"}.get(
-            slot.label
-        )
-    return "What's the {slot}?"
+    if slot.type in ("choice", "text") and slot.label in _WHERE:
+        return _WHERE[slot.label]
+    return None if slot.type == "choice" else "What's the {slot}?"
 
 
 def topic(slot: Slot) -> str:
@@ -65,6 +65,8 @@ def allowed(slot: Slot, today: date | None) -> str:
         return "a yes or a no"
     if slot.type == "text":
         return f"the {slot.label}"
+    if is_birth_date(slot):
+        return f"the {slot.label}, with the day, the month and the year"
     low, high = (None if end is None else spoken_value(slot, end, today) for end in (slot.min, slot.max))
     kind = f"a {subject(slot)}" if subject(slot).startswith("number of") else f"a {slot.type}"
     if low and high:
@@ -103,7 +105,7 @@ def hint(question: Act, slot: Slot | None, today: date | None, keypad: bool) -> 
         start = "You can say" if len(slot.values) <= _LISTABLE and "slot" in question else "For example, say"
         return f"{start} {some}" + (", or that you don't mind." if slot.any else ".")
     example = {
-        "date": ", like tomorrow or next Friday",
+        "date": "" if is_birth_date(slot) or slot.max == "today" else ", like tomorrow or next Friday",
         "time": "" if slot.min or slot.max else ", like half past seven",
         "digits": ", one at a time",
     }.get(slot.type, "")

@@ -26,6 +26,7 @@ _TELLINGS = {
     "leave at": "It leaves at {value}.",
 }
 _VERBS_OF_TIME = ("arrives", "departs", "leaves", "opens", "closes", "starts", "ends")
+_INTERLUDES = ("sorry", "invalid", "done")
 # The open question names no more slots than a listener can keep in mind.
 _NAMED_SLOTS = 4
 
@@ -55,7 +56,9 @@ class _Speaker:
                 yield from self._help(same[-1], goal)
             if kind in ("greet", "bye", "pending", "failed", "handoff"):
                 yield self.prompts.say(kind, self.scene, goal)
-            elif kind in ("echo", "confirm", "tell"):
+            elif kind == "echo" and goal:
+                yield from self.echo(goal, same, any(act["act"] in _INTERLUDES for act in acts))
+            elif kind in ("confirm", "tell"):
                 yield from getattr(self, kind)(goal, same)
             else:
                 for act in same:
@@ -155,7 +158,8 @@ class _Speaker:
             fallback = "Would {rows} suit you?" if len(rows) == 1 else "Which would you like: {rows}?"
         yield self.prompts.say(name, self.scene, goal, fallback=fallback, rows=ear.listed(names, "or"))
 
-    def echo(self, goal: Goal, acts: list[Act]) -> Iterator[str]:
+    def echo(self, goal: Goal, acts: list[Act], late: bool) -> Iterator[str]:
+        """`late`: after an apology or another goal's end, a bare value would seem to come from nowhere."""
         for name, corrected in (("corrected", True), ("echo", False)):
             values = {
                 act["slot"]: act["value"]
@@ -164,7 +168,9 @@ class _Speaker:
             }
             if values:
                 slot = self._slot(goal, next(iter(values))) if len(values) == 1 else None
-                yield self.prompts.say(name, self.scene, goal, slot, values=self._phrases(goal, values))
+                fallback = "So far that's {values}." if late and not corrected else None
+                words = self._phrases(goal, values)
+                yield self.prompts.say(name, self.scene, goal, slot, fallback=fallback, values=words)
 
     def tell(self, goal: Goal, acts: list[Act]) -> Iterator[str]:
         for _, run in groupby(acts, lambda act: act["slot"]):
@@ -197,7 +203,8 @@ class _Speaker:
 
     def nomatch(self, goal: Goal, act: Act) -> Iterator[str]:
         values = self._phrases(goal, act["values"]) or "that"
-        fallback = "Sorry, I can't find anything {values}." if values.startswith(ear.RUNNING_ON) else None
+        runs_on = values.startswith((*ear.RUNNING_ON, "with "))
+        fallback = "Sorry, I can't find anything {values}." if runs_on else None
         yield self.prompts.say("nomatch", self.scene, goal, fallback=fallback, values=values)
 
     def done(self, goal: Goal, act: Act) -> Iterator[str]:

@@ -6,6 +6,7 @@ from datetime import date
 from typing import Any
 
 from askwell.language.english.dates import MONTHS, WEEKDAYS
+from askwell.language.english.words import is_birth_date
 from askwell.task.model import ANY, Goal, Slot, Value
 from askwell.task.spelling import spoken
 
@@ -20,23 +21,28 @@ _SINGULARS = {"people": "person", "children": "child", "men": "man", "women": "w
 _PREPOSITIONS = {"from", "to", "on", "at", "in", "with", "near", "via", "by"}
 # What goes before a value of a slot with such a name, when the author has given no cue.
 _LEADS = {
-    **dict.fromkeys(["origin", "departure"], "from "),
+    **dict.fromkeys(["origin", "departure", "pickup", "pick up"], "from "),
     **dict.fromkeys(["airline", "company", "teacher", "doctor", "stylist"], "with "),
     **dict.fromkeys(["area", "region", "city", "town"], "in "),
-    "destination": "to ",
+    **dict.fromkeys(["destination", "dropoff", "drop off"], "to "),
     "day": "on ",
     **dict.fromkeys(["type", "activity", "animal", "treatment", "product", "item"], ""),
+    **dict.fromkeys(["topping", "drink", "dish", "car", "vehicle"], ""),
 }
 # Names that read well straight after a value: "thai food", "economy class".
 _KINDS = re.compile(
     r"level|flavou?r|food|cuisine|class|cabin|seating|seat|room|size|brand|location|airport|price ?range"
+    r"|crust|service"
 )
 _QUARTERS = re.compile(r"(north|south|east|west|cent(re|er)|old town)( ?(east|west|side))?$", re.IGNORECASE)
-_UNCOUNTED = re.compile(r".*(ing|ance|age|internet|wi-?fi|breakfast|delivery|access)$")
+_UNCOUNTED = re.compile(r"extra |.*(ing|ance|age|internet|wi-?fi|breakfast|delivery|access)$")
 _QUALITY = re.compile(
     r".*(friendly|free|\w{3}[ai]ble|urgent|direct|organic|vegan|vegetarian|automatic|electric)"
 )
-_OCCASION = re.compile(r"(first|repeat|return|round|one way) (visit|time|trip|order|journey)|emergency|gift")
+_OCCASION = re.compile(
+    r"(first|repeat|return|round|one way) (visit|time|trip|order|journey)|emergency|gift"
+    r"|(new|existing|returning) (patient|customer|client|member)"
+)
 _VERB = re.compile(
     r"(add|block|book|buy|cancel|change|check|close|delete|file|find|get|leave|list|look ?up|make|open"
     r"|order|pay|play|remove|renew|rent|replace|report|request|reserve|reset|return|schedule|search|send"
@@ -184,6 +190,8 @@ def spoken_value(slot: Slot, value: Value, today: date | None) -> str:
             return spoken_digits(value)
         if slot.type in ("choice", "text"):
             return value
+        if is_birth_date(slot):
+            return spoken_date(value, None).partition(" ")[2]
     return spoken_cell(value, today)
 
 
@@ -198,14 +206,20 @@ def phrase(goal: Goal, slot: Slot, value: Value, words: str) -> str:
         limit = {"at_least": "at least ", "at_most": "at most "}.get(slot.match, "")
         things = name.removeprefix("number of ")
         return limit + counted(value, things) if is_plural(things) else f"{name} {limit}{words}"
+    if is_birth_date(slot):
+        return f"born on {words}"
     if slot.type in ("date", "time"):
         lead = "on" if slot.type == "date" else "at"
         lead = {"at_least": f"{lead} or after", "at_most": "by"}.get(slot.match, lead)
         if sum(other.type == slot.type for other in goal.slots) == 1 or slot.match != "equal":
             return f"{lead} {words}"
         return f"{re.sub(r' (date|day|time|at|on)$', '', name)} {lead} {words}"
+    if slot.type == "text" and _LEADS.get(name) in ("from ", "to "):
+        return _LEADS[name] + words
     if slot.type != "choice":
-        return f"{name} {words}"
+        return f"{'the ' * (name == 'name')}{name} {words}"
+    if name.startswith(("from ", "to ")):
+        return f"{name.split()[0]} {words}"
     before = next((f"{cue} " for cue in slot.cues if cue in _PREPOSITIONS), _LEADS.get(name))
     if before is not None:
         return f"in the {words}" if before == "in " and _QUARTERS.match(words) else before + words

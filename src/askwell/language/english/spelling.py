@@ -1,0 +1,29 @@
+"""Letters and figures said one by one: "B for bravo, double L, one"."""
+
+from collections.abc import Sequence
+
+from askwell.language.english.numerals import REPEATS
+
+
+def spelt(words: Sequence[str], figures: bool = False) -> str:
+    """What all of these words spell, or "" if they are anything else."""
+    signs, index = "", 0
+    while index < len(words):
+        times = REPEATS.get(words[index], 1)
+        index += times > 1
+        word, *rest = words[index:] or [""]
+        if word == "oh":
+            word = "0" if figures else "o"
+        if not ((len(word) == 1 and word.isalpha()) or (figures and word.isdigit())):
+            return ""
+        signs += word[0] * (times - 1) + word
+        index += 1 + _example(word, rest)
+    return signs
+
+
+def _example(letter: str, rest: list[str]) -> int:
+    """How many words illustrate the letter: "for sugar", "as in bravo"."""
+    for link in (["for"], ["as", "in"], ["like"]):
+        if rest[: len(link)] == link and "".join(rest[len(link) :][:1]).startswith(letter):
+            return len(link) + 1
+    return 0
