@@ -25,6 +25,17 @@ def read(folder, content, name="calls.jsonl"):
     return list(read_calls(TASK, folder / name))
 
 
+def test_a_date_in_another_form_is_reported_once_with_its_line(tmp_path, caplog):
+    def call(day):
+        act = {"act": "inform", "goal": "booking", "slot": "day", "value": day}
+        return json.dumps({"turns": [{"caller": {"acts": [act]}}]})
+
+    days = ["2001-01-31", "tomorrow", "any", "07/01/2030", "08/01/2030"]
+    assert len(read(tmp_path, "\n".join(map(call, days)))) == len(days)
+    [warning] = caplog.messages
+    assert "calls.jsonl:4: day takes a date such as 2030-01-31, and '07/01/2030' is not." in warning
+
+
 @pytest.mark.parametrize(
     "content",
     [

@@ -1,4 +1,5 @@
 import dataclasses
+import itertools
 import json
 import subprocess
 import sys
@@ -10,6 +11,7 @@ import askwell
 from askwell import AskwellError
 from askwell.runtime import conversation
 from askwell.runtime.commits import DEFERRED, Verdict
+from askwell.slotfilling.callers import SimulatedCalls
 
 PLAIN = "handcrafted"
 
@@ -101,6 +103,30 @@ def test_a_call_s_own_rows_are_understood_offered_and_saved(strategy):
     caller.until(lambda: caller.asks("offer"))
     assert caller.question["rows"] == [row]
     assert not caller.agent.start().reply("from Oslo").values.get("trip")
+
+
+def test_calls_that_take_turns_go_as_they_would_if_resumed_at_each():
+    agent = askwell.load("travel", strategy=PLAIN)
+    callers = SimulatedCalls(agent.task, agent.strategy, agent.noise)
+    logs = [callers.log(number)["turns"] for number in range(6)]
+    calls = [agent.start(now=callers.today) for _ in logs]
+    saved = [call.save() for call in calls]
+    for place, (number, call) in itertools.product(range(max(map(len, logs))), enumerate(calls)):
+        if place < len(logs[number]) and not call.last.outcome:
+            turn, resumed = logs[number][place]["caller"], agent.resume(saved[number])
+            assert call.turn(turn).as_json() == resumed.turn(turn).as_json()
+            saved[number] = resumed.save()
+            assert json.loads(call.save()) == json.loads(saved[number])
+    assert max(len(call.last.values) for call in calls) > 2
+
+
+@pytest.mark.parametrize("text", ["café", "half an emoji \ud83d"])
+def test_any_text_is_saved_as_ascii(text):
+    agent = askwell.load("restaurant", strategy=PLAIN)
+    call = agent.start()
+    call.reply(text)
+    assert call.save().isascii()
+    assert agent.resume(call.save()).log()["turns"][0]["caller"] == {"text": text}
 
 
 def test_a_read_back_names_the_chosen_row(tmp_path):

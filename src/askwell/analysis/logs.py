@@ -3,9 +3,11 @@
 import gzip
 import io
 import json
+import logging
 import re
 import zlib
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import date
 from pathlib import Path
 from typing import Any, NamedTuple, TextIO
@@ -16,7 +18,7 @@ from askwell.runtime.privacy import MASK
 from askwell.task.acts import LOG_VERSION, Act, check_acts, check_names, check_turn
 from askwell.task.model import Task
 from askwell.task.spelling import fold
-from askwell.task.values import read_date
+from askwell.task.values import InvalidValue, coerce, read_date
 
 LONGEST_LINE = 64 * 2**20  # characters; also the limit for a whole file that is not one call to a line
 
@@ -35,6 +37,10 @@ _AGENT_ACTS: dict[str, dict[str, Any]] = {
     "offer": {"rows": list},
 }
 _ITEMS: dict[str, Any] = {"values": _SCALAR, "slots": str, "goals": str, "rows": dict}
+
+_UNLIMITED: dict[str, Any] = {"any": True, "min": None, "max": None, "length": None, "whole": False}
+
+log = logging.getLogger("askwell")
 
 
 class LoggedTurn(NamedTuple):
@@ -63,6 +69,8 @@ def read_calls(task: Task, path: Path) -> Iterator[LoggedCall]:
             call = reader.call(record, number)
         except AskwellError as error:
             raise AskwellError(error.cause, error.fix, path, line) from None
+        while reader.unread:
+            log.warning("%s:%s: %s Values like it are left out.", path, line, reader.unread.pop(0))
         yield call
     if not number:
         raise AskwellError("this file holds no calls.", _SHAPE, path)
@@ -112,6 +120,13 @@ class _CallReader:
         self._names = {name for goal, slots in self.slots.items() for name in (goal, *slots)}
         self._folded = {fold(name): name for name in sorted(self._names)}
         self._goals_named: set[str] = set()  # by the agent, in the call at hand
+        self.unread: list[str] = []  # why a value could not be read, once for each slot
+        self._typed = {
+            (goal.name, slot.name): replace(slot, **_UNLIMITED)
+            for goal in task.goals
+            for slot in goal.slots
+            if slot.type not in ("choice", "text")
+        }
 
     def call(self, record: Any, number: int) -> LoggedCall:
         if not isinstance(record, dict) or not isinstance(record.get("turns"), list):
@@ -156,15 +171,16 @@ class _CallReader:
         if caller.get("audio") is not None:
             raise AskwellError("the turn is a recording.", "Log what was recognised, as text, acts or nbest.")
         caller = tidied(caller)
-        for entry in caller.get("nbest", [caller]):
-            if "acts" in entry:
-                check_names(self.task, entry["acts"])
+        given = [act for entry in caller.get("nbest", [caller]) for act in entry.get("acts", ())]
+        check_names(self.task, given)
         said, hidden = logged.get("said"), False
         if said is not None:
             label, hidden = _unmasked({"acts": said})
             check_acts(self.task, said := label["acts"])
+        agent = self._agent(logged.get("agent"), goal)
+        self._note_unread([*given, *(said or ())], agent[-1].get("goal", goal) if agent else goal)
         return LoggedTurn(
-            agent=self._agent(logged.get("agent"), goal),
+            agent=agent,
             caller=caller,
             said=said,
             truth=self._truth(logged.get("truth")),
@@ -172,6 +188,17 @@ class _CallReader:
             interrupted=logged.get("interrupted") is True,
             masked=masked or hidden,
         )
+
+    def _note_unread(self, acts: list[Act], goal: str) -> None:
+        """A live call logs the values that it refused too, so a date in another form is no error."""
+        for act in acts if self._typed else ():
+            key = (act.get("goal") or goal, act.get("slot", ""))
+            if key in self._typed and act.get("value") is not None:
+                try:
+                    coerce(self._typed[key], act["value"], date.min)
+                except InvalidValue as error:
+                    self.unread.append(error.cause)
+                    del self._typed[key]
 
     def _spelt(self, name: str) -> str:
         return name if name in self._names else self._folded.get(fold(name), name)

@@ -77,10 +77,14 @@ def read_step(simulator: Simulator, state: State | None, texts: list[str], steps
     steps = run.now["steps"]
     choice = run.steps[steps - 1].item()[:5] if steps > steps_before else None
     stack = run.frames["node"][: run.now["depth"]].tolist()
+    if state and state.values:
+        values = {task.goals[number].name: held for number, held in state.values.items() if held}
+    else:
+        values = telling.values()
     return Step(
         state=state or {},
         acts=telling.acts(),
-        values=telling.values(state.values if state else None),
+        values=values,
         outcome=OUTCOMES[now["outcome"]],
         goal=None if goal == w.NONE else task.goals[goal].name,
         row=None if goal == w.NONE else telling.row(goal),

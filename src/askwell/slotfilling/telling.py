@@ -1,6 +1,5 @@
 """Reads the kernel's reply and best guesses out as acts and values."""
 
-from collections.abc import Mapping
 from itertools import compress
 from typing import Any
 
@@ -31,13 +30,13 @@ class Telling:
         pairs = compress(zip(self.task.goals[goal].slots, slots["value"].tolist(), strict=True), held)
         return {slot.name: decode(slot, code, self.texts) for slot, code in pairs}
 
-    def values(self, decoded: Mapping[int, dict[str, Value]] | None = None) -> Values:
-        """`decoded` holds each touched goal's values, if they are at hand."""
-        if not decoded:
-            decoded = {
-                goal: self.goal_values(goal) for goal in self.call.goals["touched"].nonzero()[0].tolist()
-            }
-        return {self.task.goals[goal].name: found for goal, found in decoded.items() if found}
+    def values(self) -> Values:
+        slots, codes, goals = self.call.slots, self.codes, self.task.goals
+        held, found = (slots["known"] > slots["inactive"]).nonzero()[0], Values()
+        for number, code in zip(held.tolist(), slots["value"][held].tolist(), strict=True):
+            slot, goal = codes.slots[number], goals[codes.goal_of[number]]
+            found.setdefault(goal.name, {})[slot.name] = codes.decode(slot, code, self.texts)
+        return found
 
     def row(self, goal: int, number: int | None = None) -> Row | None:
         """A row of the goal's table: by default the chosen one."""
