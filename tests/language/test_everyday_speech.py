@@ -105,6 +105,9 @@ def hear(task):
     child_seat : we've got our own : child_seat=False
     child_seat : i'm fine thanks : child_seat=False
     child_seat : if you have one : child_seat=True
+    taxi : i don't mind a child seat : child_seat=True
+    taxi : tell me if there is any child seat :
+    taxi : thanks for your assistance today :
     taxi : four passengers one is a child : passengers=4
 """)
 def test_a_value_that_is_only_mentioned_is_not_wished_for(hear, question, words, expected):
@@ -136,6 +139,11 @@ def test_a_value_that_is_only_mentioned_is_not_wished_for(hear, question, words,
     taxi.time : in an hour and a half : time=11:37; day=2030-03-13
     taxi.time : twenty mins from now : time=10:27; day=2030-03-13
     taxi.time : in fourteen hours : time=00:07; day=2030-03-14
+    taxi : tonight at seven : day=2030-03-13; time=19:00
+    taxi : seven this evening : time=19:00; day=2030-03-13
+    taxi : this evening 4:45 : day=2030-03-13; time=16:45
+    taxi : a cab for two tonight : passengers=2; day=2030-03-13
+    taxi.time : for eight tonight : time=20:00; day=2030-03-13
     taxi.time : quarter of eight pm : time=19:45
     taxi : lunchtime tomorrow for two : time~12:00; day=2030-03-14; passengers=2
     appointment.time : in the morning : time~08:00

@@ -22,13 +22,18 @@ MEMBER = re.compile(
 )
 JOIN = re.compile(r" (?:(?:and|plus|with) )?")
 START = re.compile(rf"(?<!\S)(?={MEMBER.pattern})", re.VERBOSE)
-HINT = re.compile(r"\b(?:and|plus|with|couples|adults?)\b")
+HINTS = frozenset({"and", "plus", "with", "couples", "adult", "adults"})
+
+
+def may_list(utterance: Utterance) -> bool:
+    """A quick test that spares most turns the search."""
+    return not HINTS.isdisjoint(utterance.words)
 
 
 def find_parties(utterance: Utterance, stops: Container[int] = ()) -> Iterator[tuple[int, int, int]]:
     """Where each list is, and its size. It ends before a member who has a word at `stops`."""
     line, position = utterance.line, 0
-    while HINT.search(line, position) and (start := START.search(line, position)):
+    while start := START.search(line, position):
         members = _members(utterance, start.start(), stops)
         position = members[-1].end() if members else start.start() + 1
         if len(members) > 1 or (members and members[0]["couples"]):

@@ -114,7 +114,8 @@ PATTERNS = {
         anything, anywhere, anytime, anyone, anybody, whoever, either [1|way], no matter,
         makes no difference, not make (a|any) difference, as you (like|wish), ^everywhere, ^you tell me,
         ^skip [it|that|this], up to you,
-        not [too|that|really|very] (fussed|fussy|bothered|picky|important|worried|concerned|an issue),
+        not [too|that|really|very] (fussed|fussy|particular|bothered|picky|important|worried|concerned),
+        not [really] an issue,
         you (choose|pick|decide), surprise me, all the same, (i am|we are) (easy|flexible), dontcare,
         (nothing|not) in particular, regardless, irrelevant, unimportant""",
     Sense.ALL: "^(both|all) [of (them|it|those)], ^everything",
@@ -129,7 +130,8 @@ PATTERNS = {
     Sense.FILLER: """
         please, thanks [a lot|1000000|so much|very much], thank you [so much|very much], cheers, hello, hi,
         hey, mhm, oh, good (morning|afternoon|evening), well, you know, i see, tell me more about,
-        for [all] (your|the) help [today], right (now|away), as well, (1st|to start) of all,
+        for [all] (your|the) (help|assistance) [today],
+        right (now|away), as well, (1st|to start) of all,
         (thanks|thank you) for (watching|listening)""",
     Sense.SOONEST: """
         asap, a s a p, as (soon|early|quick|quickly|fast) as (possible|you can|i can|we can), straight away,

@@ -79,6 +79,15 @@ def find_times(utterance: Utterance) -> Iterator[Time]:
             continue  # "the morning one"
         part = match["after"] or match["before"]
         sure = part or match["mark"] == ":" or any(match[name] for name in ("clock", "way", "half", "named"))
+        # "Tonight" and "this evening" are left to be the day as well.
+        if match["before"] and (match["before"] == "tonight" or utterance.word(start - 1) == "this"):
+            start += 1 + (utterance.word(start + 1) == "at")
+        if (after := match["after"] or "").startswith(("tonight", "this")):
+            end -= after.count(" ") + 1
+            # "A table for two tonight".
+            sure = (
+                end - start > 1 or not utterance.word(start).isdigit() or utterance.word(start - 1) != "for"
+            )
         yield Time(start, end, _read(match, part or elsewhere), bool(sure))
 
 

@@ -7,7 +7,7 @@ from datetime import date
 
 from askwell.language.english.dates import WEEKDAYS, find_dates, from_digits, misspelt_dates
 from askwell.language.english.numerals import HOMOPHONES, ZEROS, find_digits, find_numbers, ordinal
-from askwell.language.english.parties import find_parties
+from askwell.language.english.parties import find_parties, may_list
 from askwell.language.english.times import DAY_PART, SPELL, SPELLS, find_times, times_from_now
 from askwell.language.english.words import COMPANIONS, FRAME, UNITS, is_birth_date, singular, word_set
 from askwell.language.parsing.lexicon import WORDING, Field
@@ -216,6 +216,8 @@ def _is_party(parse: Parse, start: int, end: int, field: Field) -> bool:
 
 def _parties(parse: Parse, field: Field) -> Iterator[Mention]:
     """Everyone counts, but for those who have a slot of their own, as children may."""
+    if not may_list(parse.utterance):
+        return
     own = {mark.start: mark.cue.weight for mark in reversed(parse.marks.get(field, ()))}
     others = {
         mark.start

@@ -22,15 +22,28 @@ def no_preference(parse: Parse, given: set[Field]) -> list[Act]:
     question = parse.question
     acts: dict[Field, Act] = {}
     for phrase in parse.said(Sense.ANY, *[Sense.ALL] * (question.kind == "request")):
-        if _is_any(parse, phrase) and BEFORE_EXISTENCE.intersection(parse.before(phrase.start, 1)):
+        if _is_any(parse, phrase) and _asks_if_any(parse, phrase):
             continue
         fields = _named_beside(parse, phrase)
         if not fields and len(question.asked) == 1 and not _has_other_subject(parse, phrase):
             fields = question.asked
         for field in fields:
-            act = field.act("inform", value=ANY, span=parse.utterance.span(phrase.start, phrase.end))
+            # "I don't mind a shared ride" accepts one, where the slot needs a yes or a no.
+            accepts = (
+                field.truths and not field.slot.any and parse.utterance.word(phrase.end) in ("a", "an", "if")
+            )
+            value = (
+                field.truths[True] if accepts and question.kind != "relax" and not parse.has("or") else ANY
+            )
+            act = field.act("inform", value=value, span=parse.utterance.span(phrase.start, phrase.end))
             acts[field] = {"act": "affirm"} if question.kind == "relax" and field in question.asked else act
     return [act for field, act in acts.items() if field not in given]
+
+
+def _asks_if_any(parse: Parse, phrase: Phrase) -> bool:
+    """As in "do you have any" and "if there is any parking"."""
+    before = parse.before(phrase.start, 2)
+    return not BEFORE_EXISTENCE.isdisjoint(before[-1:]) or before in (["there", "is"], ["there", "are"])
 
 
 def is_indifferent(parse: Parse) -> bool:

@@ -28,7 +28,8 @@ QUESTION = re.compile(
     r"^(?:.*\b(?:and|also|but) |ok |so |yes )?"
     r"(?:is|are|does|do|did|has|was|will) (?:it|they|that|this|the|these|those|s?he)\b"
     r"(?! (?:be )?(?:possible|available to|ok|fine))"
-    r"|\b(?:know|me|wondering|wonder|check|see|ask) (?:if|whether) (?:it|they|that|this|the)\b|\bhow$"
+    r"|\b(?:know|me|wondering|wonder|check|see|ask|find out) (?:if|whether) (?:it|they|that|this|the)\b"
+    r"|\bhow$|\bcan they\b"
 )
 CORRECTION = re.compile(r"^(?:oh |sorry )?no\b|\b(?:meant|i mean|make (?:it|that)|instead|correction)\b")
 EXISTENCE = re.compile(r"\b(?:(?:is|are|will) there|(?:if|whether) there|(?:do|does) you)\b")
