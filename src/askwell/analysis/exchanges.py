@@ -26,7 +26,7 @@ class Answer(NamedTuple):
     confidences: dict[tuple[int, float], float]  # of each slot and value, in any reading
 
     @classmethod
-    def of(cls, acts: Iterable[Any]) -> "Answer":
+    def of(cls, acts: Iterable[Any]) -> Answer:
         answer = cls({}, {}, set(), {})
         for kind, _, slot, value, confidence, best, *_ in acts:
             if kind == heard.INFORM:

@@ -81,7 +81,7 @@ def read_records(path: Path) -> Iterator[tuple[int, Any]]:
     try:
         with (gzip.open if path.suffix.lower() == ".gz" else open)(path, "rb") as raw:
             yield from _records(_text(raw), path)
-    except (gzip.BadGzipFile, EOFError, zlib.error):
+    except gzip.BadGzipFile, EOFError, zlib.error:
         raise AskwellError("this is not a whole gzip file.", "Copy or compress it again.", path) from None
 
 

@@ -28,23 +28,23 @@ if not ENABLED:
     np.seterr(over="ignore")
 
 
-def compiled(function: Function) -> Function:
+def compiled[Function: Callable[..., Any]](function: Function) -> Function:
     """Mark a function that compiled code calls. It is compiled as a part of its callers."""
     return cast(Function, register_jitable(error_model="numpy", no_cfunc_wrapper=True)(function))
 
 
-def inlined(function: Function) -> Function:
+def inlined[Function: Callable[..., Any]](function: Function) -> Function:
     """Like `compiled`, for a small function on a hot path: LLVM seldom inlines Numba's calls by itself."""
     options = {"error_model": "numpy", "no_cfunc_wrapper": True, "forceinline": True}
     return cast(Function, register_jitable(**options)(function))
 
 
-def entry(function: Function) -> Function:
+def entry[Function: Callable[..., Any]](function: Function) -> Function:
     """Mark a compiled function that Python calls."""
     return cast(Function, dispatcher(function, nogil=True))
 
 
-def bulk_entry(function: Function) -> Function:
+def bulk_entry[Function: Callable[..., Any]](function: Function) -> Function:
     """Like `entry`, for a function with long loops, which are worth vectorising."""
     return cast(Function, dispatcher(function, vectorise=True, nogil=True))
 
@@ -108,7 +108,7 @@ class _Locator(caching.UserWideCacheLocator):
         self._cache_path = str(cache_folder() / "compiled" / name)
 
     @classmethod
-    def from_function(cls, function: Callable[..., Any], file: str) -> "_Locator":
+    def from_function(cls, function: Callable[..., Any], file: str) -> _Locator:
         return cls(function, file)
 
 

@@ -93,7 +93,7 @@ class Subtask:
     sees: Mapping[str, int | Sequence[int]]  # each variable's number of values; a list for an array
     observe: Callable[[Any, Any, int], None]  # (world, view, argument): sets those variables
     ended: Callable[[Any, int], bool] | None = None  # (world, argument): also ends all that it called
-    children: Mapping[str, "Subtask"] = field(default_factory=dict)
+    children: Mapping[str, Subtask] = field(default_factory=dict)
     argument: int = 0
 
 

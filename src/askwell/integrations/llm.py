@@ -131,7 +131,7 @@ def _acts_in(task: Task, answer: Any) -> list[Act]:
     if isinstance(answer, str):
         try:
             answer = json.loads(re.sub(r"^```\w*|```$", "", answer.strip()))
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             raise AskwellError("this is not JSON.", 'Give {"acts": [...]}.') from None
     acts = answer.get("acts") if isinstance(answer, Mapping) else answer
     check_acts(task, acts)

@@ -23,7 +23,7 @@ class Context:
         return next((act for act in reversed(self.said) if act["act"] in QUESTIONS), {})
 
     @classmethod
-    def asking(cls, task: Task, asked: str | None = None, now: datetime | None = None) -> "Context":
+    def asking(cls, task: Task, asked: str | None = None, now: datetime | None = None) -> Context:
         """The context after a question about "goal.slot" or "slot", or after "goal"'s open question."""
         questions: dict[str, Act] = {}
         for goal in task.goals:

@@ -12,7 +12,7 @@ MAX_HYPOTHESES = 10  # the least likely of a longer list are left out
 CEILING = 0.999
 
 
-def weigh(hypotheses: Iterable[tuple[T, float | None]]) -> list[tuple[T, float | None]]:
+def weigh[T](hypotheses: Iterable[tuple[T, float | None]]) -> list[tuple[T, float | None]]:
     """The likeliest hypotheses, best first, with confidences that add up to 1 at most.
 
     Where the confidences say nothing (missing, all 0 or all 1), each is half as likely as the last.

@@ -44,10 +44,10 @@ class Figure:
     holds: bool | None = None
     cell: tuple[str, str] | None = None  # its row and column, if it is shown in a grid of its own
 
-    def must(self, claim: str, holds: Any) -> "Figure":
+    def must(self, claim: str, holds: Any) -> Figure:
         return replace(self, claim=claim, holds=bool(holds))
 
-    def within(self, share: float) -> "Figure":
+    def within(self, share: float) -> Figure:
         near = self.paper and self.ours is not None and abs(self.ours / self.paper - 1) <= share
         return self.must(f"within {share:.0%}", near)
 

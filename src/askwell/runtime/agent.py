@@ -47,7 +47,7 @@ def load(
     commit: bool | Callback | Deferred = False,
     seed: int = 0,
     progress: Progress | None = None,
-) -> "Agent":
+) -> Agent:
     """An agent for a task file or a bundled example. A strategy not learnt yet is learnt now, and cached."""
     loaded = load_task(task)
     line = load_noise(noise or loaded.noise)
@@ -103,7 +103,7 @@ class Agent:
         return self.manager.digest
 
     @cached_property
-    def recogniser(self) -> "Recogniser":
+    def recogniser(self) -> Recogniser:
         from askwell.speech.recognition import Recogniser
 
         return Recogniser(self.task)
@@ -146,7 +146,7 @@ class Agent:
         """Go on with a call from `Conversation.save`, in this process or another."""
         return Conversation(self, record.loads(saved, self.task.name, self.fingerprint))
 
-    def with_rows(self, tables: str | None) -> "Agent":
+    def with_rows(self, tables: str | None) -> Agent:
         """The agent for a call that has tables of its own, given as JSON."""
         return self if tables is None else self._variant(tables)
 
@@ -167,7 +167,7 @@ class Agent:
         text = self.wording(acts, scene)
         return Reply(text, acts, step.values, step.outcome, digits, lambda: self.privacy.why(step.why))
 
-    def _make_variant(self, tables: str) -> "Agent":
+    def _make_variant(self, tables: str) -> Agent:
         task = with_rows(self.task, json.loads(tables))
         return Agent(task, self.noise, self.strategy, self._authors_parser, self.commit)
 

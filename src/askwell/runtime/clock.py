@@ -14,7 +14,7 @@ def fixed(now: datetime | date | str | None) -> str | None:
         return (now if isinstance(now, datetime) else datetime.combine(now, time())).isoformat()
     try:
         return datetime.fromisoformat(now).isoformat()
-    except (ValueError, TypeError):
+    except ValueError, TypeError:
         raise AskwellError(
             f"now is {now!r}, which is no date or time.", "Write it like 2027-03-12T18:30:00."
         ) from None
@@ -30,5 +30,5 @@ def read(now: str | None, timezone: str | None) -> datetime:
 def _zone(name: str) -> ZoneInfo:
     try:
         return ZoneInfo(name)
-    except (ZoneInfoNotFoundError, ValueError, TypeError, OSError):
+    except ZoneInfoNotFoundError, ValueError, TypeError, OSError:
         raise AskwellError(f"there is no time zone {name!r}.", "Use a name like Europe/Lisbon.") from None

@@ -106,7 +106,7 @@ def deliver(url: str, commit: Commit, timeout: float = PATIENCE) -> Verdict:
                 body += chunk
                 if time.monotonic() > deadline or len(body) > LARGEST_ANSWER:
                     return Verdict("pending", cause="the webhook's answer was too slow or too long")
-    except (httpx.InvalidURL, httpx.UnsupportedProtocol):
+    except httpx.InvalidURL, httpx.UnsupportedProtocol:
         return Verdict("failed", cause="the webhook's address is not an http or https URL")
     except httpx.HTTPError as error:
         return Verdict("pending", cause=f"the webhook did not answer ({type(error).__name__})")
@@ -124,7 +124,7 @@ def deliver_patiently(url: str, commit: Commit) -> Verdict:
 
 
 @cache
-def client() -> "httpx.Client":
+def client() -> httpx.Client:
     import httpx
 
     return httpx.Client()
@@ -136,7 +136,7 @@ def _read_response(status: int, body: bytes) -> Verdict:
         return Verdict("pending", cause=cause)
     try:
         verdict = read_answer(_decoded(body) if body.strip() else None)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         verdict = Verdict("pending", cause="the webhook's answer is not JSON")
     if status < 300 or verdict.status == "rejected":
         return verdict

@@ -32,7 +32,7 @@ log = logging.getLogger("askwell")
 class Conversation:
     """Made by `Agent.start` or `Agent.resume`. Turns from several threads are taken one at a time."""
 
-    def __init__(self, agent: "Agent", record: Record) -> None:
+    def __init__(self, agent: Agent, record: Record) -> None:
         self._origin = agent
         self._agent = agent.with_rows(record.rows)
         self._record = record
@@ -186,7 +186,7 @@ class Conversation:
         check_turn({**turn, "audio": ""} if isinstance(audio, bytes | Path) else turn)
         return hearing.tidied(turn if audio is None else self.listen(audio))
 
-    def _logged(self, turn: Turn, readings: list[Reading], step: "Step", interrupted: bool) -> dict[str, Any]:
+    def _logged(self, turn: Turn, readings: list[Reading], step: Step, interrupted: bool) -> dict[str, Any]:
         """The record's log with this turn and the reply that it answers, and the secrets that mask it."""
         record, privacy = self._record, self._agent.privacy
         secrets, turns, last = record.secrets, record.turns, record.last
@@ -209,7 +209,7 @@ class Conversation:
         if self._record.waiting:
             raise AskwellError("a commit is waiting to be settled.", "Call settle() before the next turn.")
 
-    def _answer(self, record: Record, step: "Step", acts: list[Act], scene: Scene) -> Reply:
+    def _answer(self, record: Record, step: Step, acts: list[Act], scene: Scene) -> Reply:
         """Make any commit that the step calls for, word the reply, and only then move the call on."""
         waiting = None
         while step.commit and not waiting:
@@ -244,7 +244,7 @@ class Conversation:
         self._record = self._erased(record) if reply.outcome and not waiting else record
         return reply.copy()
 
-    def _commit(self, record: Record, step: "Step", acts: list[Act]) -> Commit:
+    def _commit(self, record: Record, step: Step, acts: list[Act]) -> Commit:
         wanted = dict(step.commit or {})
         if self._agent.task.order == "sequence":
             wanted["earlier"] = {
@@ -257,7 +257,7 @@ class Conversation:
 
     def _settled(
         self, state: State | Saved, commit: Commit, verdict: Verdict, scene: Scene
-    ) -> tuple["Step", list[Act]]:
+    ) -> tuple[Step, list[Act]]:
         if verdict.status == "rejected" and verdict.slot not in commit.values:
             verdict = Verdict(
                 "failed", say=verdict.say, cause="the commit was rejected for a slot that it lacks"
@@ -283,7 +283,7 @@ class Conversation:
         )
 
 
-def _finished(record: Record, step: "Step", acts: list[Act]) -> dict[str, dict[str, Any]]:
+def _finished(record: Record, step: Step, acts: list[Act]) -> dict[str, dict[str, Any]]:
     """The goals that are done and have not been reopened since, each with its values and row."""
     done = {act["goal"]: {"values": act["values"], "row": act["row"]} for act in acts if act["act"] == "done"}
     return {

@@ -40,7 +40,7 @@ class Record:
     waiting: Commit | None = None  # the reply cannot be finished until this is settled
     pending: list[Commit] = field(default_factory=list)  # tried from this process, with no answer yet
 
-    def changed(self, **changes: Any) -> "Record":
+    def changed(self, **changes: Any) -> Record:
         return Record(**vars(self) | changes)
 
 

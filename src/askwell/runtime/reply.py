@@ -38,16 +38,16 @@ class Reply:
         }
 
     @classmethod
-    def from_json(cls, reply: Mapping[str, Any]) -> "Reply":
+    def from_json(cls, reply: Mapping[str, Any]) -> Reply:
         parts = [reply[key] for key in ("text", "acts", "values", "outcome", "expects_digits")]
         return cls(*parts, partial(copied, reply["why"]))  # type: ignore[call-arg]
 
-    def copy(self) -> "Reply":
+    def copy(self) -> Reply:
         acts, values = copied(self.acts), {goal: held.copy() for goal, held in self.values.items()}
         return Reply(self.text, acts, values, self.outcome, self.expects_digits, self._explain)
 
 
-def copied(data: Json) -> Json:
+def copied[Json](data: Json) -> Json:
     """A deep copy of JSON data, several times quicker than `copy.deepcopy`."""
     if isinstance(data, dict):
         return {key: copied(item) for key, item in data.items()}  # type: ignore[return-value]

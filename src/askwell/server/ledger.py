@@ -26,7 +26,7 @@ class Receipt(NamedTuple):
     body: str
 
     @classmethod
-    def of(cls, key: str, body: bytes) -> "Receipt":
+    def of(cls, key: str, body: bytes) -> Receipt:
         return cls(hashlib.sha256(key.encode()).hexdigest()[:32], hashlib.sha256(body).hexdigest()[:8])
 
 

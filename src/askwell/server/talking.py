@@ -93,13 +93,13 @@ async def last_reply_aloud(
 
 
 @cache
-def _voice() -> "Voice":
+def _voice() -> Voice:
     from askwell.speech.voice import Voice
 
     return Voice()
 
 
-def _loading(load: Callable[[], T]) -> T:
+def _loading[T](load: Callable[[], T]) -> T:
     """A missing extra or model is the server's lack, not a fault in the request."""
     try:
         return load()

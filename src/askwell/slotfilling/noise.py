@@ -101,12 +101,12 @@ class Noise(_Part):
     popularity: dict[str, dict[str, Weight]] = {}
     confusions: dict[str, dict[str, dict[str, Weight]]] = {}
 
-    def but(self, **parts: dict[str, Any]) -> "Noise":
+    def but(self, **parts: dict[str, Any]) -> Noise:
         """A copy with some settings changed: `noise.but(line={"lost": 0.1})`."""
         settings = self.model_dump()
         return Noise.model_validate(settings | {part: settings[part] | new for part, new in parts.items()})
 
-    def with_perfect_confidence(self) -> "Noise":
+    def with_perfect_confidence(self) -> Noise:
         bands = {"edges": (0.01, 0.99, 1.0), "right": (0, 0, 1), "wrong": (1, 0, 0)}
         return self.but(line={"scored": True}, confidence=bands)
 

@@ -120,7 +120,7 @@ class Saver:
             shape, texts, memory = saved["shape"], list(saved["texts"]), base64.b64decode(saved["memory"])
             if saved["check"] != _check(shape, texts, memory):
                 raise ValueError
-        except (KeyError, TypeError, ValueError, binascii.Error):
+        except KeyError, TypeError, ValueError, binascii.Error:
             raise AskwellError("this saved conversation is damaged.", "Start a new one.") from None
         (stack, touched, *counts), take = shape, io.BytesIO(memory).read
         now = take(len(self._now))

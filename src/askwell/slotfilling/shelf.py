@@ -42,7 +42,7 @@ def find_strategy(
     path = shelf_path(task, noise)
     try:
         return read_strategy(path, task)
-    except (OSError, AskwellError):
+    except OSError, AskwellError:
         strategy = train(task, noise, seed, progress=progress).strategy
         with suppress(OSError):  # with a full or read-only cache, it is learnt again next time
             strategy.save(path)

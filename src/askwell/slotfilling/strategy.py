@@ -112,14 +112,14 @@ class Strategy:
     model_name: str = "default"
 
     @classmethod
-    def of(cls, name: str, task: Task, noise: Noise, thresholds: list[Thresholds], **more: Any) -> "Strategy":
+    def of(cls, name: str, task: Task, noise: Noise, thresholds: list[Thresholds], **more: Any) -> Strategy:
         return cls(name, noise, thresholds, fingerprint(task), sizes(task), **more)
 
     @property
     def model(self) -> Model:
         return MODELS[self.model_name]
 
-    def without_table(self, name: str) -> "Strategy":
+    def without_table(self, name: str) -> Strategy:
         return Strategy(name, self.noise, self.thresholds, self.learnt_for, self.sizes, self.beliefs)
 
     def outdated_by(self, task: Task) -> str | None:
@@ -148,7 +148,7 @@ class Strategy:
         return f'{{\n{head}"states": [\n{body}\n]}}\n'.encode()
 
     @classmethod
-    def from_bytes(cls, content: bytes, path: Path | None = None) -> "Strategy":
+    def from_bytes(cls, content: bytes, path: Path | None = None) -> Strategy:
         file = _parse(content, path)
         states = np.array([state[:4] for state in file.states], ROW)
         chosen = np.array([state[4] for state in file.states], np.int64)

@@ -62,7 +62,7 @@ class Recogniser:
             return whisper.decode(sound, seconds, closer)
         return hearings
 
-    def _loaded(self) -> "_Whisper":
+    def _loaded(self) -> _Whisper:
         with _loading:
             self._whisper = self._whisper or _load(recogniser_folder(self._model))
         return self._whisper

@@ -53,7 +53,7 @@ def decode_turn(line: str | bytes) -> Any:
     """One line of JSON, which is still to be checked."""
     try:
         return json.loads(line)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         fix = 'Send one object on each line, such as {"text": "..."}.'
         raise AskwellError("this line is not JSON.", fix) from None
 

@@ -129,7 +129,7 @@ class TableDefinition(Definition):
         return {"url" if "://" in given else "file": given} if isinstance(given, str) else given
 
     @model_validator(mode="after")
-    def _one_source(self) -> "TableDefinition":
+    def _one_source(self) -> TableDefinition:
         if (self.file is None) == (self.url is None):
             raise _problem("a table needs either a file or a url.", "Write it as `table: rows.csv`.")
         return self
@@ -185,7 +185,7 @@ class RuleDefinition(Definition):
     when: Text | None = Field(None, description="Where the rule applies, such as `attempts >= 3`.")
 
     @model_validator(mode="after")
-    def _one_force(self) -> "RuleDefinition":
+    def _one_force(self) -> RuleDefinition:
         if (self.never is None) == (self.always is None):
             raise _problem("a rule needs either never or always.", "Write it as {never: echo, when: ...}.")
         return self
@@ -220,7 +220,7 @@ class TaskDefinition(Definition):
 D = TypeVar("D", bound=BaseModel)
 
 
-def validate(document: Document, definition: type[D]) -> D:
+def validate[D: BaseModel](document: Document, definition: type[D]) -> D:
     """The document as that definition, or an error for its first fault."""
     try:
         return definition.model_validate(document.content)

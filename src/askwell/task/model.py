@@ -53,7 +53,7 @@ class Comparison:
 @dataclass(frozen=True)
 class Logic:
     operator: Literal["and", "or", "not"]
-    parts: tuple["Condition", ...]
+    parts: tuple[Condition, ...]
 
 
 Condition = Comparison | Logic

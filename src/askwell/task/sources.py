@@ -97,7 +97,7 @@ def _decode(text: str, path: Path, first_line: int) -> Any:
         fix = f"Check the commas, quotes and brackets near character {error.colno} of the line."
         cause = f"this is not valid JSON: {error.msg}."
         raise AskwellError(cause, fix, path, first_line + error.lineno - 1) from None
-    except (RecursionError, ValueError):
+    except RecursionError, ValueError:
         cause = "a value is nested too deeply, or a number is too long."
         raise AskwellError(cause, "Simplify it.", path, first_line) from None
 
@@ -150,7 +150,7 @@ def read_database(address: str, name: str | None, folder: Path) -> Grid:
 
     try:
         url = sql.make_url(address)
-    except (sql.exc.ArgumentError, ValueError):
+    except sql.exc.ArgumentError, ValueError:
         raise AskwellError("this is not a database URL.", "Write it as sqlite:///food.db.") from None
     source: str | Path = url.set(query={}).render_as_string(hide_password=True)
     if url.get_backend_name() == "sqlite":

@@ -121,7 +121,7 @@ def _options(request: Request) -> dict[str, Any]:
     return given.pop("setting", {}) | given
 
 
-def _read(path: Path, model: type[Model]) -> Model:
+def _read[Model: BaseModel](path: Path, model: type[Model]) -> Model:
     try:
         return model.model_validate_json(path.read_bytes())
     except ValidationError as error:

@@ -45,7 +45,9 @@ def sweep(
             due = [run for key, run in runs.items() if key not in results and bool(_start(run)) == methods]
             starts = [results[start.key] if (start := _start(run)) else None for run in due]
             progress(f"{len(results):,} of {len(runs):,} runs", len(results) / len(runs))
-            for key, result in parallel(map(joblib.delayed(perform), due, starts)) if due else ():
+            for key, result in (
+                parallel(map(joblib.delayed(perform), due, starts, strict=False)) if due else ()
+            ):
                 write_whole(_path(folder, key), json.dumps(result))
                 results[key] = result
                 progress(f"{len(results):,} of {len(runs):,} runs", len(results) / len(runs))
@@ -69,7 +71,7 @@ def _read(path: Path) -> Result | None:
     try:
         result = json.loads(path.read_bytes())
         return result if result["version"] == VERSION and result["figures"] else None
-    except (FileNotFoundError, ValueError, LookupError, TypeError):
+    except FileNotFoundError, ValueError, LookupError, TypeError:
         return None
 
 

@@ -46,7 +46,7 @@ def command(
             _talk(chat)
 
 
-def _watch(agent: "Agent", seed: int, today: datetime | None, json: bool) -> None:
+def _watch(agent: Agent, seed: int, today: datetime | None, json: bool) -> None:
     from askwell.analysis.caller_words import CallerWords
     from askwell.runtime.watching import simulated_lines, simulated_log
 
@@ -56,7 +56,7 @@ def _watch(agent: "Agent", seed: int, today: datetime | None, json: bool) -> Non
         print(*simulated_lines(agent, CallerWords(agent.task), seed, today), sep="\n")
 
 
-def _talk(chat: "Chat") -> None:
+def _talk(chat: Chat) -> None:
     from askwell.runtime.chat import explained, typed_turn
 
     typing = sys.stdin.isatty()

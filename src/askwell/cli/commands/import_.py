@@ -64,7 +64,7 @@ def dstc2(
             print(f"{key.replace('_', ' ')}: {value}")
 
 
-def _report(imported: "Imported", json: bool) -> None:
+def _report(imported: Imported, json: bool) -> None:
     if json:
         print_json(imported._asdict() | {"task": str(imported.task)})
         return

@@ -21,7 +21,7 @@ _OPPOSITE = {"==": "!=", "!=": "==", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 class Node:
     step: Step
     # The first exit whose condition holds is taken. The last has none. No node is the end of the flow.
-    exits: list[tuple[str | None, "Node | None"]] = field(default_factory=list)
+    exits: list[tuple[str | None, Node | None]] = field(default_factory=list)
 
 
 Route = frozenset[tuple[Node, int]]  # the exits that were taken at branches

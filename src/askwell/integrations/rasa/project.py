@@ -67,8 +67,8 @@ class Rejection(_Part):
 
 class Branch(_Part):
     condition: str | None = Field(None, alias="if")
-    then: "str | list[Step] | None" = None
-    otherwise: "str | list[Step] | None" = Field(None, alias="else")
+    then: str | list[Step] | None = None
+    otherwise: str | list[Step] | None = Field(None, alias="else")
 
 
 class Step(_Part):
@@ -80,7 +80,7 @@ class Step(_Part):
     link: str = ""
     set_slots: Any = None
     rejections: list[Rejection] = []
-    next: "str | list[Branch] | None" = None
+    next: str | list[Branch] | None = None
 
     @model_validator(mode="before")
     @classmethod

@@ -71,7 +71,7 @@ class Token(NamedTuple):
         """With the next two, what text2num asks of a token."""
         return self.word
 
-    def nt_separated(self, previous: "Token") -> bool:
+    def nt_separated(self, previous: Token) -> bool:
         return self.clause != previous.clause and previous.word != "thousand"
 
     def not_a_number_part(self) -> bool:
@@ -97,7 +97,7 @@ class Utterance:
         pairs = Counter(pair for pair in pairwise(self.words) if not pair[0][0].isdigit() and pair[0] != "oh")
         return figures > MAX_FIGURES or max(pairs.values(), default=0) > MAX_REPEATS
 
-    def respelt(self, words: list[str]) -> "Utterance":
+    def respelt(self, words: list[str]) -> Utterance:
         """A copy with these words in place of its own, one for one."""
         other = copy(self)
         other.words, other.line = words, " ".join(words)

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
-from typing import Generic, TypeVar
+from typing import TypeVar
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -29,7 +29,7 @@ def sound_of(key: str) -> str:
     return SILENT.sub("", SOUND.sub(lambda match: SOUNDS[match[0]], key))
 
 
-class Index(Generic[T]):
+class Index[T]:
     def __init__(self) -> None:
         self.entries: dict[str, list[tuple[Sequence[str], T]]] = {}
         self._longest: dict[str, int] = {}  # in words, by the opening letters

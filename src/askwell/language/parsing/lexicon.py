@@ -190,7 +190,7 @@ def _field(goal: Goal, slot: Slot) -> Field:
 
 
 def _side(words: list[str]) -> Side | None:
-    for word in (*map(str.__add__, words, words[1:]), *words):
+    for word in (*map(str.__add__, words, words[1:], strict=False), *words):
         for side in english.SIDES:
             if word in side.names:
                 return side

@@ -27,7 +27,7 @@ class Setup:
     clock: str = "pair"
     dialogues: int = 100_000
 
-    def under(self, distribution: str) -> "Setup":
+    def under(self, distribution: str) -> Setup:
         return replace(self, distribution=distribution)
 
     @property

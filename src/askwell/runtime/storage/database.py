@@ -95,7 +95,7 @@ class Database:
 def _parse(address: str) -> URL:
     try:
         url = make_url(address) if "://" in address else URL.create("sqlite", database=address)
-    except (ArgumentError, ValueError):
+    except ArgumentError, ValueError:
         raise AskwellError("the database's address cannot be read.", ADDRESSES) from None
     kind = url.get_backend_name()
     if kind in ("postgres", "postgresql"):
