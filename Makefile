@@ -1,4 +1,7 @@
-PYTHON ?= python3
+# The speech, pipecat and livekit extras need 3.14. Without it, take the python3 that holds outside
+# this folder, since a version manager would refuse the one that .python-version names.
+WHERE := -c 'import sys; print(sys.executable)'
+PYTHON ?= $(shell python3.14 $(WHERE) 2>/dev/null || (cd / && python3 $(WHERE)))
 BIN := .venv/bin
 
 .PHONY: demo test lint bench
@@ -21,7 +24,7 @@ bench: .venv/dev
 	$(BIN)/python benchmarks/everything.py
 
 $(BIN)/python:
-	$(PYTHON) -m venv .venv
+	"$(PYTHON)" -m venv .venv
 
 .venv/base: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install -q -e .

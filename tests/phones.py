@@ -2,6 +2,11 @@
 
 import asyncio
 
+import pytest
+
+pytest.importorskip("pipecat", reason="needs the pipecat extra, and so Python 3.14")
+pytest.importorskip("livekit.agents", reason="needs the livekit extra, and so Python 3.14")
+
 from livekit import agents
 from livekit.agents import stt, tts
 from livekit.agents.voice import io

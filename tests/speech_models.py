@@ -12,7 +12,7 @@ def recogniser_model():
     try:
         return recogniser_folder()
     except AskwellError as error:
-        pytest.skip(f"{error.cause} Set ASKWELL_RECOGNISER to what .ci/speech-models prints.")
+        pytest.skip(str(error))
 
 
 @pytest.fixture(scope="session")

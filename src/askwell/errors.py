@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from types import ModuleType
 
+_NO_BUILD_AFTER_3_14 = ("speech", "pipecat", "livekit")  # of onnxruntime and livekit-blingfire
+
 
 class AskwellError(Exception):
     """Something that the user can put right: where it is, its cause, and the fix."""
@@ -34,7 +36,8 @@ def require(module: str, extra: str) -> ModuleType:
     try:
         return importlib.import_module(module)
     except ModuleNotFoundError as error:
+        python = " That extra needs Python 3.14." if extra in _NO_BUILD_AFTER_3_14 else ""
         raise AskwellError(
-            f"this needs the {extra} extra, and {error.name} is not installed.",
+            f"this needs the {extra} extra, and {error.name} is not installed.{python}",
             f'In your copy of askwell, run: pip install ".[{extra}]"',
         ) from error

@@ -2,6 +2,9 @@ import asyncio
 from types import SimpleNamespace as Result
 
 import pytest
+
+pytest.importorskip("pipecat", reason="needs the pipecat extra, and so Python 3.14")
+
 from pipecat.frames import frames
 from pipecat.tests.utils import SleepFrame, run_test
 

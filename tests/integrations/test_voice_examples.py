@@ -6,6 +6,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+
+pytest.importorskip("pipecat", reason="needs the pipecat extra, and so Python 3.14")
+pytest.importorskip("livekit.agents", reason="needs the livekit extra, and so Python 3.14")
+
 from livekit import rtc
 from livekit.agents.voice import io
 from phones import LiveKitSpeaker, Phone, PipecatSpeaker, until

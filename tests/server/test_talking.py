@@ -2,6 +2,7 @@
 import io
 
 import pytest
+import soundfile
 from browsers import chromium, watched_page
 from playwright.sync_api import expect
 from servers import post, serving
@@ -9,8 +10,6 @@ from speech_models import recogniser_model, voice  # noqa: F401
 
 import askwell
 from askwell.server.app import create_app
-
-soundfile = pytest.importorskip("soundfile")
 
 
 @pytest.fixture(scope="module")

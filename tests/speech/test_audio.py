@@ -1,6 +1,5 @@
 import io
 
-import av
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -8,6 +7,8 @@ from hypothesis import strategies as st
 
 from askwell.errors import AskwellError
 from askwell.speech.audio import MAX_SECONDS, RATE, read_audio, to_wav
+
+av = pytest.importorskip("av", reason="needs the speech extra, and so Python 3.14")
 
 
 def tone(rate, seconds=1.0):

@@ -1,6 +1,5 @@
 import sys
 
-import faster_whisper
 import pytest
 
 from askwell.errors import AskwellError
@@ -10,6 +9,7 @@ from askwell.speech.recognition import Recogniser
 from askwell.speech.voice import Voice
 from askwell.task.loading import load_task
 
+faster_whisper = pytest.importorskip("faster_whisper", reason="needs the speech extra, and so Python 3.14")
 pytest_plugins = ["speech_models"]
 
 
