@@ -127,7 +127,7 @@ def test_the_batch_plays_as_gymnasiums_own_vector_of_single_environments(task):
     for _ in range(300):
         actions = ours.action_space.sample()
         (*got, info), (*expected, their_info) = ours.step(actions), theirs.step(actions)
-        assert all(map(np.array_equal, got, expected, strict=False))
+        assert all(map(np.array_equal, got, expected, strict=True))
         for key in (key for key in their_info if not key.startswith("_")):
             given = their_info[f"_{key}"]
             assert np.array_equal(info[f"_{key}"], given)

@@ -4,6 +4,7 @@ import csv
 import gzip
 import json
 from datetime import datetime
+from itertools import islice
 
 from askwell.language.context import Context
 from askwell.language.understanding import Parser
@@ -39,7 +40,7 @@ def test_callers_wishes_are_found_in_their_transcripts(corpora, tmp_path):
     task = task_with({slot: {"values": values[slot]} for slot in values}, tmp_path)
     parser, context = Parser(task), Context.asking(task, "goal")
     with gzip.open(corpora / "dstc2" / "train.jsonl.gz") as file:
-        openings = [json.loads(line)["label"]["turns"][0] for line, _ in zip(file, range(300), strict=False)]
+        openings = [json.loads(line)["label"]["turns"][0] for line in islice(file, 300)]
     right = 0
     for turn in openings:
         labels = (

@@ -86,8 +86,8 @@ class Transcriber:
         tracker, given = self.tracker, Codes()
         self._known.clear()
         tracker.start(self._listener.today(call))
-        replies = [*(turn.agent for turn in call.turns[1:]), call.last]
-        for turn, readings, reply in zip(call.turns, self._listener.readings(call), replies, strict=False):
+        replies = [*(turn.agent for turn in call.turns), call.last][1:]
+        for turn, readings, reply in zip(call.turns, self._listener.readings(call), replies, strict=True):
             prompt, meant, truth = tracker.ask(turn.agent), None, None
             if turn.said is not None:
                 meant = Answer.of(tracker.read([Reading(turn.said)]))

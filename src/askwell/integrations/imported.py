@@ -11,7 +11,7 @@ from askwell.task.drafting import write_task
 from askwell.task.loading import load_task
 from askwell.task.spelling import fold, spoken, tidy
 
-Keys = dict[str, Any]  # of a slot or a goal, as they are written in a task file
+type Keys = dict[str, Any]  # of a slot or a goal, as they are written in a task file
 
 _BY_NAME: list[tuple[str, Keys]] = [
     (r"\bdate\b|\bbirthday$", {"type": "date"}),

@@ -16,7 +16,7 @@ from askwell.runtime.conversation import Conversation
 from askwell.runtime.reply import Reply
 from askwell.task.acts import Turn
 
-Handler = Callable[[Reply], Awaitable[None]]
+type Handler = Callable[[Reply], Awaitable[None]]
 log = logging.getLogger("askwell")
 
 

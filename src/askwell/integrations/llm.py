@@ -24,7 +24,7 @@ from askwell.task.model import Task
 from askwell.task.schema import acts_schema
 from askwell.task.values import fold
 
-Model = Callable[[str, dict[str, Any] | None], str]
+type Model = Callable[[str, dict[str, Any] | None], str]
 
 # A caller's consent, and their belief in a booking, rest on the exact words of these.
 _EXACT = frozenset({"confirm", "done", "pending", "failed", "handoff"})

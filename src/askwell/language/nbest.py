@@ -1,11 +1,8 @@
 """The confidences of a list of hypotheses, and of the readings that come of them."""
 
 from collections.abc import Iterable
-from typing import TypeVar
 
 from askwell.task.acts import Reading
-
-T = TypeVar("T")
 
 MAX_HYPOTHESES = 10  # the least likely of a longer list are left out
 # A lone confidence of 1 means "no information", so hypotheses that all agree stop short of it.

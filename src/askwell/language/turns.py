@@ -9,7 +9,7 @@ from askwell.language.nbest import merge, weigh
 from askwell.language.understanding import Parser
 from askwell.task.acts import Act, Reading, Turn
 
-AnyParser = Callable[[str, Context], Sequence[Act] | Sequence[Reading] | None]
+type AnyParser = Callable[[str, Context], Sequence[Act] | Sequence[Reading] | None]
 
 
 def read_turn(parser: AnyParser, turn: Turn, context: Context) -> list[Reading]:

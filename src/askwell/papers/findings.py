@@ -2,14 +2,11 @@
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, TypeVar
+from typing import Any
 
 import joblib
 import numpy as np
 from numpy.typing import NDArray
-
-Condition = TypeVar("Condition", bound=Hashable)
-Result = TypeVar("Result")
 
 BEATEN = 0.99  # the share of a baseline that a curve must get below, so that a tie is no win
 
@@ -20,7 +17,7 @@ class Plan:
     quick: bool = False  # fewer seeds, at the same sizes
     progress: Callable[[float], None] = lambda share: None
 
-    def repeat(
+    def repeat[Condition: Hashable, Result](
         self, run: Callable[[Condition, int], Result], conditions: Iterable[Condition], seeds: int
     ) -> dict[Condition, list[Result]]:
         """Run each condition with the same seeds, on all cores. Compiled code lets threads run at once."""

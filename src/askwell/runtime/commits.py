@@ -19,7 +19,7 @@ PATIENCE = 3.0  # seconds that a caller is kept waiting
 LARGEST_ANSWER = 1_000_000  # bytes
 _WORTH_RETRYING = (202, 408, 425, 429)
 
-Callback = Callable[[dict[str, Any]], object]
+type Callback = Callable[[dict[str, Any]], object]
 
 
 class Deferred(enum.Enum):

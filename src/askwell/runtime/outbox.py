@@ -28,7 +28,7 @@ GIVE_UP = 24 * 3600.0
 SENDERS = 64  # retries may take half, so that a backlog never holds up a waiting caller
 
 # Tells the conversation of a final verdict, and returns the result as it may be kept.
-Conclude = Callable[[Transaction, StoredCommit, Verdict], object]
+type Conclude = Callable[[Transaction, StoredCommit, Verdict], object]
 
 
 def enter(

@@ -3,12 +3,10 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, partial
-from typing import Any, TypeVar
+from typing import Any
 
 from askwell.task.acts import Act
 from askwell.task.model import Values
-
-Json = TypeVar("Json")
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from askwell.runtime.agent import Agent
 from askwell.slotfilling.callers import SimulatedCalls
 from askwell.task.acts import Act
 
-CallerWords = Callable[[list[Act], Context, Random], str]
+type CallerWords = Callable[[list[Act], Context, Random], str]
 
 _LINES = {
     "agent": "agent:  {}",

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from importlib.util import find_spec
-from typing import TYPE_CHECKING, Annotated, TypeVar
+from typing import TYPE_CHECKING, Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 
@@ -20,7 +20,6 @@ from askwell.server.routes import as_response, checked, conversations_of, receip
 if TYPE_CHECKING:
     from askwell.speech.voice import Voice
 
-T = TypeVar("T")
 MAX_WAITING = 16
 SENTENCE_END = re.compile(r"(?<=\w{3}[.?!])\s+(?=[A-Z])|(?<=[?!])\s+")  # not after "St." or "p.m."
 
@@ -34,7 +33,7 @@ class Speech:
         self._thread = ThreadPoolExecutor(1, "askwell-speech")
         self._waiting = 0
 
-    async def run(self, work: Callable[[], T]) -> T:
+    async def run[T](self, work: Callable[[], T]) -> T:
         if self._waiting >= MAX_WAITING:
             raise Refusal(503, f"{MAX_WAITING} recordings or replies are already waiting.", "Send it again.")
         self._waiting += 1

@@ -14,8 +14,8 @@ from askwell.errors import AskwellError, require
 RATE = 16_000
 MAX_SECONDS = 60
 
-Samples = NDArray[np.float32]  # one channel at RATE, from -1 to 1
-Audio = str | Path | bytes | Samples
+type Samples = NDArray[np.float32]  # one channel at RATE, from -1 to 1
+type Audio = str | Path | bytes | Samples
 
 # FFmpeg also knows playlists, which would let an upload name other files and addresses.
 _FORMATS = "wav,flac,mp3,ogg,matroska,webm,mov,aac,aiff,au,caf"

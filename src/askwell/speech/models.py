@@ -67,7 +67,7 @@ def voice_file(voice: str | Path | None = None) -> Path:
 def processors() -> int:
     """Threads for one model. Utterances are too short to gain from more than four."""
     asked = os.environ.get("OMP_NUM_THREADS", "")
-    return int(asked) if asked.isdecimal() else min(4, os.cpu_count() or 1)
+    return int(asked) if asked.isdecimal() else min(4, os.process_cpu_count() or 1)
 
 
 def _missing_from(folder: Path) -> str:

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 from askwell.errors import AskwellError, suggest
 from askwell.task.model import Goal, Task
 
-Act = dict[str, Any]
-Turn = dict[str, Any]
+type Act = dict[str, Any]
+type Turn = dict[str, Any]
 
 QUESTIONS = frozenset({"request", "confirm", "select", "which", "relax", "propose", "menu", "offer"})
 

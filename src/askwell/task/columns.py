@@ -23,7 +23,7 @@ _WITH_MARK = {
     ",": re.compile(r"(\d*|[1-9]\d{0,2}([.' ]\d{3})+)(,\d+)?"),
 }
 
-Reader = Callable[[str], Value | None]
+type Reader = Callable[[str], Value | None]
 
 
 class BadCell(Exception):

@@ -1,7 +1,7 @@
 """The keys of the task file. They check a file on load, and describe it to editors."""
 
 from collections import Counter
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal
 
 from pydantic import (
     BaseModel,
@@ -215,9 +215,6 @@ class TaskDefinition(Definition):
     costs: CostsDefinition = Field({}, validate_default=True)
     noise: Text = Field("telephone", description="The name of a profile, or a file from calibrate.")
     prompts: dict[str, Text] = Field({}, description="Rewordings for the whole task.")
-
-
-D = TypeVar("D", bound=BaseModel)
 
 
 def validate[D: BaseModel](document: Document, definition: type[D]) -> D:

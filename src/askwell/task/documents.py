@@ -15,7 +15,7 @@ LARGEST_FILE = 20_000_000  # bytes
 MOST_NODES = 1_000_000  # with every alias written out
 DEEPEST = 64
 
-Where = Sequence[str | int]  # keys and positions, from the top of a document
+type Where = Sequence[str | int]  # keys and positions, from the top of a document
 
 
 class _Mapping(dict[str, Any]):

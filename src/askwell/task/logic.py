@@ -28,7 +28,7 @@ MOST_STEPS = 2000  # past it, a condition is taken to be possible
 DEEPEST = 100
 MOST_JOINED = 4  # slots whose own conditions are followed
 
-Term = Variable | SlotValue
+type Term = Variable | SlotValue
 _COMPARE = {
     "==": operator.eq,
     "!=": operator.ne,

@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 from askwell.task.spelling import fold
 
 # An ISO date, HH:MM, a number, a string of digits, a boolean, the author's spelling of a choice, or ANY.
-Value = str | int | float | bool
+type Value = str | int | float | bool
 Values = dict[str, dict[str, Value]]  # by goal and slot
-Row = dict[str, Any]
+type Row = dict[str, Any]
 ANY = "any"
 
 SlotType = Literal["choice", "date", "time", "number", "digits", "yesno", "text"]
@@ -56,7 +56,7 @@ class Logic:
     parts: tuple[Condition, ...]
 
 
-Condition = Comparison | Logic
+type Condition = Comparison | Logic
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ DIALECT = "https://json-schema.org/draft/2020-12/schema"
 # Providers of structured output refuse schemas with many listed values, so the longest lists are left open.
 MOST_LISTED = 800
 
-Schema = dict[str, Any]
+type Schema = dict[str, Any]
 
 _PLAIN_ACTS = (
     "affirm and deny answer the question; more asks for other rows; restart starts again; cancel drops the "

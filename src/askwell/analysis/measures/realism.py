@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from typing import NamedTuple
 
-Action = tuple[str, str]  # an act, and its slot or ""
+type Action = tuple[str, str]  # an act, and its slot or ""
 
 _YES_OR_NO = frozenset({"confirm", "select", "which", "relax", "propose", "menu", "offer"})
 

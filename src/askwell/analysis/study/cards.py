@@ -22,7 +22,7 @@ MOST_CARDS = 1000
 _TRIES = 200  # simulated calls for each card
 _STEADY = {"unsatisfiable": 0, "changes": 0, "relaxes": 0, "retries": 0, "careless": 0, "hangs_up": 0}
 
-Wishes = dict[str, Value]
+type Wishes = dict[str, Value]
 
 
 class Card(BaseModel):

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from datetime import datetime
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
 from pydantic import BaseModel, Field, RootModel, ValidationError
 
@@ -16,7 +16,6 @@ from askwell.task.documents import read_text
 from askwell.task.model import Task
 from askwell.task.snapshots import from_json, to_json
 
-Model = TypeVar("Model", bound=BaseModel)
 _Log = RootModel[dict[str, Any]]
 _LONGEST_TRANSCRIPT = 10**6
 _FILES = ("task.json", "strategy-*.json", "calls.db", "calls.csv", "report.html", "participants", "turns")

@@ -29,7 +29,7 @@ GROUPS = {
     "Satisfaction": [*QUESTIONS, "satisfaction"],
 }
 
-Keyword = tuple[str | None, str, Any]  # goal, slot and value
+type Keyword = tuple[str | None, str, Any]  # goal, slot and value
 
 
 @dataclass
@@ -70,8 +70,8 @@ class Measurer:
         )
 
         counts: Counter[str] = Counter()
-        replies = [turn["agent"] for turn in [*turns[1:], call.log["last"]]]
-        for number, (turn, reply) in enumerate(zip(turns, replies, strict=False), 1):
+        replies = [turn["agent"] for turn in [*turns, call.log["last"]][1:]]
+        for number, (turn, reply) in enumerate(zip(turns, replies, strict=True), 1):
             self._count(
                 turn, self._folder.transcript(participant.number, place, number), reply, counts, found
             )

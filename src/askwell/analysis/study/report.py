@@ -16,7 +16,7 @@ VERSION = 1
 FEWEST_SCORES = 10  # for a fit
 _BINS = 10
 
-Json = dict[str, Any]
+type Json = dict[str, Any]
 
 
 def measure(folder: Folder) -> list[Measured]:

@@ -10,7 +10,7 @@ from typing import Any
 
 from askwell.files import write_whole
 
-Row = dict[str, Any]
+type Row = dict[str, Any]
 
 MOST_PANELS = 60
 

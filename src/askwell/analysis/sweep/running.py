@@ -46,7 +46,7 @@ def sweep(
             starts = [results[start.key] if (start := _start(run)) else None for run in due]
             progress(f"{len(results):,} of {len(runs):,} runs", len(results) / len(runs))
             for key, result in (
-                parallel(map(joblib.delayed(perform), due, starts, strict=False)) if due else ()
+                parallel(map(joblib.delayed(perform), due, starts, strict=True)) if due else ()
             ):
                 write_whole(_path(folder, key), json.dumps(result))
                 results[key] = result

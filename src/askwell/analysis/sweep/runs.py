@@ -22,7 +22,7 @@ from askwell.task.snapshots import from_json
 VERSION = 1
 _ROOM = 200_000  # states; any more follow the thresholds
 
-Result = dict[str, Any]
+type Result = dict[str, Any]
 
 
 def code() -> str:

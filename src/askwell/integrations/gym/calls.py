@@ -27,7 +27,7 @@ from askwell.slotfilling.simulation import Simulator
 from askwell.task.loading import load_task
 from askwell.task.model import Task
 
-Name = str | PathLike[str]
+type Name = str | PathLike[str]
 
 MOST_CALLS = 16_384
 _MOST_SKIPPED = 10_000  # calls in a row that end before the agent has a choice

@@ -20,7 +20,7 @@ else:
     gymnasium = require("gymnasium", "gym")
 
 ACTIONS = moves.NAMES
-Info = dict[str, Any]
+type Info = dict[str, Any]
 
 _OUTCOMES = np.array(OUTCOMES)
 

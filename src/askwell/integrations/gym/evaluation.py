@@ -13,7 +13,7 @@ from askwell.slotfilling.simulation import EVALUATION, Evaluation
 from askwell.task.model import Task
 
 # From observations and masks, with a row for each call, to an action for each.
-Policy = Callable[[NDArray[np.int64], NDArray[np.int8]], ArrayLike]
+type Policy = Callable[[NDArray[np.int64], NDArray[np.int8]], ArrayLike]
 
 _SCORED_AT_ONCE = 256
 

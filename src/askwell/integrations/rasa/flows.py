@@ -24,7 +24,7 @@ class Node:
     exits: list[tuple[str | None, Node | None]] = field(default_factory=list)
 
 
-Route = frozenset[tuple[Node, int]]  # the exits that were taken at branches
+type Route = frozenset[tuple[Node, int]]  # the exits that were taken at branches
 
 
 def flow_nodes(flows: Mapping[str, Flow], name: str) -> list[Node]:

@@ -46,7 +46,7 @@ ARTICLES = word_set("the my our")
 STAYING = word_set("speak talk speaking talking listen calling ringing phoning next close thanks")
 MOVING = word_set("go going get travel head heading ride lift me us taxi cab")
 
-Span = tuple[int, int]
+type Span = tuple[int, int]
 
 
 def free_text(parse: Parse, stretches: list[Stretch]) -> list[Act]:

@@ -4,14 +4,11 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
-from typing import TypeVar
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from askwell.language.english.words import FRAME, singular
-
-T = TypeVar("T")
 
 SOUNDS = {"ph": "f", "ck": "k", "qu": "k", "x": "ks", "th": "t", "wh": "w", "gh": "g", "kn": "n", "wr": "r"}
 SOUNDS |= {"ce": "sa", "ci": "sa", "cy": "sa", "ch": "C", "sh": "C", "c": "k", "q": "k", "z": "s"}

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache, cached_property
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from askwell.language.english import words as english
@@ -190,7 +191,7 @@ def _field(goal: Goal, slot: Slot) -> Field:
 
 
 def _side(words: list[str]) -> Side | None:
-    for word in (*map(str.__add__, words, words[1:], strict=False), *words):
+    for word in (*map("".join, pairwise(words)), *words):
         for side in english.SIDES:
             if word in side.names:
                 return side

@@ -11,7 +11,7 @@ from askwell.task.acts import Act
 ASKED, SPOKEN, IN_FOCUS, WANTED = 2.5, 3.0, 5.0, 9.0
 LATEST, LATER, TIE = 0.75, 0.5, 0.01
 
-Scores = dict[Field, float]
+type Scores = dict[Field, float]
 
 
 def place(parse: Parse, stretches: list[Stretch]) -> list[Act]:

@@ -21,7 +21,7 @@ DAY_SHIFT = re.compile(
 NEXT_DAY = re.compile(r"\bthe (?:next|following) day\b")
 COUNT_SHIFT = re.compile(r"(?<!\S)(?P<count>\d\d?) (?P<way>more|extra|less|fewer)\b")
 
-Shift = tuple[re.Match[str], Value]
+type Shift = tuple[re.Match[str], Value]
 
 
 def shift_mentions(parse: Parse) -> Iterator[Mention]:

@@ -16,7 +16,7 @@ REOPENING = RETURNING | CHANGING
 VAGUE = word_set("when time")
 IN_PASSING = word_set("near at from to by of in")
 
-Column = tuple[str, str]  # with its goal first
+type Column = tuple[str, str]  # with its goal first
 
 
 class NamedGoal(NamedTuple):

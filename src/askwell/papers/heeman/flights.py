@@ -20,9 +20,9 @@ from askwell.papers.heeman.database import (
     count,
 )
 
-State = Any
-Test = Callable[[State], bool]
-Groups = dict[str, list[Test]]
+type State = Any
+type Test = Callable[[State], bool]
+type Groups = dict[str, list[Test]]
 
 # Each group of preconditions is used together with those before it.
 GROUPS = ("none", "sa", "app", "partial", "baseline")

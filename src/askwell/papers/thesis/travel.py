@@ -11,7 +11,7 @@ from askwell.papers.thesis.actions import RULES
 from askwell.papers.thesis.setups import QUICK_SEEDS, SEEDS, Outcome, Setup, curve_of, final_turns, learn
 from askwell.papers.thesis.systems import DISTRIBUTIONS
 
-Runs = dict[Setup, list[Outcome]]
+type Runs = dict[Setup, list[Outcome]]
 
 # "learnt" and "semi" have the reward of equation 5.10, and those ending in "9" that of equation 5.9.
 STRATEGIES = {

@@ -9,7 +9,7 @@ from askwell.papers.thesis import frames
 from askwell.papers.thesis.frames import INBOUND, MOST_SLOTS, NO_TUPLES, OUTBOUND, goal_of
 from askwell.slotfilling.kernel.world import FINISHED, UNDER_WAY, Call
 
-View = Any
+type View = Any
 EMPTY, STARTED, COLLECTED = range(3)  # the status of a frame or goal
 
 VIEW = record(

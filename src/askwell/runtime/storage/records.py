@@ -2,7 +2,7 @@
 
 from typing import Any, Literal, NamedTuple
 
-Json = dict[str, Any]
+Json = dict[str, Any]  # a `type` statement would add a model of this name to the OpenAPI page
 Status = Literal["pending", "done", "rejected", "failed"]
 
 

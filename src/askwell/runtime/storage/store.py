@@ -5,14 +5,13 @@ import time
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from sqlalchemy.exc import DBAPIError, OperationalError
 
 from askwell.runtime.storage.database import Database, Unavailable
 from askwell.runtime.storage.transaction import Transaction
 
-T = TypeVar("T")
 GROUP = 32  # jobs in one transaction
 MAX_QUEUED = 5000
 DEADLOCK = "40P01"
@@ -41,7 +40,7 @@ class Store:
         self._journal_has_secrets = True
         self._journal_due = 0.0
 
-    async def run(self, work: Callable[[Transaction], T], conversation: str | None = None) -> T:
+    async def run[T](self, work: Callable[[Transaction], T], conversation: str | None = None) -> T:
         """Call `work` with the conversation locked, and return its result once its writes are durable.
 
         If it raises, none of its writes are kept. It may be called again after a conflict with
