@@ -281,6 +281,14 @@ def test_free_text_without_capitals_or_commas(hear, question, words, expected):
             [says("nomatch", "appointment", values={"doctor": "Dr Young"})],
             "Sorry, I can't find anything with Dr Young.",
         ),
+        (
+            [{"act": "sorry"}, says("nomatch", "appointment", values={"doctor": "Dr Young"})],
+            "Sorry, I didn't catch that. I can't find anything with Dr Young.",
+        ),
+        (
+            [says("invalid", "register", slot="date_of_birth"), says("failed", "taxi")],
+            "Sorry, I need the date of birth, with the day, the month and the year. That didn't go through.",
+        ),
     ],
 )
 def test_replies_read_as_english(task, acts, words):

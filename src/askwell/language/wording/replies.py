@@ -1,7 +1,7 @@
 """The agent's acts, as words."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby
 
@@ -26,6 +26,7 @@ _TELLINGS = {
     "leave at": "It leaves at {value}.",
 }
 _VERBS_OF_TIME = ("arrives", "departs", "leaves", "opens", "closes", "starts", "ends")
+_APOLOGY = re.compile(r"(Sorry|I'm sorry), ")
 _INTERLUDES = ("sorry", "invalid", "done")
 # The open question names no more slots than a listener can keep in mind.
 _NAMED_SLOTS = 4
@@ -38,7 +39,7 @@ class Wording:
 
     def __call__(self, acts: Sequence[Act], scene: Scene | None = None) -> str:
         speaker = _Speaker(self._prompts, self._name_columns, scene or Scene())
-        return speaker.scene.repeated or " ".join(_sentence(words) for words in speaker.reply(acts) if words)
+        return speaker.scene.repeated or " ".join(map(_sentence, _with_one_apology(speaker.reply(acts))))
 
 
 class _Speaker:
@@ -348,6 +349,14 @@ def _name_column(goal: Goal) -> str | None:
     filters = {slot.column for slot in goal.slots}
     others = (column for column in columns if column not in filters and column not in goal.details)
     return next(named, None) or next(others, None)
+
+
+def _with_one_apology(prompts: Iterable[str]) -> Iterator[str]:
+    apologised = False
+    for words in filter(None, prompts):
+        apology = _APOLOGY.match(words)
+        yield words[apology.end() :] if apology and apologised else words
+        apologised |= bool(apology)
 
 
 def _sentence(words: str) -> str:
