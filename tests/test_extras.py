@@ -9,7 +9,7 @@ import pytest
 LIBRARIES = {
     "server": ["alembic", "fastapi", "fastapi_offline", "prometheus_client", "starlette", "uvicorn"],
     "postgres": ["psycopg"],
-    "speech": ["av", "faster_whisper", "huggingface_hub", "onnxruntime", "piper"],
+    "speech": ["av", "faster_whisper", "huggingface_hub", "onnxruntime", "piper_tts"],
     "pipecat": ["pipecat"],
     "livekit": ["livekit"],
     "gym": ["gymnasium"],

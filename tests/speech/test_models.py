@@ -55,7 +55,7 @@ def test_a_wrong_model_names_its_fault(monkeypatch, tmp_path):
 
 
 def test_a_missing_extra_gives_the_command(monkeypatch):
-    monkeypatch.setitem(sys.modules, "piper", None)
+    monkeypatch.setitem(sys.modules, "piper_tts", None)
     with pytest.raises(AskwellError, match=r"pip install .*\[speech\]"):
         Voice()
 

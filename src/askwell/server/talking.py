@@ -44,7 +44,7 @@ class Speech:
 
 
 def installed() -> bool:
-    return all(map(find_spec, ("faster_whisper", "piper")))
+    return all(map(find_spec, ("faster_whisper", "piper_tts")))
 
 
 def warm(agent: Agent) -> None:

@@ -42,7 +42,7 @@ def voice_file(voice: str | Path | None = None) -> Path:
     """A Piper voice, from its name or its .onnx file. Its settings lie beside it."""
     name = str(voice or os.environ.get("ASKWELL_VOICE") or VOICE)
     fix = (
-        f"With a network, run: python -m piper.download_voices {VOICE}\n"
+        f"With a network, run: python -m piper_tts.download_voices {VOICE}\n"
         "Then set ASKWELL_VOICE to the .onnx file, and keep the .onnx.json file beside it."
     )
     path = Path(name).expanduser()

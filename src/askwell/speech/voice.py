@@ -19,7 +19,7 @@ class Voice:
     """Speaks at `rate` samples a second. A `steady` voice says the same text the same way every time."""
 
     def __init__(self, voice: str | Path | None = None, steady: bool = False) -> None:
-        piper = require("piper", "speech")
+        piper = require("piper_tts", "speech")
         self._piper = _load(voice_file(voice))
         self._style = piper.SynthesisConfig(noise_scale=0.0, noise_w_scale=0.0) if steady else None
         self.rate: int = self._piper.config.sample_rate
@@ -37,7 +37,7 @@ class Voice:
 
 @functools.cache
 def _load(path: Path) -> Any:
-    piper, onnx = require("piper", "speech"), require("onnxruntime", "speech")
+    piper, onnx = require("piper_tts", "speech"), require("onnxruntime", "speech")
     options = onnx.SessionOptions()
     options.intra_op_num_threads = processors()
     # Idle threads that spin would take the cores from the recogniser.
