@@ -36,6 +36,15 @@ def test_a_date_in_another_form_is_reported_once_with_its_line(tmp_path, caplog)
     assert "calls.jsonl:4: day takes a date such as 2030-01-31, and '07/01/2030' is not." in warning
 
 
+def test_an_agents_act_that_cannot_be_used_is_reported_once(tmp_path, caplog):
+    acts = [{"act": "greet"}, {"act": "confrim"}, {"act": "confirm", "slot": "food"}, *TURN["agent"]]
+    [call] = read(tmp_path, json.dumps({"turns": [TURN | {"agent": acts}] * 2}))
+    assert [turn.agent for turn in call.turns] == [TURN["agent"]] * 2
+    unknown, lacking = caplog.messages
+    assert "calls.jsonl:1: the agent's act 'confrim' is not one of askwell's." in unknown
+    assert "the agent's act 'confirm' has no usable value." in lacking
+
+
 @pytest.mark.parametrize(
     "content",
     [

@@ -70,7 +70,7 @@ def read_calls(task: Task, path: Path) -> Iterator[LoggedCall]:
         except AskwellError as error:
             raise AskwellError(error.cause, error.fix, path, line) from None
         while reader.unread:
-            log.warning("%s:%s: %s Values like it are left out.", path, line, reader.unread.pop(0))
+            log.warning("%s:%s: %s", path, line, reader.unread.pop(0))
         yield call
     if not number:
         raise AskwellError("this file holds no calls.", _SHAPE, path)
@@ -120,7 +120,8 @@ class _CallReader:
         self._names = {name for goal, slots in self.slots.items() for name in (goal, *slots)}
         self._folded = {fold(name): name for name in sorted(self._names)}
         self._goals_named: set[str] = set()  # by the agent, in the call at hand
-        self.unread: list[str] = []  # why a value could not be read, once for each slot
+        self.unread: list[str] = []  # warnings: one for each slot, and for each kind of agent's act
+        self._passed_over = {"greet", "tell", "invalid", "failed", "handoff", "bye"}  # without a warning
         self._typed = {
             (goal.name, slot.name): replace(slot, **_UNLIMITED)
             for goal in task.goals
@@ -197,8 +198,14 @@ class _CallReader:
                 try:
                     coerce(self._typed[key], act["value"], date.min)
                 except InvalidValue as error:
-                    self.unread.append(error.cause)
+                    self.unread.append(f"{error.cause} Values like it are left out.")
                     del self._typed[key]
+
+    def _note_passed_over(self, kind: str, lacking: list[str]) -> None:
+        if kind not in self._passed_over:
+            self._passed_over.add(kind)
+            fault = f"has no usable {lacking[0]}" if lacking else "is not one of askwell's"
+            self.unread.append(f"the agent's act {kind[:100]!r} {fault}. Acts like it are left out.")
 
     def _spelt(self, name: str) -> str:
         return name if name in self._names else self._folded.get(fold(name), name)
@@ -221,7 +228,9 @@ class _CallReader:
             act["act"] = fold(str(act.get("act")))
             act |= {key: self._spelt(str(act[key])) for key in ("goal", "slot") if key in act}
             needs = _AGENT_ACTS.get(act["act"])
-            if needs is None or not all(_is(act.get(field), field, kind) for field, kind in needs.items()):
+            lacking = [field for field, kind in (needs or {}).items() if not _is(act.get(field), field, kind)]
+            if needs is None or lacking:
+                self._note_passed_over(act["act"], lacking)
                 continue
             self._goals_named.update([act["goal"]] if "goal" in act else [])
             names = act["slots"] if "slots" in needs else [act["slot"]] if "slot" in act else []
