@@ -62,7 +62,7 @@ PATTERNS = {
     Sense.OKAY: f"""
         ok, sure, right, all right, fine, good, great, perfect, excellent, wonderful, lovely, cool,
         brilliant, grand, smashing, super, absolutely, certainly, [like to|want to] confirm, no worries,
-        ^[i] (suppose|guess), ^if (i have to|i must|possible|you can|you have 1), ^(might|may) as well,
+        ^[i] suppose, ^i guess, ^if (i have to|i must|possible|you can|you have 1), ^(might|may) as well,
         ^preferably, ^(i|we) [will|would|do] need (1|it), {THAT} will have to do, awesome, fantastic,
         exactly, definitely, indeed, precisely, ^deal, proceed, nothing [is] wrong, fine (by|with) me,
         not a problem, that right, ^k, ^go on [then], (very|all) good, no problem,
