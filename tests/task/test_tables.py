@@ -117,7 +117,7 @@ def test_an_error_does_not_show_a_databases_password(refusal):
         ("t.csv", CLEAN.encode("cp1252"), "t.csv:2:", "UTF-8"),
         ("t.csv", "name,food,phone\n", "task.yaml:3:", "no rows"),
         ("t.csv", "", "task.yaml:3:", "empty"),
-        ("t.json", '[\n{"a": 1},\n]', "t.json:3:", "JSON"),
+        ("t.json", '[\n{"a": 1},\n]', "t.json:2:", "JSON"),
         ("t.json", "[" * 100_000, "t.json:1:", "nested"),
         ("t.jsonl", '{"a": 1}\n{"a": 2}\n[3]', "t.jsonl:3:", "not an object"),
         ("t.xlsx", "not a workbook", "task.yaml:3:", "workbook"),

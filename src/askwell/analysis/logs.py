@@ -79,8 +79,8 @@ def read_calls(task: Task, path: Path) -> Iterator[LoggedCall]:
 def read_records(path: Path) -> Iterator[tuple[int, Any]]:
     """Each JSON record with its line number, from JSON Lines, indented records or one list; maybe gzipped."""
     try:
-        with (gzip.open if path.suffix.lower() == ".gz" else open)(path, "rb") as raw:
-            yield from _records(_text(raw), path)
+        with (gzip.open if path.suffix.lower() == ".gz" else open)(path, "rb") as raw, _text(raw) as text:
+            yield from _records(text, path)
     except gzip.BadGzipFile, EOFError, zlib.error:
         raise AskwellError("this is not a whole gzip file.", "Copy or compress it again.", path) from None
 

@@ -31,13 +31,17 @@ class Database:
         self.embedded = url.drivername == "sqlite"
         self.engine = _sqlite(url, create) if self.embedded else _postgresql(url)
         self.padding = ""
-        with self.explained(), self.engine.begin() as connection:
-            self._migrate(connection)
-            if self.embedded:
-                # SQLite zeroes what it deletes, but not the copies left behind when it moves rows
-                # between pages. Whatever lies further into a row than one page is never moved, so
-                # JSON that must be erased later is stored behind this much white space.
-                self.padding = " " * connection.exec_driver_sql("PRAGMA page_size").scalar_one()
+        try:
+            with self.explained(), self.engine.begin() as connection:
+                self._migrate(connection)
+                if self.embedded:
+                    # SQLite zeroes what it deletes, but not the copies left behind when it moves rows
+                    # between pages. Whatever lies further into a row than one page is never moved, so
+                    # JSON that must be erased later is stored behind this much white space.
+                    self.padding = " " * connection.exec_driver_sql("PRAGMA page_size").scalar_one()
+        except BaseException:
+            self.close()
+            raise
 
     @contextmanager
     def explained(self) -> Iterator[None]:
