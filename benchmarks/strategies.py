@@ -34,7 +34,7 @@ def cell(source, noise_name, seed):
     """Scores on the same callers, by strategy. The first seed adds the oracle and the other conditions."""
     task, noise = load_task(source), load_noise(noise_name)
     learnt, fixed = train(task, noise, seed).strategy, handcrafted(task, noise)
-    strategies = {"handcrafted": fixed, "tuned": learnt.without_table("tuned"), "learnt": learnt}
+    strategies = {"handcrafted": fixed, "tuned": learnt.thresholds_only("tuned"), "learnt": learnt}
     results = {name: evaluate(task, strategy, noise, CALLS, seed) for name, strategy in strategies.items()}
     elsewhere = {}
     if seed == 0 and noise_name != "clean":

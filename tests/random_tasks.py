@@ -5,10 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from askwell.learning.network import blank_weights
 from askwell.slotfilling.encoding import Encoded
 from askwell.slotfilling.noise import load_noise
 from askwell.slotfilling.simulation import Simulator
-from askwell.slotfilling.strategy import Strategy, Thresholds
+from askwell.slotfilling.strategy import Strategy, Thresholds, network_parts
 from askwell.slotfilling.tuning import GRID
 from askwell.task.model import Cells, Comparison, Constant, Goal, Rule, Slot, SlotValue, Table, Task, Variable
 
@@ -83,21 +84,22 @@ def random_task(random):
 
 
 def random_strategy(random, task):
-    """Random thresholds, and a random allowed move in every state that some simulated calls reach."""
+    """Random thresholds, weights, and trusted moves in every state that some simulated calls reach."""
     thresholds = [
         Thresholds(**{name: random.choice(grid) for name, grid in GRID.items()}) for _ in task.goals
     ]
     strategy = Strategy.of("random", task, load_noise("harsh"), thresholds, beliefs=random.random() < 0.8)
-    simulator = Simulator(Encoded(task), strategy, room=3000)
-    states, chosen = simulator.runner.states, []
+    shape = blank_weights(network_parts(len(task.goals))).shape
+    weights = np.random.default_rng(random.getrandbits(32)).standard_normal(shape, np.float32)
+    simulator = Simulator(Encoded(task), strategy := replace(strategy, weights=weights), room=3000)
+    states, trusted = simulator.runner.states, []
     for _ in range(3):
         simulator.play(60)
-        for allowed in states.rows["allowed"][len(chosen) : states.use.count].tolist():
-            chosen.append(random.choice([i for i in range(allowed.bit_length()) if allowed >> i & 1]))
-        simulator.table.chosen[: len(chosen)] = np.array(chosen) + 1
-    rows = states.rows[: len(chosen)].copy()
-    costs = [[None] * allowed.bit_count() for allowed in rows["allowed"].tolist()]
-    return replace(strategy, states=rows, chosen=np.array(chosen), costs=costs)
+        for allowed in states.rows["allowed"][len(trusted) : states.use.count].tolist():
+            options = [1 << i for i in range(allowed.bit_length()) if allowed >> i & 1]
+            trusted.append(sum(set(random.choices(options, k=random.choice([1, 1, 3])))))
+        simulator.policy.trusted[: len(trusted)] = trusted
+    return replace(strategy, states=states.rows[: len(trusted)].copy(), trusted=np.array(trusted))
 
 
 def random_turn(random, task, question, sense):

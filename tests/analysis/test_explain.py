@@ -9,7 +9,7 @@ from askwell.analysis.explain.gathering import explain
 from askwell.analysis.explain.slots import fit_rule, slot_rules
 from askwell.analysis.explain.text import page, slot_rule
 from askwell.analysis.explain.thresholds import SENTENCES, in_words
-from askwell.slotfilling.kernel.observing import GOAL_SEES, describe
+from askwell.slotfilling.kernel.bands import BANDS, describe
 from askwell.slotfilling.noise import load_noise
 from askwell.slotfilling.shelf import find_strategy
 from askwell.slotfilling.simulation import evaluate
@@ -62,9 +62,9 @@ def test_every_setting_is_put_into_words():
     assert "echo" not in words
 
 
-def test_every_variable_that_the_learner_sees_has_words():
-    for name in GOAL_SEES.keys() - {"goal", "allowed", "advice"}:
-        assert len({describe(name, value) for value in range(GOAL_SEES[name])}) == GOAL_SEES[name]
+def test_every_band_has_words():
+    for name, values in BANDS.items():
+        assert len({describe(name, value) for value in range(values)}) == values
 
 
 @pytest.mark.parametrize(
@@ -81,16 +81,16 @@ def test_neighbouring_values_are_joined(phrases, joined):
 
 
 def test_conditions_name_only_what_sets_the_departures_apart():
-    views = [{"unknown": unknown, "unconfirmed": other} for unknown in range(4) for other in range(4)]
-    departs = np.array([view["unknown"] == 1 for view in views])
-    assert conditions(views, np.ones(16), departs) == ([describe("unknown", 1)], 1.0)
+    unknown, unconfirmed = np.divmod(np.arange(16), 4)
+    found = conditions({"unknown": unknown, "unconfirmed": unconfirmed}, unknown == 1)
+    assert found == ([describe("unknown", 1)], 1.0)
 
 
 def test_what_departures_save_is_the_gap_between_learnt_and_tuned():
     task = load_task("restaurant")
     learnt = find_strategy(task, TELEPHONE)
     found = departures(task, learnt, TELEPHONE, 3000, 1)
-    tuned = learnt.without_table("tuned")
+    tuned = learnt.thresholds_only("tuned")
     costs = [evaluate(task, each, TELEPHONE, 3000, 1).figures["cost"] for each in (tuned, learnt)]
     assert found["saves"]["mean"] == pytest.approx(costs[0] - costs[1])
     assert all(each["do"] != each["instead_of"] and each["times_a_call"] > 0 for each in found["most"])

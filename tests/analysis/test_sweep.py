@@ -43,7 +43,7 @@ def test_there_is_a_row_for_each_point_with_the_figures_of_train_and_eval(rows):
     task, noise = load_task("flights"), load_noise("harsh")
     task = replace(task, costs=replace(task.costs, wrong=20))
     learnt = train(task, noise, 1, 3000).strategy
-    for strategy in (learnt, learnt.without_table("tuned")):
+    for strategy in (learnt, learnt.thresholds_only("tuned")):
         labels = {"noise": "harsh", "costs.wrong": 20, "seed": 1, "learner": strategy.name}
         [row] = [row for row in rows if labels.items() <= row.items()]
         assert evaluate(task, strategy, noise, 500, 1).figures.items() <= row.items()

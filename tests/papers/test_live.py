@@ -112,11 +112,11 @@ def test_a_strategy_that_loops_without_a_word_is_stopped():
     strategy = Strategy.from_bytes(live.strategy("fully-learnt").to_bytes())
     layout = Layout(strategy.model)
     options = [layout.options(node) for node in strategy.states["node"]]
-    chosen = [
-        each.index("dbq+sta") if "dbq+sta" in each else n
-        for each, n in zip(options, strategy.chosen, strict=True)
+    trusted = [
+        1 << each.index("dbq+sta") if "dbq+sta" in each else usual
+        for each, usual in zip(options, strategy.trusted, strict=True)
     ]
-    looping = dataclasses.replace(strategy, chosen=np.array(chosen))
+    looping = dataclasses.replace(strategy, trusted=np.array(trusted))
     assert Agent(systems.task("travel"), strategy.noise, looping).start().opening.outcome == "handoff"
 
 

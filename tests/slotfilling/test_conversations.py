@@ -172,3 +172,27 @@ def test_a_guess_is_echoed_where_the_author_forbids_confirming(talk):
     call = talk(TRIP + "rules: [{never: confirm}]").say(inform("origin", "Porto", near=True))
     assert call.said == "echo origin, request destination"
     assert talk(TRIP).say(inform("origin", "Porto", near=True)).said == "confirm origin"
+
+
+def test_a_doubtful_value_is_echoed_twice_at_most(talk):
+    call = talk(TRIP, echo=1, echo_again=1).say(inform("origin", "Porto", 0.6))
+    replies = [
+        call.acts,
+        call.say(inform("destination", "Ghent")).acts,
+        call.say(inform("day", "Friday")).acts,
+    ]
+    echoed = [[act["slot"] for act in acts if act["act"] == "echo"] for acts in replies]
+    assert echoed == [["origin"], ["origin", "destination"], ["destination", "day"]]
+
+
+def test_asking_about_an_offer_supports_only_the_values_that_it_said(talk):
+    task = (
+        'goals: {hat: {table: hats.csv, slots: [colour, size], offer: "A {colour} one.", details: [price]}}'
+    )
+    hats = "colour,size,price\nred,small,4\nred,large,5\nblue,small,6\n"
+    call = talk(task, {"hats": hats})
+    call.say(inform("colour", "red", 0.6), inform("size", "small", 0.6))
+    before, after = call.step.why, call.say({"act": "request", "slot": "price"}).step.why
+    assert call.question["act"] == "offer"
+    assert after["beliefs"]["colour"][0]["probability"] > before["beliefs"]["colour"][0]["probability"]
+    assert after["beliefs"]["size"] == before["beliefs"]["size"]

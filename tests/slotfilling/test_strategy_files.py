@@ -50,7 +50,7 @@ def test_an_editor_may_lay_the_file_out_again(learnt, path, encoding):
     path.write_text(
         json.dumps(json.loads(path.read_text()), indent=2, sort_keys=True), encoding, newline="\r\n"
     )
-    assert read_strategy(path, learnt[0]).chosen.tolist() == learnt[1].chosen.tolist()
+    assert json.loads(read_strategy(path, learnt[0]).to_bytes()) == json.loads(learnt[1].to_bytes())
 
 
 def with_state(document, place, change):
@@ -70,7 +70,10 @@ DAMAGE = {
     "no such node": lambda document: with_state(document, 1, lambda node: 10**9),
     "vast advice": lambda document: with_state(document, 3, lambda advice: 10**30),
     "another move": lambda document: with_state(document, 4, lambda move: move ^ 1),
-    "no costs": lambda document: with_state(document, 5, lambda costs: []),
+    "stray costs": lambda document: with_state(document, 5, lambda costs: [1.0]),
+    "a row of weights less": lambda document: json.dumps(document | {"weights": document["weights"][1:]}),
+    "a short row of weights": lambda document: json.dumps(document | {"weights": [[0.5]]}),
+    "other weights": lambda document: json.dumps(document | {"weights": document["weights"][::-1]}),
 }
 
 
@@ -128,7 +131,7 @@ def test_an_interrupted_save_leaves_the_earlier_file_whole(learnt, path, monkeyp
     before = path.read_bytes()
     monkeypatch.setattr(os, "fsync", interrupt)
     with pytest.raises(KeyboardInterrupt):
-        learnt[1].without_table("tuned").save(path)
+        learnt[1].thresholds_only("tuned").save(path)
     assert path.read_bytes() == before
     assert list(path.parent.iterdir()) == [path]
 

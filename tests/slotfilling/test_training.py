@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 
@@ -9,6 +10,7 @@ from askwell.slotfilling.simulation import evaluate, standard_error
 from askwell.slotfilling.strategy import Strategy, handcrafted
 from askwell.slotfilling.training import train
 from askwell.task.loading import load_task
+from askwell.task.model import Costs
 
 NOISE = load_noise("telephone")
 
@@ -21,6 +23,27 @@ def test_learning_beats_handcrafted_on_fresh_callers(example):
     saved = by_hand.scores["cost"] - learnt.scores["cost"]
     assert saved.mean() > 3 * standard_error(saved)
     assert learnt.figures["success"] > by_hand.figures["success"] - 0.01
+
+
+def test_learning_beats_the_thresholds_that_it_starts_from():
+    task = load_task("flights")
+    learnt = train(task, NOISE).strategy
+    ours, tuned = (
+        evaluate(task, each, NOISE, 50_000, seed=9) for each in (learnt, learnt.thresholds_only(""))
+    )
+    saved = tuned.scores["cost"] - ours.scores["cost"]
+    assert saved.mean() > 3 * standard_error(saved)
+    assert ours.fallback < 0.01
+
+
+def test_costs_in_another_currency_give_the_same_calls():
+    task = load_task("flights")
+    dearer = replace(task, costs=Costs(**{name: 64 * cost for name, cost in vars(task.costs).items()}))
+    turns = [
+        evaluate(each, train(each, NOISE, dialogues=100_000).strategy, NOISE, 2000).figures["turns"]
+        for each in (task, dearer)
+    ]
+    assert turns[0] == pytest.approx(turns[1], rel=0.01)
 
 
 @pytest.mark.parametrize("dialogues", [1, 10, 300, 3000])

@@ -28,7 +28,7 @@ def results():
             learnt.dialogues,
             learnt.decisions,
             learnt.strategy.curve,
-            learnt.strategy.chosen.tolist(),
+            learnt.strategy.trusted.tolist(),
         ],
         "learnt": evaluate(restaurant, learnt.strategy, noise, 40).scores.tolist(),
         "handcrafted": evaluate(travel, handcrafted(travel, noise), noise, 12).scores.tolist(),

@@ -1,119 +1,141 @@
-"""HAM+HSMQ that starts from a model's advice, and leaves it only where the evidence is clear.
+"""HAM+HSMQ that starts from a model's advice, with a `network` in place of its tables.
 
 As in HAM+HSMQ, each subtask learns what its options cost until it ends. But a dialogue's state is only
-partly seen and its costs are noisy, so a cost is learnt in two parts:
-
-- a state's *value*: the cost of going on as usual. It is a sum of weights, one for the state and one for each
-  of the model's hints, which may draw on what only the simulation knows. It never picks an option.
-- an option's *excess* over the advised one. That is sampled whenever the option is explored, and `pooling`
-  shares the samples among like states between rounds.
+partly seen and its costs are noisy, so the value that errors are measured against draws on the simulation's
+secrets, and errors are traced back. Costs are counted in ordinary steps, so the settings suit any task.
 """
 
 import numpy as np
+from numpy.typing import NDArray
 
-from askwell.engine.chance import any_bit, chance
+from askwell.engine.chance import any_bit, chance, uniform
 from askwell.engine.compiling import inlined
+from askwell.engine.lanes import LANES, gated, load, store, total
 from askwell.engine.loop import NONE, Run
 from askwell.engine.memory import Bundle, Record, new, record
 from askwell.engine.running import Learner
-from askwell.learning.choosing import advised
+from askwell.engine.sets import lowest
+from askwell.learning.descent import descend, new_descent
+from askwell.learning.following import Policy, compare
+from askwell.learning.network import Weights, as_network, blame, hidden, nudge, parts_of, plain_value
 
-_STATE = record(visits=int, weight=float, value=float, promising=int)  # the last has a bit for each option
-_PAIR = record(count=np.float32, total=np.float32, excess=np.float32)
-_WEIGHT = record(value=float, updates=float)
-_SETTINGS = record(explore=float, tracing=float, first_hint=int, step=float)
+_TRACING = 0.4  # the share of an error that reaches the step before
+_NEAR = 0.3  # an option that is this much dearer than the best is tried a quarter as often
+_ANYTHING = 0.02  # the chance of trying any option, however dear
+_FEWEST_TRIES = 10  # in a state, for an option to be trusted there
+_BATCH = 512  # steps for each change of the weights
+_SPREAD = 0.25  # of the first weights
 
-
-class Table(Bundle):
-    """By row, the option that is `chosen`, counting from 1; 0 leaves it to the advice."""
+_NOW = record(unit=float, waiting=int)
+_ESTIMATE = record(best=float, chosen=float, plain=float)
 
 
 class Evidence(Bundle):
-    """What the learner gathers in order to fill its `table`."""
+    """What the learner keeps as it improves a `policy`."""
 
 
-def new_table(rows: int) -> Table:
-    return Table(chosen=np.zeros(rows, np.int64), counts=new(record(choices=int, learnt=int)))
-
-
-def new_evidence(table: Table, width: int, hints: range, hint_values: int, steps: int) -> Evidence:
-    """`hints` are places in the view, each holding a number below `hint_values`."""
+def new_evidence(policy: Policy, weights: Weights, steps: int, unit: float, seed: int) -> Evidence:
+    """`weights` are those of the policy's network, and `unit` is the cost of an ordinary step."""
+    network, numbers = policy.network, len(policy.sight["numbers"])
+    draw = np.random.default_rng(seed % 2**64).normal
+    for rows in (network.for_excess[:numbers], network.for_value[:numbers], network.values[0]):
+        rows[:] = draw(0, _SPREAD, rows.shape)
+    descent = new_descent(weights)
     return Evidence(
-        table=table,
-        states=np.zeros(len(table.chosen), _STATE),
-        pairs=np.zeros((len(table.chosen), width), _PAIR),
-        weights=np.zeros((len(hints), hint_values), _WEIGHT),
-        hints=np.zeros((steps, len(hints)), np.int64),
-        settings=new(_SETTINGS, explore=0.35, tracing=0.35, first_hint=hints.start, step=0.0005),
+        policy=policy,
+        descent=descent,
+        gradient=as_network(descent.gradients, parts_of(network)),
+        now=new(_NOW, unit=unit),
+        tries=np.zeros((len(policy.trusted), len(policy.excesses)), np.int32),
+        odds=np.zeros(len(policy.excesses)),
+        # For each step of a dialogue.
+        sights=np.zeros(steps, policy.sight.dtype),
+        estimates=np.zeros(steps, _ESTIMATE),
+        layers=np.zeros((steps * 3, LANES), np.float32),
     )
 
 
 @inlined
-def _usual(table: Table, step: Record) -> int:
-    return table.chosen[step.row] - 1 if step.row != NONE and table.chosen[step.row] else advised(step)
-
-
-def follow(table: Table, run: Run, number: int) -> int:
-    step = run.steps[number]
-    if step.allowed & (step.allowed - 1):
-        table.counts.choices += 1
-        table.counts.learnt += step.row != NONE and table.chosen[step.row] != 0
-    return _usual(table, step)
+def _try_one(evidence: Evidence, stream: Record, allowed: int, best: int) -> int:
+    """Options are tried more often the nearer they are to the best."""
+    if chance(stream, _ANYTHING):
+        return any_bit(stream, allowed)
+    excesses, odds, rest = evidence.policy.excesses, 0.0, allowed
+    while rest:
+        option, rest = lowest(rest), rest & (rest - 1)
+        gap = max(excesses[option] - excesses[best], 0.0) / _NEAR
+        odds += 1 / (1 + gap * gap) ** 2
+        evidence.odds[option] = odds
+    drawn = uniform(stream) * odds
+    while evidence.odds[lowest(allowed)] < drawn:
+        allowed &= allowed - 1
+    return lowest(allowed)
 
 
 def explore(evidence: Evidence, run: Run, number: int) -> int:
-    step = run.steps[number]
-    for i in range(len(evidence.weights)):
-        evidence.hints[number, i] = run.variables[evidence.settings.first_hint + i]
-    usual = _usual(evidence.table, step)
-    if step.row != NONE and chance(run.now.stream, evidence.settings.explore):
-        others = (evidence.states[step.row].promising or step.allowed) & ~(1 << usual)
-        if others:
-            return any_bit(run.now.stream, others)
-    return usual
+    step, policy, network = run.steps[number], evidence.policy, evidence.policy.network
+    if not step.allowed & (step.allowed - 1):
+        return step.advice
+    sight, estimate = policy.sight, evidence.estimates[number]
+    evidence.sights[number] = sight
+    for_excess, for_value = hidden(network.for_excess, sight), hidden(network.for_value, sight)
+    values = load(network.values, 0) * sight.secrets[0]
+    for i in range(1, len(sight.secrets)):
+        values = values + load(network.values, i) * sight.secrets[i]
+    store(evidence.layers, 3 * number, for_excess)
+    store(evidence.layers, 3 * number + 1, for_value)
+    store(evidence.layers, 3 * number + 2, values)
+
+    best = compare(policy, for_excess, step.allowed, step.advice)
+    option, value = _try_one(evidence, run.now.stream, step.allowed, best), total(for_value * values)
+    estimate.best, estimate.chosen = value + policy.excesses[best], value + policy.excesses[option]
+    estimate.plain = plain_value(network, for_value) + policy.excesses[option]
+    if step.row != NONE:
+        evidence.tries[step.row, option] += 1
+    return option
 
 
 @inlined
-def _adjust_value(evidence: Evidence, number: int, row: int, target: float, error: float) -> None:
-    for i in range(len(evidence.weights)):
-        weight = evidence.weights[i, evidence.hints[number, i]]
-        weight.updates += 1
-        weight.value += error * max(1 / (weight.updates + 2 * len(evidence.weights)), evidence.settings.step)
-    if row != NONE:
-        state = evidence.states[row]
-        state.visits += 1
-        state.weight += error * max(1 / (state.visits + 20), evidence.settings.step)
-        state.value += (target - state.value) * max(1 / state.visits, evidence.settings.step)
-
-
-@inlined
-def _sample(pair: Record, excess: float) -> None:
-    pair.count += 1
-    pair.total += excess
+def _gather(evidence: Evidence, number: int, option: int, error: float, plain_error: float) -> None:
+    """Add to the gradients of the squared errors."""
+    sight, gradient, layers = evidence.sights[number], evidence.gradient, evidence.layers
+    for_excess, for_value, values = (
+        load(layers, 3 * number),
+        load(layers, 3 * number + 1),
+        load(layers, 3 * number + 2),
+    )
+    nudge(gradient.excesses, option, for_excess * error)
+    blame(
+        gradient.for_excess, sight, gated(load(evidence.policy.network.excesses, option) * error, for_excess)
+    )
+    for i in range(len(sight.secrets)):
+        nudge(gradient.values, i, for_value * (error * sight.secrets[i]))
+    nudge(gradient.values, len(sight.secrets), for_value * plain_error)
+    blame(gradient.for_value, sight, gated(values * error, for_value))
 
 
 def learn(evidence: Evidence, run: Run) -> None:
     """Go back through the dialogue. Each step's `cost` becomes what its predecessor may count on."""
+    now = evidence.now
     for number in range(run.now.steps - 1, -1, -1):
-        step = run.steps[number]
-        target = step.cost + (run.steps[step.successor].cost if step.successor != NONE else 0.0)
-        value = evidence.states[step.row].weight if step.row != NONE else 0.0
-        for i in range(len(evidence.weights)):
-            value += evidence.weights[i, evidence.hints[number, i]].value
-        error, usual = target - value, _usual(evidence.table, step)
-        step.cost = value
-        if step.option == usual:
-            step.cost += evidence.settings.tracing * error
-            _adjust_value(evidence, number, step.row, target, error)
-        elif step.option == step.advice:
-            _sample(evidence.pairs[step.row, usual], -error)
-        else:
-            _sample(evidence.pairs[step.row, step.option], error + evidence.pairs[step.row, usual].excess)
+        step, estimate = run.steps[number], evidence.estimates[number]
+        step.cost = step.cost / now.unit + (run.steps[step.successor].cost if step.successor != NONE else 0.0)
+        if step.allowed & (step.allowed - 1):
+            error = estimate.chosen - step.cost
+            _gather(evidence, number, step.option, error, estimate.plain - step.cost)
+            step.cost = estimate.best - _TRACING * error
+    now.waiting += run.now.steps
+    if now.waiting >= _BATCH:
+        now.waiting = 0
+        descend(evidence.descent)
 
 
 def improver(evidence: Evidence) -> Learner:
     return Learner(evidence, explore, conclude=learn)
 
 
-def follower(table: Table) -> Learner:
-    return Learner(table, follow)
+def trust(evidence: Evidence, advice: NDArray[np.int64]) -> None:
+    """In each state, trust the options that were tried often enough, and with them its advice."""
+    tries = evidence.tries[: len(advice)]
+    tried = (tries >= _FEWEST_TRIES) @ (1 << np.arange(tries.shape[1]))
+    evidence.policy.trusted[: len(advice)] = np.where(tried, tried | 1 << advice.clip(0), 0)

@@ -90,7 +90,9 @@ def read_step(simulator: Simulator, state: State | None, texts: list[str], steps
         row=None if goal == w.NONE else telling.row(goal),
         misses=int(now["misses"]),
         commit=commit,
-        reasons=Reasons(simulator, goal, call.slots[first:end].tobytes(), texts, stack, choice),
+        reasons=Reasons(
+            simulator, goal, call.slots[first:end].tobytes(), call.sight.tobytes(), texts, stack, choice
+        ),
     )
 
 
@@ -108,7 +110,9 @@ class Manager:
         self._lock = threading.Lock()
         self.start()
         if self._call.question["count"]:
-            self._answer([], None)  # loads the rest of the compiled code, so that no caller waits for it
+            _ = self._answer(
+                [], None
+            ).why  # loads the rest of the compiled code, so that no caller waits for it
 
     def start(
         self, values: Mapping[str, Mapping[str, object]] | None = None, today: date | None = None

@@ -10,14 +10,15 @@ from numpy.typing import NDArray
 
 from askwell.engine.memory import Bundle, new, record
 from askwell.slotfilling.codes import SIMULATED_TODAY, Codes, sample_values
+from askwell.slotfilling.indexing import index_rows
 from askwell.slotfilling.kernel import world as w
 from askwell.slotfilling.kernel.conditions import INSTRUCTION
 from askwell.slotfilling.kernel.facts import EVERY, FACTS, RULE
 from askwell.slotfilling.kernel.listening import TURN
-from askwell.slotfilling.kernel.observing import MATCH_EDGES
 from askwell.slotfilling.kernel.odds import Odds
-from askwell.slotfilling.kernel.rows import SEARCH, STRETCH
+from askwell.slotfilling.kernel.rows import MANY_ROWS, SEARCH, STRETCH
 from askwell.slotfilling.kernel.scoring import GROUNDS, LEDGER, RISK, RISK_BANDS
+from askwell.slotfilling.kernel.sight import SEEN, SIGHT
 from askwell.slotfilling.noise import Noise
 from askwell.slotfilling.priors import Domain, encode_noise, join
 from askwell.slotfilling.programs import Programs, reads
@@ -27,7 +28,7 @@ from askwell.task.prompts import placeholders
 from askwell.task.values import InvalidValue, coerce
 
 _MATCHES = {"equal": w.EQUAL, "at_least": w.AT_LEAST, "at_most": w.AT_MOST}
-_OPTIONS = record(hints=bool, live=bool, beliefs=bool)
+_OPTIONS = record(sight=bool, learning=bool, live=bool, beliefs=bool)
 _BLANK = record(slot=w.SLOT, goal=w.GOAL, aim=w.AIM)
 
 
@@ -46,8 +47,6 @@ class Encoded:
         programs = Programs(task, self.codes)
         rules = [programs.add_rule(rule, goal) for goal in range(len(task.goals)) for rule in task.rules]
         slots = self._slots(programs)
-        columns = [domain.cells for domain in self._domains if domain.cells is not None]
-        orders = [np.argsort(cells, kind="stable") for cells in columns]
         most_turns = 40 + 6 * max(len(goal.slots) for goal in task.goals)
         self.arrays = Arrays(
             settings=new(w.SETTINGS, menu=task.order == "menu", most_turns=most_turns, **vars(task.costs)),
@@ -56,9 +55,7 @@ class Encoded:
             rules=np.array(rules, RULE),
             program=np.array(programs.instructions, INSTRUCTION),
             values=join([domain.values for domain in self._domains], np.float64),
-            cells=join(columns, np.float64),
-            order=join(orders, np.int64),  # each column's rows, by their cells
-            ordered=join([cells[order] for cells, order in zip(columns, orders, strict=True)], np.float64),
+            **index_rows(slots, [domain.cells for domain in self._domains]),
         )
 
     def _domain(self, number: int, slot: Slot) -> Domain:
@@ -125,7 +122,7 @@ class Encoded:
         live: bool,
         batch: int = 1,
     ) -> w.Call:
-        goals, slots = len(self.task.goals), len(self.codes.slots)
+        goals, slots, sight = len(self.task.goals), len(self.codes.slots), new(SIGHT)
         return w.Call(
             task=self.arrays,
             assumed=assumed,
@@ -143,6 +140,8 @@ class Encoded:
             heard=new(w.ACTS),
             turn=new(TURN),
             facts=new(FACTS),
+            sight=sight,
+            seen=sight["numbers"].view(SEEN)[0],
             search=new(SEARCH),
             stretches=np.zeros(slots, STRETCH),
             # The simulation's.
@@ -182,7 +181,7 @@ def _allowed(slot: Slot, value: Value, today: date) -> bool:
 
 
 def _enough_matches(task: Task, rows: int) -> int:
-    limits = [int(MATCH_EDGES[-1])]
+    limits = [MANY_ROWS]
     for rule in task.rules:
         for each in comparisons(rule.when) if rule.when else ():
             if reads(each, "matches"):

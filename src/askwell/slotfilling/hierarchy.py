@@ -1,7 +1,9 @@
 """The model's subtasks and their machines: a call, which pursues one goal at a time."""
 
+from dataclasses import replace
+
 from askwell.engine.model import Act, Call, Choice, Machine, Model, Rule, Start, Stop, Subtask
-from askwell.slotfilling.kernel import acting, moves, observing, simulating
+from askwell.slotfilling.kernel import acting, bands, moves, observing, simulating
 from askwell.slotfilling.kernel.understanding import understand
 
 
@@ -36,5 +38,9 @@ MODEL = Model(
     CALL, observing.VIEW, simulating.begin, simulating.take_turn, understand, simulating.finish, limit=30_000
 )
 
+# The same, for learners that cannot read the sight.
+BANDED_GOAL = replace(GOAL, sees=observing.GOAL_SEES | bands.BANDS, observe=bands.observe_in_bands)
+_BANDED = replace(MODEL, root=replace(CALL, children={"goal": BANDED_GOAL}), view=bands.BANDED_VIEW)
+
 # By the name that a strategy gives. The papers add the thesis's hierarchies, on the same world.
-MODELS = {"default": MODEL}
+MODELS = {"default": MODEL, "banded": _BANDED}

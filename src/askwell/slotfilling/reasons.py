@@ -6,8 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from askwell.learning.following import estimate
 from askwell.slotfilling.encoding import Encoded
 from askwell.slotfilling.kernel import world as w
+from askwell.slotfilling.kernel.sight import SIGHT
 from askwell.slotfilling.simulation import Simulator
 
 _VISIBLE = 0.001
@@ -20,6 +22,7 @@ class Reasons:
     simulator: Simulator
     goal: int
     slots: bytes  # the goal's; copying them as records takes twenty times as long
+    sight: bytes
     texts: list[str]
     stack: list[int]
     choice: tuple[int, ...] | None  # the last one: its row, node, allowed options, advice and option
@@ -38,11 +41,16 @@ class Reasons:
     def _choice(self) -> dict[str, Any]:
         if self.choice is None:
             return {"actions": [], "source": "machine"}
-        (row, node, allowed, _, chosen), strategy = self.choice, self.simulator.strategy
+        (row, node, allowed, advice, chosen), strategy = self.choice, self.simulator.strategy
         names = self.simulator.runner.layout.options(node)
         options = [option for option in range(len(names)) if allowed >> option & 1]
-        learnt = 0 <= row < len(strategy.costs)
-        costs = strategy.costs[row] if learnt else [None] * len(options)
+        learnt, costs = 0 <= row < len(strategy.trusted), list[float | None]([None] * len(options))
+        if learnt and strategy.costs:
+            costs = strategy.costs[row]
+        elif learnt and len(strategy.weights) and len(options) > 1:
+            units, sight = np.zeros(len(names)), np.frombuffer(bytearray(self.sight), SIGHT)[0]
+            estimate(self.simulator.policy.network, sight, advice, units)
+            costs = (units[options] * strategy.unit).clip(0).round(2).tolist()
         source = "learnt" if learnt else "tuned" if strategy.beliefs else "handcrafted"
         actions = [
             {"action": names[option], "cost": cost, "chosen": option == chosen}

@@ -30,7 +30,7 @@ def find_strategy(
     if name == "handcrafted":
         return handcrafted(task, noise)
     if name == "tuned":
-        return find_strategy(task, noise, "learnt", seed, progress).without_table("tuned")
+        return find_strategy(task, noise, "learnt", seed, progress).thresholds_only("tuned")
     if name == "oracle":
         return replace(
             find_strategy(task, noise.with_perfect_confidence(), "learnt", seed, progress), name=name

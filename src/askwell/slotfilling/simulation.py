@@ -9,10 +9,11 @@ from numpy.typing import NDArray
 from askwell.engine.chart import Layout
 from askwell.engine.running import Runner
 from askwell.engine.states import new_states, restore
-from askwell.learning.improving import follower, new_table
+from askwell.learning.following import follower, new_policy
+from askwell.learning.network import as_network, blank_weights
 from askwell.slotfilling.encoding import Encoded
 from askwell.slotfilling.noise import Noise
-from askwell.slotfilling.strategy import Strategy, as_array
+from askwell.slotfilling.strategy import Strategy, as_array, network_parts
 from askwell.task.model import Task
 
 # Each purpose numbers its calls in a range of its own, so no seed evaluates on calls that were learnt from.
@@ -47,9 +48,17 @@ class Simulator:
         states = new_states(layout.size, layout.width, len(strategy.states) + room)
         restore(states, strategy.states)
         self.runner = Runner(model, self.call, states)
-        self.table = new_table(len(states.rows))
-        self.table.chosen[: len(strategy.chosen)] = strategy.chosen + 1
-        self.run = self.runner.run(follower(self.table), seed)
+        parts = network_parts(len(encoded.task.goals))
+        self.weights = blank_weights(parts)
+        self.weights[: len(strategy.weights)], self.call.options["sight"] = (
+            strategy.weights,
+            len(strategy.weights) > 0,
+        )
+        self.policy = new_policy(
+            len(states.rows), layout.width, as_network(self.weights, parts), self.call.sight
+        )
+        self.policy.trusted[: len(strategy.trusted)] = strategy.trusted
+        self.run = self.runner.run(follower(self.policy), seed)
 
     def play(self, calls: int, first: int = EVALUATION) -> NDArray[Any]:
         """A SCORE for each call. The same seed and numbers give every strategy the same callers."""
@@ -97,5 +106,5 @@ def standard_error(samples: NDArray[Any]) -> float:
 
 def evaluate(task: Task, strategy: Strategy, noise: Noise, calls: int = 20_000, seed: int = 0) -> Evaluation:
     simulator = Simulator(Encoded(task), strategy, noise, seed=seed)
-    scores, counts = simulator.play(calls), simulator.table.counts
+    scores, counts = simulator.play(calls), simulator.policy.counts
     return Evaluation(scores, 1 - counts["learnt"] / max(counts["choices"], 1))

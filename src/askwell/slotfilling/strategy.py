@@ -1,8 +1,8 @@
-"""A strategy, and its file: thresholds for each goal, and the states where something better was learnt."""
+"""A strategy, and its file: thresholds for each goal, and what was learnt beyond them."""
 
 import json
 import zlib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -11,15 +11,19 @@ from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict, Field
 
 from askwell.engine.chart import MAX_OPTIONS
+from askwell.engine.lanes import LANES
 from askwell.engine.model import Model
 from askwell.engine.states import ROW
 from askwell.errors import AskwellError
 from askwell.files import write_whole
+from askwell.learning.network import Weights, blank_weights, sizes_of_parts
 from askwell.slotfilling.fingerprint import Fingerprint, difference, fingerprint, sizes
 from askwell.slotfilling.hierarchy import MODELS
 from askwell.slotfilling.kernel.advice import ALL, DOUBTFUL, ONE, THRESHOLDS
+from askwell.slotfilling.kernel.moves import MOVES
 from askwell.slotfilling.kernel.observing import GOAL_SEES
 from askwell.slotfilling.kernel.preconditions import MOST_ATTEMPTS, MOST_MISSES
+from askwell.slotfilling.kernel.sight import SEEN, SIGHT
 from askwell.slotfilling.noise import Noise, first_fault
 from askwell.task.model import Task
 
@@ -27,7 +31,6 @@ VERSION = 1
 _RETRAIN = "Learn it again with askwell train."
 
 Whole = Annotated[int, Field(ge=0, lt=2**63)]
-Option = Annotated[int, Field(ge=0, lt=MAX_OPTIONS)]
 Advice = Annotated[int, Field(ge=-1, lt=MAX_OPTIONS)]
 Grouping = Annotated[int, Field(ge=ONE, le=ALL)]
 Switch = Literal[0, 1]
@@ -44,6 +47,7 @@ class Thresholds(BaseModel):
     again: float = 1 / 3
     confirm: float = 2 / 3
     echo: float = 1.0
+    echo_again: float = 0.0
     accept: float = 1.0
     nomatch: float = 1.0
     select: float = 2.0
@@ -80,7 +84,7 @@ def from_array(thresholds: NDArray[Any]) -> list[Thresholds]:
 
 
 class _File(BaseModel):
-    model_config = ConfigDict(extra="forbid")
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
     format: Literal["askwell strategy"]
     version: Literal[1]
@@ -93,8 +97,10 @@ class _File(BaseModel):
     thresholds: list[Thresholds]
     curve: list[tuple[int, float]]
     check: int
-    # Each: key, node, allowed options, advice, the option chosen, and the costs of the allowed options.
-    states: list[tuple[Whole, Whole, Whole, Advice, Option, list[float | None]]]
+    unit: float = Field(gt=0)
+    weights: list[Annotated[list[float], Field(min_length=LANES, max_length=LANES)]]
+    # Each: key, node, allowed options, advice, trusted options, and a table's costs for the allowed ones.
+    states: list[tuple[Whole, Whole, Whole, Advice, Whole, list[float | None]]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,7 +112,10 @@ class Strategy:
     sizes: dict[str, int]
     beliefs: bool = True
     states: NDArray[Any] = field(default_factory=lambda: np.zeros(0, ROW))
-    chosen: NDArray[np.int64] = field(default_factory=lambda: np.zeros(0, np.int64))
+    trusted: NDArray[np.int64] = field(default_factory=lambda: np.zeros(0, np.int64))  # a set for each state
+    # Networks compare the trusted options, at costs in units. A table trusts only one, and keeps its `costs`.
+    weights: Weights = field(default_factory=lambda: blank_weights({}))
+    unit: float = 1.0
     costs: list[list[float | None]] = field(default_factory=list)  # of each state's allowed options
     curve: list[tuple[int, float]] = field(default_factory=list)  # dialogues so far, and their mean cost
     model_name: str = "default"
@@ -119,14 +128,19 @@ class Strategy:
     def model(self) -> Model:
         return MODELS[self.model_name]
 
-    def without_table(self, name: str) -> Strategy:
+    def thresholds_only(self, name: str) -> Strategy:
         return Strategy(name, self.noise, self.thresholds, self.learnt_for, self.sizes, self.beliefs)
+
+    def in_bands(self) -> Strategy:
+        """Its thresholds, as the advice for a learner that sees the call in bands."""
+        return replace(self.thresholds_only("advice"), model_name="banded")
 
     def outdated_by(self, task: Task) -> str | None:
         return difference(self.learnt_for, self.sizes, task)
 
     def to_bytes(self) -> bytes:
-        states = zip(self.states.tolist(), self.chosen.tolist(), self.costs, strict=True)
+        costs = self.costs or [[]] * len(self.states)
+        states = zip(self.states.tolist(), self.trusted.tolist(), costs, strict=True)
         content = {
             "format": "askwell strategy",
             "version": VERSION,
@@ -138,22 +152,28 @@ class Strategy:
             "beliefs": self.beliefs,
             "thresholds": [goal.model_dump() for goal in self.thresholds],
             "curve": self.curve,
-            "check": _check(self.states, self.chosen),
+            "check": _check(self.states, self.trusted, self.weights),
+            "unit": self.unit,
         }
-        # One part or state to a line, so that a message about a damaged file can point at it.
-        head = "".join(f"{json.dumps(key)}: {json.dumps(part)},\n" for key, part in content.items())
-        body = ",\n".join(
-            json.dumps([*state, chosen, costs], separators=(",", ":")) for state, chosen, costs in states
-        )
-        return f'{{\n{head}"states": [\n{body}\n]}}\n'.encode()
+        # One part, row or state to a line, so that a message about a damaged file can point at it.
+        parts = [f"{json.dumps(key)}: {json.dumps(part)}" for key, part in content.items()]
+        weights = self.weights.astype(str).astype(float).tolist()  # each in its fewest digits
+        for key, rows in ("weights", weights), ("states", [[*state, *rest] for state, *rest in states]):
+            lines = ",\n".join(json.dumps(row, separators=(",", ":")) for row in rows)
+            parts.append(f'"{key}": [\n{lines}\n]')
+        return f"{{\n{',\n'.join(parts)}\n}}\n".encode()
 
     @classmethod
     def from_bytes(cls, content: bytes, path: Path | None = None) -> Strategy:
         file = _parse(content, path)
         states = np.array([state[:4] for state in file.states], ROW)
-        chosen = np.array([state[4] for state in file.states], np.int64)
-        sound = file.check == _check(states, chosen) and all(
-            state[2] >> state[4] & 1 and state[2].bit_count() == len(state[5]) for state in file.states
+        trusted = np.array([state[4] for state in file.states], np.int64)
+        weights = np.array(file.weights).clip(-1e9, 1e9).astype(np.float32).reshape(-1, LANES)
+        costs = [state[5] for state in file.states if state[5]]
+        sound = (
+            file.check == _check(states, trusted, weights)
+            and len(weights) in (0, sum(network_parts(len(file.thresholds)).values()))
+            and (not costs or all(state[2].bit_count() == len(state[5]) for state in file.states))
         )
         goals = file.learnt_for.get("the goals")
         if (
@@ -176,8 +196,10 @@ class Strategy:
             file.sizes,
             file.beliefs,
             states,
-            chosen,
-            [state[5] for state in file.states],
+            trusted,
+            weights,
+            file.unit,
+            costs,
             file.curve,
             file.model,
         )
@@ -186,9 +208,15 @@ class Strategy:
         write_whole(path, self.to_bytes())
 
 
-def _check(states: NDArray[Any], chosen: NDArray[Any]) -> int:
+def network_parts(goals: int) -> dict[str, int]:
+    return sizes_of_parts(SIGHT, MOVES + goals, MOVES)
+
+
+def _check(states: NDArray[Any], trusted: NDArray[Any], weights: Weights) -> int:
     """A saved state brings its allowed moves with it, so one that is misread could skip a read-back."""
-    return zlib.crc32(repr((GOAL_SEES, states.tolist(), chosen.tolist())).encode())
+    return zlib.crc32(
+        repr((GOAL_SEES, SEEN.names, states.tolist(), trusted.tolist(), weights.tolist())).encode()
+    )
 
 
 def _parse(content: bytes, path: Path | None) -> _File:

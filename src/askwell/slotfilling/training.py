@@ -3,31 +3,25 @@
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from askwell.learning.improving import Evidence, improver, new_evidence
-from askwell.learning.pooling import Pool
+from askwell.learning.improving import improver, new_evidence, trust
 from askwell.slotfilling.encoding import Encoded
-from askwell.slotfilling.hierarchy import GOAL
-from askwell.slotfilling.kernel.hints import HINT_VALUES, HINTS
-from askwell.slotfilling.kernel.observing import GOAL_SEES
 from askwell.slotfilling.noise import Noise
-from askwell.slotfilling.simulation import BATCH, CHECKING, LEARNING, Simulator
+from askwell.slotfilling.simulation import CHECKING, LEARNING, Simulator
 from askwell.slotfilling.strategy import SIMPLEST, Strategy, from_array
-from askwell.slotfilling.tuning import Search, saving
+from askwell.slotfilling.tuning import Search, bound, saving
 from askwell.task.model import Task
 
 Progress = Callable[[str, float], None]
 
 # For the search and the learner together, by default.
 _FEWEST_DECISIONS, _DECISIONS_PER_GOAL, _MOST_DECISIONS = 6_000_000, 3_000_000, 16_000_000
-_ROOM = 300_000  # states; any more follow the thresholds
+_ROOM = 100_000  # states; any more follow the thresholds
 _ROUNDS = 10
+_STRIDE = 1024  # dialogues, between changes to the length of the learner's steps
 _CHECK, _PROBE = 0.08, 0.002  # of the dialogues: for the last comparison, and for each point of the curve
-_GROUPS = ("goal", "advice")
 
 
 @dataclass(frozen=True)
@@ -43,18 +37,11 @@ class _Trainer:
     def __init__(self, task: Task, noise: Noise, seed: int) -> None:
         self.start = Strategy.of("learnt", task, noise, [SIMPLEST] * len(task.goals))
         self.simulator = simulator = Simulator(Encoded(task), self.start, seed=seed, room=_ROOM)
-        simulator.runner.states.use["frozen"] = True  # the search needs no table
-        layout, steps = simulator.runner.layout, len(simulator.run.steps)
-        hints = range(len(layout.variables) - HINTS, len(layout.variables))
+        self.unit = task.costs.turn + task.costs.value or 1.0
         self.evidence = new_evidence(
-            simulator.table, layout.width, hints, len(task.goals) * HINT_VALUES, steps
+            simulator.policy, simulator.weights, len(simulator.run.steps), self.unit, seed
         )
         self.run = simulator.runner.run(improver(self.evidence), seed)
-        shared = [name for name in GOAL_SEES if name not in (*_GROUPS, "allowed")]
-        self.node = layout.numbers[GOAL, "choose"]
-        turn = task.costs.turn + task.costs.value or 1.0
-        self.pool = Pool(simulator.runner, self.evidence, self.node, _GROUPS, shared, turn)
-        self.pool.revise()  # compiles it
         self.turns_a_call = max(simulator.play(200, CHECKING - 200)["turns"].mean(), 2.0)
         self.dialogues, self.learning_seconds = 0, 0.0
 
@@ -65,47 +52,51 @@ class _Trainer:
             yield
 
     def improve(self, budget: int) -> Iterator[None]:
-        runner, options, first = self.simulator.runner, self.simulator.call.options, self.dialogues
-        runner.states.use["frozen"] = False
+        """Between rounds, the policy stands as it would if training ended there."""
+        runner, options, descent = self.simulator.runner, self.simulator.call.options, self.evidence.descent
+        first, weights, options["sight"] = self.dialogues, descent.weights.copy(), True
         for done in range(1, _ROUNDS + 1):
-            began, end, options["hints"] = time.perf_counter(), first + budget * done // _ROUNDS, True
-            for start in range(self.dialogues, end, BATCH):
-                runner.simulate(self.run, min(BATCH, end - start), LEARNING + start)
-            self.dialogues, options["hints"] = end, False
-            self.pool.revise()
+            began, end = time.perf_counter(), first + budget * done // _ROUNDS
+            descent.weights[:], options["learning"] = weights, True
+            for start in range(self.dialogues, end, _STRIDE):
+                descent.now["done"] = (start - first) / budget
+                runner.simulate(self.run, min(_STRIDE, end - start), LEARNING + start)
+            self.dialogues, weights, options["learning"] = end, descent.weights.copy(), False
+            descent.weights[:] = descent.average
+            trust(self.evidence, runner.states.rows["advice"][: runner.states.use.count])
             self.learning_seconds += time.perf_counter() - began
             yield
 
     def check(self, calls: int) -> None:
-        """On fresh callers. A goal that is no cheaper goes back to its thresholds."""
-        simulator, chosen = self.simulator, self.simulator.table.chosen
-        rows = np.flatnonzero(chosen)
-        learnt, states = chosen[rows], simulator.runner.states.rows[rows]
+        """On fresh callers. A goal that is no cheaper goes back to its thresholds.
+
+        Goals share the networks, so where these clearly pay overall, each goal gets the benefit of the doubt.
+        """
+        simulator, trusted = self.simulator, self.simulator.policy.trusted
+        rows = np.flatnonzero(trusted)
+        learnt, states = trusted[rows], simulator.runner.states.rows[rows]
         costs = []
-        for choices in (learnt, states["advice"] + 1):
-            chosen[rows] = choices
+        for options in (learnt, 1 << states["advice"]):
+            trusted[rows] = options
             costs.append(simulator.shares(calls, CHECKING)["cost"])
-        better = (saving(costs[1], costs[0]).sum(axis=0) > 0)[self.pool.view(states)["goal"]]
-        chosen[rows[better]] = learnt[better]
+        goals = [simulator.runner.layout.decode(key)[1]["goal"] for key in states["key"].tolist()]
+        saved = saving(costs[1], costs[0])
+        better = (bound(saved, 1 if bound(saved.sum(axis=1), -2) > 0 else -1) > 0)[goals]
+        trusted[rows[better]] = learnt[better]
         self.dialogues += 2 * calls
 
     def strategy(self, curve: list[tuple[int, float]]) -> Strategy:
         simulator = self.simulator
-        rows = np.flatnonzero(simulator.table.chosen)
-        states, chosen = simulator.runner.states.rows[rows], simulator.table.chosen[rows] - 1
-        thresholds = from_array(simulator.call.thresholds)
-        costs = _costs(self.evidence, rows, states["allowed"], chosen)
+        rows = np.flatnonzero(simulator.policy.trusted)
         return replace(
-            self.start, thresholds=thresholds, states=states, chosen=chosen, costs=costs, curve=curve
+            self.start,
+            thresholds=from_array(simulator.call.thresholds),
+            states=simulator.runner.states.rows[rows],
+            trusted=simulator.policy.trusted[rows],
+            weights=simulator.weights,
+            unit=self.unit,
+            curve=curve,
         )
-
-
-def _costs(evidence: Evidence, rows: NDArray[Any], allowed: NDArray[Any], chosen: NDArray[Any]) -> list[Any]:
-    """For each state, the cost of the rest of the goal after each allowed move."""
-    excess = evidence.pairs["excess"][rows].astype(float)
-    costs = excess + (evidence.states["value"][rows] - excess[np.arange(len(rows)), chosen])[:, None]
-    open_to_it = (allowed[:, None] >> np.arange(excess.shape[1]) & 1).astype(bool)
-    return [row[mask].tolist() for row, mask in zip(costs.round(2), open_to_it, strict=True)]
 
 
 def train(
@@ -118,7 +109,7 @@ def train(
     began = time.perf_counter()
     decisions = min(max(_DECISIONS_PER_GOAL * len(task.goals), _FEWEST_DECISIONS), _MOST_DECISIONS)
     budget = dialogues or int(decisions / trainer.turns_a_call)
-    checks, curve = int(budget * _CHECK / 2), list[tuple[int, float]]()
+    checks, curve = max(int(budget * _CHECK / 2), 2), list[tuple[int, float]]()
 
     def probe() -> None:
         """The cost of the strategy as it stands, always on the same callers."""

@@ -20,6 +20,7 @@ _BELIEFS = (0.0, 0.3, 0.5, 0.65, 0.8, 0.9, 0.94, 0.97, 0.98, 0.99, 0.995, 0.998,
 GRID: dict[str, tuple[float, ...]] = {
     "accept": _BELIEFS[4:],
     "echo": (0.0, *_BELIEFS[4:]),
+    "echo_again": (0.0, *_BELIEFS[4:]),
     "offer_first": (0, 1),
     "last_grouping": (ONE, DOUBTFUL, ALL),
     "open_from": (2, 3, 4),
@@ -37,19 +38,29 @@ GRID: dict[str, tuple[float, ...]] = {
     "misses": (4, MOST_MISSES),
     "attempts": (6, MOST_ATTEMPTS),
 }
-_READ_BACK = SIMPLEST.model_copy(update={"accept": 0.98, "again": 0.3, "nomatch": 0.8, "rows": 2})
+_READ_BACK = SIMPLEST.model_copy(
+    update={
+        "accept": 0.98,
+        "again": 0.3,
+        "echo": 0.8,
+        "echo_again": 0.8,
+        "nomatch": 0.8,
+        "rows": 2,
+        "open_from": 3,
+    }
+)
 _STARTS = (
     _READ_BACK,
     SIMPLEST,
-    _READ_BACK.model_copy(update={"offer_first": 1, "echo": 0.97}),
-    _READ_BACK.model_copy(update={"accept": 0.94, "echo": 0.98, "open_from": 3}),
+    _READ_BACK.model_copy(update={"accept": 0.97, "offer_first": 1}),
+    _READ_BACK.model_copy(update={"accept": 0.94, "echo": 0.97}),
     Thresholds(accept=0.97, echo=0.99, nomatch=0.8, again=0.3, confirm=0.65),
 )
 _SWEEPS = (1, 2, 3, 4, 6, 8, 12, 16)  # the length of each sweep's races; the budget ends them
 _LAPS = (1, 3, 8)
 _FIRST_LAP = 1 / 1500  # of the budget
 _SHORTEST_LAP = 20
-_HOPE, _MARGIN = 1.0, 0.7  # standard errors: within which a rival races on, and by which it must win
+_HOPE, _MARGIN = 1.0, 1.0  # standard errors: within which a rival races on, and by which it must win
 
 
 def _alternatives(current: NDArray[Any], name: str) -> list[NDArray[Any]]:
@@ -68,7 +79,8 @@ def saving(before: NDArray[Any], after: NDArray[Any]) -> NDArray[Any]:
     return (before - after) * ((before > 0) & (after > 0))
 
 
-def _bound(savings: NDArray[Any], errors: float) -> NDArray[Any]:
+def bound(savings: NDArray[Any], errors: float) -> NDArray[Any]:
+    """The mean over calls, plus so many standard errors."""
     return savings.mean(axis=0) + errors * savings.std(axis=0) / len(savings) ** 0.5
 
 
@@ -97,10 +109,10 @@ class Search:
                 (rival, np.vstack([saved, saving(held, cost)]))
                 for (rival, saved), cost in zip(field, costs, strict=True)
             ]
-            field = [(rival, saved) for rival, saved in field if (_bound(saved, _HOPE) > 1e-4).any()]
+            field = [(rival, saved) for rival, saved in field if (bound(saved, _HOPE) > 1e-4).any()]
             if not field:
                 return holder
-        scores = [np.zeros(len(holder)), *(_bound(saved, -_MARGIN) for _, saved in field)]
+        scores = [np.zeros(len(holder)), *(bound(saved, -_MARGIN) for _, saved in field)]
         runners = np.stack([holder, *(rival for rival, _ in field)])
         return runners[np.argmax(scores, axis=0), np.arange(len(holder))]
 

@@ -1,25 +1,26 @@
 """Where a learnt strategy leaves its thresholds: in what cases, how often, and what that saves."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from askwell.analysis.explain.choices import watch
 from askwell.slotfilling.encoding import Encoded
-from askwell.slotfilling.kernel.observing import describe
+from askwell.slotfilling.kernel import moves
+from askwell.slotfilling.kernel.bands import BANDS, describe
+from askwell.slotfilling.kernel.facts import EVERY
 from askwell.slotfilling.noise import Noise
-from askwell.slotfilling.simulation import CHECKING, EVALUATION, Simulator, standard_error
+from askwell.slotfilling.simulation import EVALUATION, Simulator, standard_error
 from askwell.slotfilling.strategy import Strategy
 from askwell.task.model import Task
 
 MOST_DEPARTURES = 5
 _MOST_CONDITIONS = 3
 _WORTH_SAYING = 1.05  # the factor by which a condition must improve the fit
-_WATCHED = CHECKING + 2**36  # departures are picked on other calls than those that measure them
-_UNWORDED = ("goal", "allowed", "advice")
-_ROOM = 200_000
 _BAND = re.compile(r"below (?P<below>[\d.]+)|above (?P<above>[\d.]+)|(?P<low>[\d.]+) to (?P<high>[\d.]+)")
 
 
@@ -30,65 +31,53 @@ def saving(dearer: NDArray[Any], cheaper: NDArray[Any]) -> dict[str, float]:
 
 def departures(task: Task, strategy: Strategy, noise: Noise, calls: int, seed: int) -> dict[str, Any]:
     """The share of choices that depart, what they save in all, and the kinds that matter `most`."""
-    if not (strategy.chosen != strategy.states["advice"]).any():
+    if strategy.model_name != "default" or not (strategy.trusted & ~(1 << strategy.states["advice"])).any():
         return {"share": 0.0, "saves": {"mean": 0.0, "error": 0.0}, "most": []}
-    simulator = Simulator(Encoded(task), strategy, noise, seed=seed, room=_ROOM)
-    visits = _visits(simulator, calls)
-    rows = np.flatnonzero(visits)
-    states, table, layout = (
-        simulator.runner.states.rows[rows],
-        simulator.table.chosen,
-        simulator.runner.layout,
-    )
-    visits, advice = visits[rows], states["advice"]
-    chosen = np.where(table[rows], table[rows] - 1, advice)
-    views = [layout.decode(key)[1] for key in states["key"].tolist()]
-    goals = np.array([view.get("goal", 0) for view in views])
+    simulator = Simulator(Encoded(task), strategy, noise, seed=seed)
+    choices, trusted = watch(simulator, calls), simulator.policy.trusted
     costs = simulator.play(calls, EVALUATION)["cost"]
 
-    def saved_by(departing: NDArray[Any]) -> dict[str, float]:
-        kept, table[departing] = table[departing], 0
+    def saved_by(rows: NDArray[Any], options: int) -> dict[str, float]:
+        kept = trusted.copy()
+        trusted[rows] &= ~options
         without = simulator.play(calls, EVALUATION)["cost"]
-        table[departing] = kept
+        trusted[:] = kept
         return saving(without, costs)
 
-    kinds: dict[tuple[int, ...], float] = {}
-    for i in np.flatnonzero(chosen != advice).tolist():
-        kind = (states["node"][i], goals[i], advice[i], chosen[i])
-        kinds[kind] = kinds.get(kind, 0.0) + visits[i] * _expected_saving(strategy, rows[i])
+    departing = choices[choices["option"] != choices["advice"]]
+    kinds = Counter[tuple[int, int, int]]()
+    for *kind, gain in departing[["goal", "advice", "option", "gain"]].tolist():
+        kinds[tuple(kind)] += gain  # by the learner's own estimate, which serves only to rank
     most = []
-    for node, goal, usual, instead in sorted(kinds, key=lambda kind: -kinds[kind])[:MOST_DEPARTURES]:
-        like = np.flatnonzero((states["node"] == node) & (goals == goal) & (advice == usual))
-        departs, names = chosen[like] == instead, layout.options(node)
-        when, holds = conditions([views[i] for i in like], visits[like], departs)
+    for (goal, usual, instead), _ in kinds.most_common(MOST_DEPARTURES):
+        like = choices[(choices["goal"] == goal) & (choices["advice"] == usual)]
+        departs = like["option"] == instead
+        when, holds = conditions({name: like[name] for name in BANDS}, departs)
         most.append(
             {
                 "goal": task.goals[goal].name,
                 "when": when,
-                "do": names[instead],
-                "instead_of": names[usual],
+                "do": moves.NAMES[instead],
+                "instead_of": moves.NAMES[usual],
                 "holds": holds,
-                "times_a_call": float(visits[like][departs].sum() / calls),
-                "saves": saved_by(rows[like[departs]]),
+                "times_a_call": float(departs.sum() / calls),
+                "saves": saved_by(like["row"][departs], 1 << instead),
             }
         )
     return {
-        "share": float(visits[chosen != advice].sum() / max(visits.sum(), 1)),
-        "saves": saved_by(np.flatnonzero(table)),
+        "share": len(departing) / max(len(choices), 1),
+        "saves": saved_by(np.flatnonzero(trusted), EVERY),
         "most": sorted(most, key=lambda each: -each["saves"]["mean"]),
     }
 
 
-def conditions(
-    views: list[dict[str, int]], visits: NDArray[Any], departs: NDArray[Any]
-) -> tuple[list[str], float]:
-    """A few conditions that pick out the departing states, and the share of their visits that depart."""
-    columns = {name: np.array([view[name] for view in views]) for name in views[0] if name not in _UNWORDED}
+def conditions(columns: dict[str, NDArray[Any]], departs: NDArray[Any]) -> tuple[list[str], float]:
+    """A few conditions that pick out the choices that depart, and the share of such choices that do."""
 
     def fit(inside: NDArray[Any]) -> float:
-        return float(visits[inside & departs].sum() / (visits[inside].sum() + visits[departs].sum()))
+        return float((inside & departs).sum() / (inside.sum() + departs.sum()))
 
-    inside, said = np.ones(len(views), bool), list[str]()
+    inside, said = np.ones(len(departs), bool), list[str]()
     while columns and len(said) < _MOST_CONDITIONS:
         name, low, high, narrower = max(_ranges(columns, inside), key=lambda each: fit(each[3]))
         if fit(narrower) < _WORTH_SAYING * fit(inside):
@@ -96,7 +85,7 @@ def conditions(
         said.append(either([describe(name, value) for value in range(low, high + 1)]))
         inside = narrower
         del columns[name]
-    return said, float(visits[inside & departs].sum() / visits[inside].sum())
+    return said, float(departs[inside].mean())
 
 
 def either(phrases: list[str]) -> str:
@@ -115,25 +104,3 @@ def _ranges(columns: dict[str, NDArray[Any]], inside: NDArray[Any]) -> Iterator[
         for place, low in enumerate(values):
             for high in values[place:]:
                 yield name, low, high, inside & (low <= column) & (column <= high)
-
-
-def _visits(simulator: Simulator, calls: int) -> NDArray[Any]:
-    """How often each state offered a choice."""
-    run, met = simulator.run, []
-    rows, allowed = run.steps["row"], run.steps["allowed"]
-    for call in range(calls):
-        simulator.runner.simulate(run, 1, _WATCHED + call)
-        steps = run.now["steps"]
-        met.append((rows[:steps].copy(), allowed[:steps].copy()))
-    rows, allowed = map(np.concatenate, zip(*met, strict=True))
-    return np.bincount(rows[(rows >= 0) & (allowed & (allowed - 1) != 0)])
-
-
-def _expected_saving(strategy: Strategy, row: int) -> float:
-    """By the learner's own estimate, which is hopeful, and so serves only to rank."""
-    allowed = int(strategy.states["allowed"][row])
-    usual, instead = (
-        strategy.costs[row][(allowed & (1 << int(option)) - 1).bit_count()]
-        for option in (strategy.states["advice"][row], strategy.chosen[row])
-    )
-    return 0.0 if usual is None or instead is None else usual - instead

@@ -1,6 +1,6 @@
 """What a strategy does with each slot's new values, as seen in simulated calls.
 
-Thresholds, the learnt table and the author's rules all bear on that, so it is measured rather than read off.
+Thresholds, what was learnt and the author's rules all bear on that, so it is measured rather than read off.
 """
 
 from collections import defaultdict

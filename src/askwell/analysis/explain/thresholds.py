@@ -28,6 +28,7 @@ def _on_the_way(limit: Thresholds, goal: Goal) -> str:
         limit.again and f"ask again {_below(limit.again)}",
         limit.confirm > limit.again and f"confirm {_below(limit.confirm)} ({_GROUPS[limit.grouping]})",
         limit.echo > max(limit.again, limit.confirm) and f"echo {_below(limit.echo)}",
+        limit.echo_again > limit.confirm and f"echo a second time {_below(limit.echo_again)}",
     ]
     return f"On the way: {', '.join(filter(None, clauses)) or 'accept every value'}."  # type: ignore[arg-type]
 
@@ -66,7 +67,7 @@ def _giving_up(limit: Thresholds, goal: Goal) -> str:
 # Each with the settings that it puts into words.
 SENTENCES: dict[Sentence, tuple[str, ...]] = {
     _opening: ("opens", "open_from", "narrow"),
-    _on_the_way: ("again", "confirm", "grouping", "echo"),
+    _on_the_way: ("again", "confirm", "grouping", "echo", "echo_again"),
     _offering: ("rows", "early", "offer_first"),
     _unmatched: ("nomatch", "relax_useful"),
     _at_the_end: ("accept", "last_grouping"),

@@ -69,7 +69,7 @@ def perform(run: Run, start: Result | None) -> tuple[str, Result]:
         training = train(task, noise, run.seed, run.dialogues)
         result = {"dialogues": training.dialogues, "figures": figures(training.strategy)}
         if run.learner == "learnt":
-            tuned = training.strategy.without_table("tuned")
+            tuned = training.strategy.thresholds_only("tuned")
             result |= {"tuned": figures(tuned), "thresholds": tuned.to_bytes().decode()}
     return run.key, {"version": VERSION, **result}
 
@@ -78,7 +78,7 @@ def _learn_by_method(task: Task, run: Run, start: Result) -> Evaluation:
     """On the default learner's terms: the same tuned thresholds, and half of the dialogues."""
     assert isinstance(run.learner, Method)
     tuned = Strategy.from_bytes(start["thresholds"].encode())
-    simulator = Simulator(Encoded(task), tuned, seed=run.seed, room=_ROOM)
+    simulator = Simulator(Encoded(task), tuned.in_bands(), seed=run.seed, room=_ROOM)
     runner = simulator.runner
     learner = learner_for(runner, run.learner)
     simulator.run = runner.run(learner, run.seed)

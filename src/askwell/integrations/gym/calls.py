@@ -18,7 +18,7 @@ from askwell.engine.memory import Bundle, Record, new, record
 from askwell.engine.running import Learner
 from askwell.errors import AskwellError
 from askwell.slotfilling.encoding import Encoded
-from askwell.slotfilling.hierarchy import GOAL
+from askwell.slotfilling.hierarchy import BANDED_GOAL
 from askwell.slotfilling.kernel import moves
 from askwell.slotfilling.kernel.world import ACT, ACTS, MAX_ACTS, SCORE
 from askwell.slotfilling.noise import Noise, load_noise
@@ -46,6 +46,8 @@ _SHARED = (
     "stretches",
     "heard",
     "facts",
+    "sight",
+    "seen",
 )
 
 _NOW = record(seat=int, move=int, width=int)
@@ -166,12 +168,14 @@ class PausedCalls:
             raise AskwellError(f"a batch holds from 1 to {MOST_CALLS:,} calls, not {size:,}.")
         self.task = task if isinstance(task, Task) else load_task(_text(task))
         self.noise = noise if isinstance(noise, Noise) else load_noise(_text(noise or self.task.noise))
-        strategy = find_strategy(self.task, self.noise, _text(advice)).without_table("advice")
+        strategy = find_strategy(self.task, self.noise, _text(advice)).in_bands()
         simulator = Simulator(Encoded(self.task), strategy, self.noise, room=_ROOM)
         runner, call = simulator.runner, simulator.call
 
         # The set of allowed moves is shown as the mask instead.
-        self.sizes = {name: size for name, size in runner.layout.sees[GOAL].items() if name != "allowed"}
+        self.sizes = {
+            name: size for name, size in runner.layout.sees[BANDED_GOAL].items() if name != "allowed"
+        }
         self.sizes["goal"] = len(self.task.goals)
         self.seats, self.scores = np.zeros(size, _SEAT), np.zeros(size, SCORE)
         self.observations = np.zeros((size, len(self.sizes)), np.int64)

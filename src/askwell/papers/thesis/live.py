@@ -43,7 +43,7 @@ def strategy(name: str, seed: int = 0) -> Strategy:
         [Thresholds()] * len(task.goals),
         beliefs=False,
         states=states,
-        chosen=np.where(allowed, costs, np.inf).argmin(1),
+        trusted=1 << np.where(allowed, costs, np.inf).argmin(1),
         costs=[row[mask].tolist() for row, mask in zip(costs.round(2), allowed, strict=True)],
         model_name=f"thesis {name}",
     )

@@ -13,6 +13,7 @@ THRESHOLDS = record(
     again=float,  # below this belief, ask again
     confirm=float,  # below this, confirm at once
     echo=float,  # below this, echo
+    echo_again=float,  # below this, echo a second time
     accept=float,  # below this, confirm before finishing
     nomatch=float,  # below this, confirm before saying that nothing matches
     select=float,  # ask which of two when the rival has this share of the best guess's belief

@@ -26,7 +26,7 @@ FACTS = record(
     voiced=int,
     corrected=int,
     guessed=int,
-    below_echo=int,
+    below_echo=int,  # the threshold for a first echo or, if it has been voiced once, for a second
     below_accept=int,
     yielding=int,  # particular values that the caller has not refused to relax
     joint=float,  # the belief in all the values together
@@ -72,7 +72,10 @@ def _sort_slots(call: Call, goal: Record) -> None:
         voiced |= int(state.voiced) << place
         corrected |= int(state.corrected) << place
         guessed |= int(state.doubt) << place
-        below_echo |= int(state.belief < limits.echo) << place
+        below_echo |= (
+            int(state.belief < (limits.echo_again * (not state.twice) if state.voiced else limits.echo))
+            << place
+        )
         below_accept |= int(state.belief < limits.accept) << place
         yielding |= int((state.value != ANY) > state.firm) << place
         joint *= state.belief if state.known > state.inactive else 1.0
@@ -127,8 +130,9 @@ def _pick_checks(call: Call, goal: Record, disputed: int) -> int:
     """Settle what to echo and confirm. Returns the slots whose values may be questioned in some way."""
     facts, never, always = call.facts, call.facts.never, call.facts.always
     trusted = always[ACCEPT] & ~never[ACCEPT]
-    facts.echoable = facts.known & ~facts.voiced & ~never[ECHO] & ~(trusted & ~always[ECHO])
-    facts.shaky = facts.echoable & facts.below_echo
+    sayable = facts.known & ~never[ECHO] & ~(trusted & ~always[ECHO])
+    facts.echoable = sayable & ~facts.voiced
+    facts.shaky = sayable & facts.below_echo & ~(facts.voiced & facts.confirmed)
     facts.must_echo = facts.echoable & (
         facts.corrected | always[ECHO] | never[ACCEPT] | facts.guessed & never[CONFIRM]
     )

@@ -69,6 +69,7 @@ def value_changed(call: Call, goal: int) -> None:
     """Withdraw the offer and the refusals that rested on the goal's old values."""
     state, span = call.goals[goal], call.task.goals[goal].slots
     state.counted, state.offers, state.after, state.chosen, state.nomatches = False, 0, 0, 0, 0
+    state.passes = 0
     for slot in range(span.first, span.end):
         call.slots[slot].firm = False
 

@@ -132,7 +132,13 @@ def allowed_questions(call: Call) -> int:
 @inlined
 def to_echo(call: Call, echo: int) -> int:
     facts = call.facts
-    more = facts.echoable if echo == moves.ECHO_ALL else facts.shaky if echo == moves.ECHO_DOUBTFUL else 0
+    more = (
+        facts.echoable | facts.shaky
+        if echo == moves.ECHO_ALL
+        else facts.shaky
+        if echo == moves.ECHO_DOUBTFUL
+        else 0
+    )
     return facts.must_echo | more
 
 

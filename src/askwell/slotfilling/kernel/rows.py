@@ -1,16 +1,25 @@
 """Finds the rows of a goal's table that fit the best guesses.
 
-Each column is indexed by value. A search walks the narrowest stretch of any index, and checks the rest.
+Each column is indexed by value. A search walks the narrowest stretch of any index. Beside each entry is its
+row's *mark*, with a few bits for each column that must be equal, so few rows need to be looked at.
 """
+
+from typing import Any
+
+import numpy as np
 
 from askwell.engine.chance import count_up_to
 from askwell.engine.compiling import compiled, inlined
 from askwell.engine.memory import Record, record
 from askwell.slotfilling.kernel.world import ANY, AT_LEAST, AT_MOST, EQUAL, NONE, UNSAID, Call
 
+MANY_ROWS = 11  # no strategy tells larger numbers apart
+
 FILTER = record(column=int, value=float, low=float, high=float, ordered=bool)
-STRETCH = record(ready=bool, value=float, first=int, end=int)  # of `task.order`, for a slot's latest value
-SEARCH = record(filters=(FILTER, 64), count=int, first=int, end=int, indexed=bool, ordered=bool)
+STRETCH = record(ready=bool, value=float, first=int, end=int, mark=int)  # of the index, for a slot's value
+SEARCH = record(
+    filters=(FILTER, 64), count=int, first=int, end=int, indexed=bool, ordered=bool, mark=int, bits=int
+)
 
 
 @inlined
@@ -25,15 +34,23 @@ def filters(call: Call, slot: int) -> bool:
     return state.known and not state.inactive and state.value != ANY and call.task.slots[slot].column != NONE
 
 
+@inlined
+def mark_of(first: Any, bits: int) -> Any:
+    """A value's part of a mark, from where its stretch starts. It may set these adjacent `bits`."""
+    lowest = bits & -bits
+    return first % (bits // lowest) * lowest
+
+
 @compiled
 def _prepare(call: Call, goal: int, without: int) -> Record:
     spec, search = call.task.goals[goal], call.search
     search.count, search.first, search.end, search.indexed, search.ordered = 0, 0, spec.rows, False, False
+    search.mark = search.bits = 0
     for slot in range(spec.slots.first, spec.slots.end):
         if slot == without or not filters(call, slot):
             continue
         test, stretch, match = search.filters[search.count], call.stretches[slot], call.task.slots[slot].match
-        search.count += 1
+        search.count, bits = search.count + 1, call.task.slots[slot].mark_bits
         test.column, test.value = call.task.slots[slot].column, call.slots[slot].value
         test.low, test.high = bounds(match, test.value)
         test.ordered = match != EQUAL
@@ -46,9 +63,22 @@ def _prepare(call: Call, goal: int, without: int) -> Record:
             stretch.end = test.column + count_up_to(
                 call.task.ordered, test.column, spec.rows, test.high, True
             )
+            stretch.mark = mark_of(stretch.first, bits) if bits else 0
+        search.mark, search.bits = search.mark | stretch.mark, search.bits | bits
         if stretch.end - stretch.first < search.end - search.first:
             search.first, search.end, search.indexed = stretch.first, stretch.end, True
     return search
+
+
+@inlined
+def _next_row(call: Call) -> int:
+    """The next row of the search that may fit, or NONE."""
+    search, marks = call.search, call.task.marks
+    place, end, bits, mark = search.first, search.end, search.bits, search.mark
+    while search.indexed and place < end and marks[np.uint64(place)] & bits != mark:
+        place += 1
+    search.first = place + 1
+    return NONE if place >= end else call.task.order[place] if search.indexed else place
 
 
 @inlined
@@ -67,11 +97,13 @@ def _distance(call: Call, row: int) -> float:
 @compiled
 def count_rows(call: Call, goal: int, enough: int, without: int) -> int:
     """How many rows fit, up to `enough`, if the slot `without` is left out."""
-    search, count = _prepare(call, goal, without), 0
-    for i in range(search.first, search.end):
-        count += _distance(call, call.task.order[i] if search.indexed else i) != NONE
-        if count == enough:
+    _prepare(call, goal, without)
+    count = 0
+    while count < enough:
+        row = _next_row(call)
+        if row == NONE:
             break
+        count += _distance(call, row) != NONE
     return count
 
 
@@ -81,8 +113,10 @@ def find_rows(call: Call, goal: int, wanted: int) -> None:
     state, search = call.goals[goal], _prepare(call, goal, NONE)
     passed = (_distance(call, state.after - 1), state.after - 1) if state.after else (-1.0, NONE)
     state.offers = 0
-    for i in range(search.first, search.end):
-        row = call.task.order[i] if search.indexed else i
+    while state.offers < wanted or search.ordered:
+        row = _next_row(call)
+        if row == NONE:
+            break
         rank = (_distance(call, row), row)
         if rank[0] == NONE or rank <= passed:
             continue
@@ -94,5 +128,3 @@ def find_rows(call: Call, goal: int, wanted: int) -> None:
         if place < wanted:
             state.offered[place] = row
             state.offers = min(state.offers + 1, wanted)
-        if state.offers == wanted and not search.ordered:
-            break

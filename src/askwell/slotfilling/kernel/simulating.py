@@ -18,11 +18,11 @@ def begin(call: Call, seed: int) -> None:
             for slot in range(span.first, span.end):
                 call.slots[slot] = call.blank.slot
     now = call.now
-    now.outcome = now.misses = now.stalled = now.turns = now.troubles = now.finished = now.cancelled = 0
+    now.outcome = now.misses = now.stalled = now.turns = now.finished = now.cancelled = 0
     now.focus, now.again, now.switches, now.unclear = NONE, False, 0, 0
     score = call.score
     score.turns = score.commits = score.wrong_commits = score.wrong = score.unfinished = 0
-    score.cost = 0.0
+    score.cost = now.slips = 0.0
     call.statements.count = call.question.count = call.meant.count = 0
     draw_caller(call, seed)
 

@@ -44,7 +44,7 @@ def echo(call: Call, goal: int, slots: int) -> None:
     span = call.task.goals[goal].slots
     for slot in range(span.first, span.end):
         if slots >> (slot - span.first) & 1:
-            call.slots[slot].voiced = True
+            call.slots[slot].twice, call.slots[slot].voiced = call.slots[slot].voiced, True
             put(call.statements, said.ECHO, goal, slot, call.slots[slot].value)
 
 

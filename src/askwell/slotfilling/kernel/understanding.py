@@ -6,6 +6,7 @@ from askwell.slotfilling.kernel import world as w
 from askwell.slotfilling.kernel.conditions import reads
 from askwell.slotfilling.kernel.listening import PASSING, asked, has
 from askwell.slotfilling.kernel.rows import filters
+from askwell.slotfilling.kernel.slips import count_slips
 from askwell.slotfilling.kernel.world import NONE, UNSAID, Call, put
 
 
@@ -142,8 +143,23 @@ def _choose(call: Call, goal: int, choice: int) -> None:
     state.accepted = state.offers == 1
     for slot in range(spec.slots.first, spec.slots.end):
         call.slots[slot].confirmed &= state.accepted or not spec.commit
-        if call.options.beliefs and filters(call, slot):
-            listening.let_pass(call, slot, call.slots[slot].value, call.assumed.tracking.unchallenged)
+
+
+@inlined
+def _let_offer_pass(call: Call, goal: int) -> None:
+    """The caller takes up an offer, or asks about it, so the values that it said aloud are likelier right.
+
+    Not every error shows: one who does not mind takes any row, and one that is later than asked may still do.
+    """
+    state, spec, habits = call.goals[goal], call.task.goals[goal], call.assumed.habits
+    overlooked = max(habits.overlooks, 0.01)
+    unnoticed, state.passes = overlooked ** min(state.passes, 2), state.passes + 1
+    for slot in range(spec.slots.first, spec.slots.end if state.passes <= 3 else 0):
+        kind = call.task.slots[slot]
+        if spec.described >> (slot - spec.slots.first) & 1 and filters(call, slot):
+            shows = (1 - habits.indifferent * kind.may_be_any) * (1.0 if kind.match == w.EQUAL else 0.5)
+            if_wrong = (1 - shows + shows * unnoticed * overlooked) / (1 - shows + shows * unnoticed)
+            listening.let_pass(call, slot, call.slots[slot].value, if_wrong)
 
 
 @inlined
@@ -156,6 +172,8 @@ def _answer_offer(call: Call, goal: int) -> bool:
     for i in range(call.heard.count):
         if call.heard.acts[i].kind == heard.CHOOSE and call.heard.acts[i].best:
             choice = int(call.heard.acts[i].value)
+    if call.options.beliefs and direct and (choice or has(call, heard.REQUEST)):
+        _let_offer_pass(call, goal)
     if has(call, heard.MORE) or (direct and turn.no and not choice):
         state.after, state.offers, state.chosen = state.offered[state.offers - 1] + 1, 0, 0
     elif 1 <= choice <= state.offers and state.chosen != state.offered[choice - 1] + 1:
@@ -239,7 +257,7 @@ def understand(call: Call) -> float:
         now.misses += 1
         if not call.statements.count:
             speaking.apologise(call, w.NOT_UNDERSTOOD)
-    now.troubles += turn.objected or not (useful or now.again)
+    count_slips(call, not (useful or now.again))
     if (
         unclear
         and not now.unclear
