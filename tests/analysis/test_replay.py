@@ -1,4 +1,5 @@
 import json
+from collections import Counter
 from datetime import date, datetime
 
 import pytest
@@ -130,3 +131,94 @@ def test_simulated_calls_replay_to_the_values_that_their_agent_finished_with(tmp
     ]
     assert len(pairs) > 30
     assert all(booked == tracked for booked, tracked in pairs)
+
+
+def nomatch(**values):
+    return [{"act": "nomatch", "goal": "restaurant", "values": values}, *OPEN]
+
+
+def belief(tracker, value, slot="food"):
+    likely = tracker.beliefs()["restaurant"][slot]
+    return sum(each["probability"] for each in likely if each["value"] == value)
+
+
+def test_a_caller_keeps_a_value_when_another_was_searched_for(tracker):
+    found = []
+    for searched in ({"food": "thai"}, {"food": "italian"}, {"area": "north"}):
+        tracker.start()
+        guess(tracker, OPEN, food("thai", 0.99))
+        found.append(guess(tracker, nomatch(**searched), food("indian", 0.25)))
+    assert found == ["indian", "thai", "thai"]
+
+
+def test_no_match_invites_no_slot_that_was_never_given(tracker):
+    guess(tracker, nomatch(food="thai"))
+    assert belief(tracker, None, "area") > 0.97
+
+
+def test_a_doubtful_value_is_believed_more_if_it_is_popular(tracker):
+    counts = Counter(row["food"] for row in TASK.goals[0].table.rows).most_common()
+    found = {}
+    for confidence in (0.4, None):
+        for value, _ in (counts[0], counts[-1]):
+            tracker.start()
+            guess(tracker, [about("request", "food")], food(value, confidence))
+            found.setdefault(confidence, []).append(belief(tracker, value))
+    assert found[0.4][0] > found[0.4][1] + 0.1
+    assert found[None][0] == found[None][1]
+
+
+def test_a_value_is_likelier_volunteered_after_a_request_than_after_a_read_back(tracker):
+    found = []
+    for question in (about("request", "area"), about("confirm", "area", "north")):
+        tracker.start()
+        guess(tracker, [question], food("thai"))
+        found.append(belief(tracker, "thai"))
+    assert found[0] > 0.85 > found[1]
+
+
+@pytest.mark.parametrize(
+    ("echoed", "expected"), [([], "thai"), ([about("echo", "food", "indian")], "indian")]
+)
+def test_a_doubtful_correction_lapses_unless_the_logged_agent_says_it_back(tracker, echoed, expected):
+    ask = about("request", "area")
+    guess(tracker, OPEN, food("thai", 0.99))
+    assert guess(tracker, [ask], food("indian", 0.5)) == "indian"
+    assert guess(tracker, [*echoed, ask]) == expected
+
+
+def test_a_sure_correction_stands_though_it_is_not_said_back(tracker):
+    guess(tracker, OPEN, food("thai", 0.99))
+    guess(tracker, [about("request", "area")], food("indian"))
+    assert [guess(tracker, [about("request", "area")]) for _ in range(5)] == ["indian"] * 5
+
+
+def test_a_yes_to_a_read_back_takes_a_no_back(tracker):
+    read_back = [about("confirm", "food", "thai")]
+    guess(tracker, OPEN, food("thai", 0.9))
+    answers = [Reading([{"act": kind}]) for kind in ("deny", "affirm")]
+    assert [guess(tracker, read_back, answer) for answer in answers] == [None, "thai"]
+
+
+@pytest.mark.parametrize(
+    ("held", "denial", "expected"),
+    [("indian", 0.55, "thai"), ("indian", 0.95, "indian"), ("thai", 0.55, None)],
+)
+def test_readings_that_differ_on_a_not_give_a_value_that_nobody_raised(tracker, held, denial, expected):
+    guess(tracker, OPEN, food(held, 0.9))
+    readings = Reading([about("deny", "food", "thai")], denial), food("thai", 1 - denial)
+    assert guess(tracker, nomatch(food=held), *readings) == expected
+
+
+def test_a_rows_name_fills_no_slot_but_tells_against_another(tmp_path):
+    (tmp_path / "ships.csv").write_text("vessel,port\nArgo,Hull\nBeagle,Hull\nCutty,Leith\n")
+    slots = "{vessel: {any: true}, port: {any: true}}"
+    (tmp_path / "task.yaml").write_text(
+        f"name: Ships\ngoals:\n  ship: {{table: ships.csv, slots: {slots}}}\n"
+    )
+    tracker = Tracker(load_task(tmp_path / "task.yaml"), NOISE)
+    offer = [{"act": "offer", "goal": "ship", "rows": [{"vessel": "Argo"}]}]
+    assert tracker.turn(offer, []) == {}
+    doubtful = Reading([about("inform", "vessel", "Cutty", "ship")], 0.3)
+    assert tracker.turn(offer, [doubtful]) == {"ship": {"vessel": "Cutty"}}
+    assert tracker.turn(offer, []) == {}

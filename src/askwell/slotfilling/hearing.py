@@ -16,6 +16,9 @@ Item = tuple[int, int, int, float]  # kind, goal, slot and value
 PLAIN = ("affirm", "deny", "more", "repeat", "help", "restart", "cancel", "human", "bye", "aside")
 _PLAIN_KINDS = {name: getattr(heard, name.upper()) for name in PLAIN}
 _YES, _NO = (heard.AFFIRM, w.NONE, w.NONE, 0.0), (heard.DENY, w.NONE, w.NONE, 0.0)
+# Callers seldom deny a value that nobody has raised. So where some readings deny it and others give it, it is
+# taken as given, with their confidence, unless the denial is this many times as sure.
+_SELDOM_DENIED = 5
 
 
 def tellable(goal: Goal) -> list[str]:
@@ -51,12 +54,19 @@ class Hearing:
                 entry[2] &= bool(act.get("near"))
         if _YES in found and _NO in found and found[_YES][0] < 2 * found[_NO][0]:
             found[_YES][1] = False
+        for (kind, goal, slot, value), denial in found.items():
+            given = found.get((heard.INFORM, goal, slot, value)) if kind == heard.OBJECT else None
+            if given and denial[1] and denial[0] < _SELDOM_DENIED * given[0] and not self._holds(slot, value):
+                denial[1], given[1] = False, True
         kept = [(*item, *entry) for item, entry in found.items() if entry[1] or item[0] == heard.INFORM]
         self.write(kept[: w.MAX_ACTS])
 
     def write(self, acts: list[Any]) -> None:
         self.call.heard["count"] = len(acts)
         self.call.heard["acts"][: len(acts)] = acts
+
+    def _holds(self, slot: int, value: float) -> bool:
+        return bool(self.call.slots["known"][slot] and self.call.slots["value"][slot] == value)
 
     def _items(self, acts: Sequence[Act]) -> dict[Item, Act]:
         wanted = [self.codes.goal_numbers[act["goal"]] for act in acts if act["act"] == "want"]

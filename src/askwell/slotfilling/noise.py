@@ -80,14 +80,16 @@ class Tracking(_Part):
 
     asked: Share = 0.85  # mentions the slot that was asked for
     invited: Share = 0.5  # mentions a given slot after an open question
-    unasked: Share = 0.1  # or after any other
-    restates: Share = 0.3  # the factor on the last two for a slot that has been given
+    volunteered: Share = 0.15  # after a request for another slot
+    unasked: Share = 0.1  # or after any other reply
+    restates: Share = 0.3  # the factor on `invited` and `unasked` for a slot that has been given
     protests: Share = 0.7  # corrects a wrong value that was said back
     unchallenged: Share = 0.45  # no protest is heard, though the value was wrong
     changes: Share = 0.02  # gives a slot a new value
     rethinks: Share = 0.5  # the same, when told that nothing matches
-    trailing: Share = 0.2  # the factor on the evidence for a slot that the best reading does not mention
-    expects: Weight = 25.0  # insertions favour a slot by this times the chance that it is mentioned
+    trailing: Share = 0.5  # the factor on the evidence for a value that is not in the best reading
+    scatter: Share = 0.9  # wrong values that fall on any value alike, however few callers want it
+    expects: Weight = 30.0  # insertions favour a slot by this times the chance that it is mentioned
     recency: Weight = 4.0  # the least odds, against any earlier value, of one just heard with full confidence
 
 

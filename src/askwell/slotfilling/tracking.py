@@ -15,10 +15,13 @@ from askwell.slotfilling.reasons import beliefs_of
 from askwell.slotfilling.strategy import Thresholds, as_array
 from askwell.slotfilling.telling import NAMES, Telling
 from askwell.task.acts import Act, Reading
-from askwell.task.model import Row, Task, Values
+from askwell.task.model import Goal, Row, Task, Values
 
 _KINDS = {name: kind for kind, name in NAMES.items() if kind != said.OPEN}
 _understand = entry(understand)
+_SUGGESTED = 0.05  # the weight that a value gains when a logged agent names it
+_UNPROMPTED = 0.03  # how likely that agent is to describe a row by a slot that was never given
+_UNVOICED = 0.6  # the factor on a correction that it does not say back
 
 
 class Prompt(NamedTuple):
@@ -49,17 +52,21 @@ def _follow(call: w.Call) -> None:
 
 @entry
 def _suggest(call: w.Call, slot: int, value: float) -> None:
-    if call.options.beliefs:
-        beliefs.suggest(call.slots[slot], value)
+    beliefs.suggest(call.slots[slot], value, _SUGGESTED)
 
 
 @entry
-def _let_row_pass(call: w.Call, slot: int, value: float) -> None:
+def _doubt_correction(call: w.Call, slot: int) -> None:
+    if call.slots[slot].corrected:
+        beliefs.discount(call.slots[slot], _UNVOICED)
+
+
+@entry
+def _let_row_pass(call: w.Call, slot: int, value: float, wished: bool) -> None:
     for i in range(call.heard.count):
         if call.heard.acts[i].slot == slot and call.heard.acts[i].best:
             return
-    if call.options.beliefs:
-        beliefs.fit(call.slots[slot], value, call.assumed.tracking.unchallenged)
+    beliefs.fit(call.slots[slot], value, call.assumed.tracking.unchallenged, _UNPROMPTED if wished else 1.0)
 
 
 @entry
@@ -67,6 +74,13 @@ def _apply_conditions(call: w.Call) -> None:
     for goal in range(len(call.goals)):
         if call.goals[goal].touched:
             goals.apply_conditions(call, goal)
+
+
+def _naming_slots(goal: Goal) -> set[str]:
+    """Those whose column tells every row from the others."""
+    rows = goal.table.rows if goal.table else []
+    columns = {slot.name: slot.column for slot in goal.slots if slot.column}
+    return {name for name, column in columns.items() if len({repr(row[column]) for row in rows}) == len(rows)}
 
 
 class Tracker:
@@ -77,11 +91,13 @@ class Tracker:
         odds, thresholds = self.encoded.odds(noise), as_array([Thresholds()] * len(task.goals))
         self.call = self.encoded.new_call(odds, odds, thresholds, beliefs=beliefs, live=True)
         self._rows: dict[tuple[Any, ...], dict[str, int]] = {}
+        self._naming = [_naming_slots(goal) for goal in task.goals]
         self.start()
 
     def start(self, today: date | None = None) -> None:
         self._today, self._texts, self._goal = today or date.today(), list[str](), 0
         self.call.slots.view("u1")[:] = self.call.goals.view("u1")[:] = 0
+        self._changed: dict[int, float] = {}  # the best guesses that the last turn brought
         self.call.now["today"], self.call.question["count"] = self._today.toordinal(), 0
         self._hearing = Hearing(self.encoded, self.call, self._texts, self._today)
 
@@ -114,7 +130,7 @@ class Tracker:
         self.show(self._prompt)
         _follow(self.call)
         self._hearing = Hearing(self.encoded, self.call, self._texts, self._today)
-        self._described = self._description(agent[-1]) if asked[0][0] == said.OFFER else {}
+        self._agent = agent
         return self._prompt
 
     def show(self, prompt: Prompt) -> None:
@@ -133,14 +149,29 @@ class Tracker:
         return acts
 
     def update(self, unheard: bool = False) -> None:
-        self.call.turn["unheard"] = unheard
-        named = [(slot, value) for kind, _, slot, value in self._prompt.question if kind == said.CONFIRM]
-        for slot, value in (*named, *self._described.items()):
-            _suggest(self.call, slot, value)
-        _understand(self.call)
-        for slot, value in () if unheard else self._described.items():
-            _let_row_pass(self.call, slot, value)
-        _apply_conditions(self.call)
+        """Weigh the caller's answer and, since it shows what that agent heard, the reply before it."""
+        call, (statements, question, whole) = self.call, self._prompt
+        call.turn["unheard"] = unheard
+        if not call.options["beliefs"]:
+            _understand(call)
+            return _apply_conditions(call)
+        row, wished = self._description() if question[0][0] == said.OFFER else ({}, {})
+        if unmatched := self._unmatched():
+            statements = [item for item in statements if item[0] != said.NOMATCH] + unmatched
+            self.show(Prompt(statements, question, whole))
+        named = {*(item[2:] for item in (*statements, *question)), *row.items()}
+        for slot, value in self._changed.items():
+            if (slot, value) not in named and call.slots["value"][slot] == value:
+                _doubt_correction(call, slot)
+        read_back = [item for item in question if item[0] == said.CONFIRM]
+        for slot, value in (*(item[2:] for item in (*unmatched, *read_back)), *wished.items()):
+            _suggest(call, slot, value)
+        before = self._guesses()
+        _understand(call)
+        for slot, value in () if unheard else row.items():
+            _let_row_pass(call, slot, value, slot in wished)
+        _apply_conditions(call)
+        self._changed = dict(self._guesses().items() - before.items())
 
     def beliefs(self) -> dict[str, dict[str, Any]]:
         """By goal and slot, as in a reply's `why`."""
@@ -158,14 +189,34 @@ class Tracker:
         }
         return {slot: code for slot, code in codes.items() if code != w.UNSAID}
 
-    def _description(self, offer: Act) -> dict[int, float]:
-        """A lone row with only some of its columns was described by what that agent took for wishes."""
-        goal, rows = self.encoded.task.goals[self._goal], offer.get("rows", [])
+    def _guesses(self) -> dict[int, float]:
+        slots = self.call.slots[["known", "value"]].tolist()
+        return {slot: value for slot, (known, value) in enumerate(slots) if known}
+
+    def _unmatched(self) -> list[Item]:
+        """A `nomatch` for each value that the agent searched by."""
+        goal = self.encoded.task.goals[self._goal].name
+        return [
+            (said.NOMATCH, self._goal, slot, value)
+            for act in self._agent
+            if act.get("act") == "nomatch" and act.get("goal") in (None, goal)
+            for slot, value in self.encode(goal, act.get("values") or {}).items()
+            if value != w.ANY
+        ]
+
+    def _description(self) -> tuple[dict[int, float], dict[int, float]]:
+        """The cells of a lone row that was offered by only some, and those that the agent took for wishes.
+
+        That is all but the row's name, which would be said in any case.
+        """
+        goal, rows = self.encoded.task.goals[self._goal], self._agent[-1].get("rows") or []
         if len(rows) != 1 or (goal.table and rows[0].keys() >= set(goal.table.columns)):
-            return {}
-        cells = {column: cell for column, cell in rows[0].items() if column != "name"}
-        matched = (slot for slot in goal.slots if slot.match == "equal")
-        return self.encode(goal.name, {slot.name: cells.get(slot.column or slot.name) for slot in matched})
+            return {}, {}
+        cells = {
+            slot.name: rows[0].get(slot.column or slot.name) for slot in goal.slots if slot.match == "equal"
+        }
+        wishes = {name: cell for name, cell in cells.items() if name not in self._naming[self._goal]}
+        return self.encode(goal.name, cells), self.encode(goal.name, wishes)
 
     def _code(self, slot: int, raw: object) -> float:
         masked = self.encoded.codes.slots[slot].private and isinstance(raw, str) and not raw.strip("*")

@@ -193,6 +193,6 @@ class _Fitter:
 def _implied(inferred: HabitCounts, lost: float) -> dict[str, Estimate]:
     """The tracking settings that show in what was heard, allowing for the values that were lost."""
     found = inferred.tracking()
-    heard = {name: found[name] for name in ("invited", "unasked", "protests")}
+    heard = {name: found[name] for name in ("invited", "volunteered", "unasked", "protests")}
     said = {n: e._replace(value=e.value and min(e.value / (1 - lost), 0.99)) for n, e in heard.items()}
     return said | {"unchallenged": found["unchallenged"]}

@@ -172,7 +172,8 @@ class HabitCounts:
         shown = exchange.echoed | exchange.read_back
         for slot in self._wrong(turn, shown):
             tally.add("protests", slot in answer.values)
-        bearing = "invited" if exchange.kind in (said.OPEN, said.RELAX) else "unasked"
+        invited = exchange.kind == said.OPEN and said.NOMATCH not in exchange.stated
+        bearing = "invited" if invited else "unasked"
         for slot in set(range(*self._spans[exchange.goal])) - exchange.asked - shown.keys():
             if said.NOMATCH in exchange.stated and goal.given.get(slot, ANY) != ANY:
                 tally.add("rethinks", answer.values.get(slot, goal.given[slot]) != goal.given[slot])
@@ -180,7 +181,7 @@ class HabitCounts:
                 tally.add(f"again {bearing}", answer.values.get(slot) == goal.given[slot])
                 tally.add("new value", answer.values.get(slot, goal.given[slot]) != goal.given[slot])
             elif not self._slots[slot].private:
-                tally.add(bearing, slot in answer.values)
+                tally.add("volunteered" if exchange.kind == said.REQUEST else bearing, slot in answer.values)
 
     def labelled(self) -> dict[str, Estimate]:
         names = ("volunteers", "elaborates", "runs_dry", "overlooks", "careless", "mishears")
@@ -211,7 +212,8 @@ class HabitCounts:
     def tracking(self) -> dict[str, Estimate]:
         """These need labels."""
         share = self.tally.share
-        found = {name: share(name) for name in ("invited", "unasked", "protests", "unchallenged", "rethinks")}
+        names = ("invited", "volunteered", "unasked", "protests", "unchallenged", "rethinks")
+        found = {name: share(name) for name in names}
         pairs = [(share(f"again {name}"), found[name].value) for name in ("invited", "unasked")]
         known = [(again, first) for again, first in pairs if again.value is not None and first]
         times = sum((again.value or 0) * again.occasions for again, _ in known)

@@ -8,11 +8,12 @@ beliefs off, the last value heard simply stands, and its confidence is taken as 
 from askwell.engine.compiling import compiled, inlined
 from askwell.engine.memory import Record
 from askwell.slotfilling.kernel import heard
-from askwell.slotfilling.kernel.odds import evidence, prior
+from askwell.slotfilling.kernel.odds import evidence, popularity, prior
 from askwell.slotfilling.kernel.world import ANY, CANDIDATES, NONE, UNSAID, UNSCORED, Call
 
-# How the last reply bore on a slot. INVITED is the open question; UNMATCHED, that no row has its value.
-UNASKED, INVITED, ASKED, SHOWN, UNMATCHED = range(5)
+# How the last reply bore on a slot. BESIDE is a request for another slot, and INVITED the open question.
+# The last two name a value: SHOWN says it back, and UNMATCHED says that no row has it.
+UNASKED, BESIDE, INVITED, ASKED, SHOWN, UNMATCHED = range(6)
 
 _TRUSTED = 0.9  # what an unscored value is worth with beliefs off
 _NEGLIGIBLE = 0.05
@@ -24,7 +25,13 @@ _FAINT = 0.1  # below this confidence, the bands hold too few values to tell how
 _FILLS, _REPLACES = 0.29, 0.49
 _JUST_AHEAD = 1.05
 _RUNNER_UP = 0.25  # stands for the confidence of a value outside the best reading, where there is none
-_SUGGESTED = 0.08  # the weight that a value gains when another agent says it
+_TEMPERED = 0.65  # the power of the bands' evidence, as confidence also counts in how likely an insertion is
+_NEAR = 0.3  # the factor on the evidence for a value that the words only resemble
+_CLEAR = 0.2  # with less doubt than this, how popular a value is matters less and less
+_BUSY = 2.0  # the factor on insertions in a turn that asks for a detail
+# Factors on the rate of loss. Losses come together, so they are rare in a turn that gave other values. A turn
+# with none was likely garbled, most of all when a new one was called for.
+_LOST_BESIDE, _LOST_ALONE, _LOST_UNMATCHED = 0.25, 2.0, 4.0
 
 
 @inlined
@@ -129,6 +136,7 @@ def support(call: Call, state: Record, value: float, if_wrong: float) -> None:
             assume(state, value, 1.0)
         return
     i = _admit(state, value)
+    state.candidates[i].denied &= call.turn.objected or not call.turn.yes  # a plain yes takes a no back
     if state.candidates[i].weight == 0 and not state.candidates[i].denied:
         state.candidates[i].weight = _NEGLIGIBLE * (1 - state.said + state.other)
     state.other *= if_wrong
@@ -139,22 +147,29 @@ def support(call: Call, state: Record, value: float, if_wrong: float) -> None:
 
 
 @compiled
-def suggest(state: Record, value: float) -> None:
+def suggest(state: Record, value: float, weight: float) -> None:
     """The agent of a logged call names a value. If it is not the best guess here, that agent heard better."""
     if not (state.known and state.value == value):
         candidate = state.candidates[_admit(state, value)]
-        candidate.weight += 0.0 if candidate.denied else _SUGGESTED * (1 + 2 * state.other)
+        candidate.weight += 0.0 if candidate.denied else weight * (1 + 2 * state.other)
         _settle(state, 1 - state.said)
 
 
 @compiled
-def fit(state: Record, value: float, if_wrong: float) -> None:
-    """A row was described by this value, and the caller let it pass, as one who does not mind would too."""
+def discount(state: Record, factor: float) -> None:
+    """Something speaks against the best guess."""
+    state.candidates[_admit(state, state.value)].weight *= factor
+    _settle(state, 1 - state.said)
+
+
+@compiled
+def fit(state: Record, value: float, if_wrong: float, if_unsaid: float) -> None:
+    """The caller let a row with this value pass, as one who does not mind would too."""
     state.other *= if_wrong
     for j in range(state.count):
         if state.candidates[j].value != value and state.candidates[j].value != ANY:
             state.candidates[j].weight *= if_wrong
-    _settle(state, (1 - state.said) * _NEGLIGIBLE)
+    _settle(state, (1 - state.said) * if_unsaid)
 
 
 @inlined
@@ -172,14 +187,32 @@ def _replace(call: Call, slot: int) -> None:
 
 
 @inlined
-def _habits(call: Call, bearing: int) -> tuple[float, float, float, float]:
-    """How likely the caller is to give the slot for the first time, again, as a protest, and a new value."""
+def _first(call: Call, bearing: int) -> float:
+    """How likely the caller is to give a slot that they have not given before."""
     rates = call.assumed.tracking
-    first = rates.asked if bearing == ASKED else rates.unasked if bearing == UNASKED else rates.invited
-    again = first if bearing == ASKED else first * rates.restates
-    if bearing == SHOWN:
-        return rates.unasked, rates.unasked * rates.restates, rates.protests, rates.changes
-    return first, again, again, rates.rethinks if bearing == UNMATCHED else rates.changes
+    if bearing == BESIDE:
+        return rates.volunteered
+    return rates.asked if bearing == ASKED else rates.invited if bearing == INVITED else rates.unasked
+
+
+@inlined
+def _habits(call: Call, bearing: int, named: bool) -> tuple[float, float]:
+    """How likely a caller is to give their value again, and a new one. `named`: the reply named theirs."""
+    rates = call.assumed.tracking
+    if bearing == ASKED:
+        return rates.asked, rates.changes
+    if bearing >= SHOWN and not named:
+        return rates.protests, rates.changes
+    again = rates.restates * (rates.invited if bearing == INVITED else rates.unasked)
+    return again, rates.rethinks if bearing == UNMATCHED else rates.changes
+
+
+@inlined
+def _changing(call: Call, state: Record, bearing: int, shown: float) -> float:
+    """The probability that the caller has given a value, and now has a new one."""
+    i = _find(state, shown) if bearing == UNMATCHED else NONE
+    unmatched, rates = 0.0 if i == NONE else state.candidates[i].weight, call.assumed.tracking
+    return unmatched * rates.rethinks + (state.said - unmatched) * rates.changes
 
 
 @inlined
@@ -189,22 +222,33 @@ def _stated(call: Call, act: Record, otherwise: float) -> float:
 
 
 @inlined
-def _worth(call: Call, act: Record, led: bool) -> float:
-    """The evidence for a value. The bands describe the best reading: the others are worth their confidence.
-
-    `led`: the best reading has a value for this slot.
-    """
+def _worth(call: Call, act: Record, bearing: int) -> float:
+    """The evidence for a value. The bands describe the best reading; the others count by their confidence."""
+    rates = call.assumed.tracking
+    confidence = _stated(call, act, 1.0)
     if act.best:
-        return evidence(call, act.confidence) * min(_stated(call, act, 1.0) / _FAINT, 1.0)
-    return _stated(call, act, _RUNNER_UP) * (1.0 if led else call.assumed.tracking.trailing)
+        worth = evidence(call, act.confidence) ** _TEMPERED
+    else:
+        worth = _stated(call, act, _RUNNER_UP) * rates.trailing
+    worth *= min(confidence / _FAINT, 1.0) * (_NEAR if act.near else 1.0)
+    if confidence == 1:
+        return worth
+    # Errors are spread more evenly than wishes, so a doubtful value is likelier meant if it is popular.
+    scatter, popular = (
+        rates.scatter * min((1 - confidence) / _CLEAR, 1.0),
+        popularity(call, act.slot, act.value),
+    )
+    appeal = popular / (scatter + (1 - scatter) * popular)
+    # That counts twice for a second choice: callers fall back on something common.
+    return worth * appeal * (appeal if bearing == UNMATCHED else 1.0)
 
 
 @compiled
 def _weigh(call: Call, slot: int, bearing: int, shown: float) -> None:
     state, line, rates = call.slots[slot], call.assumed.line, call.assumed.tracking
     goal = call.task.goals[call.task.slots[slot].goal]
-    first, again, protest, changes = _habits(call, bearing)
-    unsaid, other, said = 1 - state.said, state.other, state.said
+    first, protest = _first(call, bearing), _habits(call, bearing, False)[0]
+    unsaid, changing = 1 - state.said, _changing(call, state, bearing, shown)
 
     best, repeated = NONE, 1.0
     for i in range(call.heard.count):
@@ -219,48 +263,61 @@ def _weigh(call: Call, slot: int, bearing: int, shown: float) -> None:
     # When in doubt, recognisers and parsers lean towards what the question leads them to expect.
     doubt = 1.0 if best == NONE else 1 - _stated(call, call.heard.acts[best], 1.0)
     leaning = 1 + doubt * rates.expects * (protest if bearing == SHOWN else first)
-    inserted = min(inserted * leaning, _LIKELIEST)
+    busy = _BUSY if call.turn.kinds >> heard.REQUEST & 1 else 1.0
+    inserted = min(inserted * leaning * busy, _LIKELIEST)
 
-    anew = unsaid * first + other * protest
+    anew = unsaid * first + state.other * protest + changing  # a value that is no candidate was said
     state.other *= protest * swapped * repeated + (1 - protest) * inserted
-    state.other += (unsaid * first + said * changes) * swapped
+    state.other += (unsaid * first + changing) * swapped
     unsaid *= (1 - first) * inserted
     for j in range(state.count):
         candidate = state.candidates[j]
-        before, mentions = candidate.weight, again if candidate.value == shown else protest
-        candidate.weight *= (1 - changes) * (mentions * swapped * repeated + (1 - mentions) * inserted)
+        before = candidate.weight
+        again, changes = _habits(call, bearing, candidate.value == shown)
+        candidate.weight *= (1 - changes) * (again * swapped * repeated + (1 - again) * inserted)
         for i in range(call.heard.count):
             act = call.heard.acts[i]
             if _informs(act, slot) and act.value == candidate.value and (act.best or not candidate.denied):
-                meant = before * mentions / prior(call, slot, act.value) + anew + (said - before) * changes
-                candidate.weight += kept * _worth(call, act, best != NONE) * meant
+                meant = anew + before * (again / prior(call, slot, act.value) - changes)
+                candidate.weight += kept * _worth(call, act, bearing) * meant
     for i in range(call.heard.count):
         act = call.heard.acts[i]
         if _informs(act, slot) and _find(state, act.value) == NONE:
-            _enter(state, act.value, kept * _worth(call, act, best != NONE) * (anew + said * changes))
+            _enter(state, act.value, kept * _worth(call, act, bearing) * anew)
     if best != NONE:
-        act = call.heard.acts[best]
-        newest, strongest = state.candidates[_admit(state, act.value)], unsaid
-        for j in range(state.count):
-            if state.candidates[j].value != act.value:
-                strongest = max(strongest, state.candidates[j].weight)
-        # People expect their latest word to stand, whatever came before it.
-        lead = min(((1 - doubt) / (_REPLACES if state.known else _FILLS)) ** 3, _JUST_AHEAD)
-        floor = max(rates.recency * (1 - doubt) ** 3, lead) * strongest
-        newest.weight, newest.denied = max(newest.weight, floor), False
+        _favour(call, state, call.heard.acts[best].value, 1 - doubt, unsaid)
     _settle(state, unsaid)
 
 
-@compiled
-def miss(call: Call, slot: int, bearing: int) -> None:
-    """The caller had a reason to give the slot, and no value was heard: one may have been lost."""
-    # Losses come together, so they are rarer in a turn of which something got through.
-    state, lost = call.slots[slot], call.assumed.line.lost * (0.5 if call.turn.informed else 1.0)
-    first, again, _, changes = _habits(call, bearing)
-    unsaid, stays = 1 - state.said, (1 - changes) * (1 - again * (1 - lost))
+@inlined
+def _favour(call: Call, state: Record, value: float, confidence: float, unsaid: float) -> None:
+    """People expect their latest word to stand, whatever came before it."""
+    newest, strongest = state.candidates[_admit(state, value)], unsaid
     for j in range(state.count):
-        state.candidates[j].weight *= stays
-    state.other = state.other * stays + (unsaid * first + state.said * changes) * lost
+        if state.candidates[j].value != value:
+            strongest = max(strongest, state.candidates[j].weight)
+    lead = min((confidence / (_REPLACES if state.known else _FILLS)) ** 3, _JUST_AHEAD)
+    floor = max(call.assumed.tracking.recency * confidence**3, lead) * strongest
+    newest.weight, newest.denied = max(newest.weight, floor), False
+
+
+@inlined
+def _unheard(call: Call, bearing: int, named: bool, lost: float) -> float:
+    """How likely a caller is to keep their value, and not be heard to give it again."""
+    again, changes = _habits(call, bearing, named)
+    return (1 - changes) * (1 - again * (1 - lost))
+
+
+@compiled
+def miss(call: Call, slot: int, bearing: int, shown: float) -> None:
+    """The caller had a reason to give the slot, and no value was heard: one may have been lost."""
+    state, first = call.slots[slot], _first(call, bearing)
+    garbled = _LOST_BESIDE if call.turn.informed else _LOST_UNMATCHED if bearing == UNMATCHED else _LOST_ALONE
+    lost = min(call.assumed.line.lost * garbled, 1.0)
+    unsaid, changing = 1 - state.said, _changing(call, state, bearing, shown)
+    state.other = state.other * _unheard(call, bearing, False, lost) + (unsaid * first + changing) * lost
+    for j in range(state.count):
+        state.candidates[j].weight *= _unheard(call, bearing, state.candidates[j].value == shown, lost)
     _settle(state, unsaid * (1 - first))
 
 

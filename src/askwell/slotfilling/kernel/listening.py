@@ -6,6 +6,7 @@ from askwell.engine.sets import lowest, size
 from askwell.slotfilling.kernel import beliefs, heard, said
 from askwell.slotfilling.kernel.goals import value_changed
 from askwell.slotfilling.kernel.odds import evidence
+from askwell.slotfilling.kernel.rows import filters
 from askwell.slotfilling.kernel.world import ANY, NONE, UNSAID, Call
 
 TURN = record(  # what the last turn came to
@@ -57,7 +58,7 @@ def survey(call: Call) -> None:
 @inlined
 def _bearing(call: Call, slot: int) -> tuple[int, float]:
     """How the last reply bore on the slot, and the value that it named."""
-    bearing = beliefs.UNASKED
+    bearing = beliefs.BESIDE if asked(call) == said.REQUEST else beliefs.UNASKED
     for i in range(call.question.count):
         act = call.question.acts[i]
         if act.slot == slot:
@@ -68,9 +69,13 @@ def _bearing(call: Call, slot: int) -> tuple[int, float]:
         act = call.statements.acts[i]
         if act.kind == said.ECHO and act.slot == slot:
             return beliefs.SHOWN, act.value
-        state = call.slots[slot]
-        if act.kind == said.NOMATCH and bearing == beliefs.INVITED and state.known and state.value != ANY:
-            bearing = beliefs.UNMATCHED
+        if act.kind == said.NOMATCH:
+            # A logged agent lists the values that it searched by.
+            if act.slot == slot:
+                return beliefs.UNMATCHED, act.value
+            if act.slot == NONE and bearing == beliefs.INVITED and filters(call, slot):
+                return beliefs.UNMATCHED, call.slots[slot].value
+            bearing = beliefs.UNASKED if bearing == beliefs.INVITED else bearing
     return bearing, UNSAID
 
 
@@ -233,9 +238,9 @@ def _allow_for_loss(call: Call) -> None:
         # One new value is answer enough to "nothing matches".
         if (informed and before != UNSAID) or _mentioned(call, slot, call.heard.count):
             continue
-        bearing = _bearing(call, slot)[0]
+        bearing, shown = _bearing(call, slot)
         if bearing != beliefs.SHOWN:
-            beliefs.miss(call, slot, bearing)
+            beliefs.miss(call, slot, bearing, shown)
             _note_change(call, slot, before)
 
 

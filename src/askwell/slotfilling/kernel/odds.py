@@ -19,16 +19,20 @@ def place(call: Call, slot: int, value: float) -> int:
 
 
 @inlined
+def popularity(call: Call, slot: int, value: float) -> float:
+    """How many times as often callers want this value as they do the slot's average one."""
+    span, found = call.task.slots[slot].values, place(call, slot, value)
+    return 1.0 if found == NONE else call.assumed.shares[found] * (span.end - span.first)
+
+
+@inlined
 def prior(call: Call, slot: int, value: float) -> float:
     """The probability that a caller wants this value, before they have spoken."""
     spec, odds = call.task.slots[slot], call.assumed
     indifferent = max(odds.habits.indifferent, 0.01) if spec.may_be_any else 0.0
     if value == ANY:
         return max(indifferent, 0.01)
-    found = place(call, slot, value)
-    return (1 - indifferent) * (
-        odds.shares[found] if found != NONE else 1 / (spec.values.end - spec.values.first)
-    )
+    return (1 - indifferent) * popularity(call, slot, value) / (spec.values.end - spec.values.first)
 
 
 @inlined
