@@ -18,7 +18,15 @@ Lanes = Any
 
 _VECTOR = ir.VectorType(ir.FloatType(), LANES)
 _ZEROS = _VECTOR([0.0] * LANES)
+_CACHE_LINE = 64  # bytes
 _FUSED = ["contract"]
+
+
+def new_rows(count: int) -> Any:
+    """Rows of zeros that start on a cache line, as NumPy's need not."""
+    room = np.zeros(count * LANES + _CACHE_LINE, np.float32)
+    start = -room.ctypes.data % _CACHE_LINE // room.itemsize
+    return room[start : start + count * LANES].reshape(count, LANES)
 
 
 def load(rows: Any, number: int) -> Lanes:

@@ -2,10 +2,8 @@
 
 import math
 
-import numpy as np
-
 from askwell.engine.compiling import compiled
-from askwell.engine.lanes import load, root, store
+from askwell.engine.lanes import load, new_rows, root, store
 from askwell.engine.memory import Bundle, new, record
 from askwell.learning.network import Weights
 
@@ -21,8 +19,8 @@ class Descent(Bundle):
 
 
 def new_descent(weights: Weights) -> Descent:
-    blanks = {name: np.zeros_like(weights) for name in ("gradients", "squares")}
-    return Descent(now=new(record(done=float, steps=int)), weights=weights, average=weights.copy(), **blanks)
+    blanks = {name: new_rows(len(weights)) for name in ("gradients", "squares", "average")}
+    return Descent(now=new(record(done=float, steps=int)), weights=weights, **blanks)
 
 
 @compiled

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from askwell.engine.chance import any_bit, chance, uniform
 from askwell.engine.compiling import inlined
-from askwell.engine.lanes import LANES, gated, load, store, total
+from askwell.engine.lanes import gated, load, new_rows, store, total
 from askwell.engine.loop import NONE, Run
 from askwell.engine.memory import Bundle, Record, new, record
 from askwell.engine.running import Learner
@@ -51,7 +51,7 @@ def new_evidence(policy: Policy, weights: Weights, steps: int, unit: float, seed
         # For each step of a dialogue.
         sights=np.zeros(steps, policy.sight.dtype),
         estimates=np.zeros(steps, _ESTIMATE),
-        layers=np.zeros((steps * 3, LANES), np.float32),
+        layers=new_rows(steps * 3),
     )
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from askwell.engine.compiling import inlined
-from askwell.engine.lanes import LANES, Lanes, gated, load, store, total
+from askwell.engine.lanes import Lanes, gated, load, new_rows, store, total
 from askwell.engine.memory import Bundle, Record
 
 Weights = NDArray[np.float32]
@@ -39,7 +39,7 @@ def parts_of(network: Network) -> dict[str, int]:
 
 
 def blank_weights(parts: dict[str, int]) -> Weights:
-    return np.zeros((sum(parts.values()), LANES), np.float32)
+    return new_rows(sum(parts.values()))
 
 
 def as_network(weights: Weights, parts: dict[str, int]) -> Network:

@@ -47,8 +47,10 @@ class Programs:
     def add_rule(self, rule: Rule, goal: int) -> tuple[Any, ...]:
         action, when = get_args(RuleAction).index(rule.action), rule.when
         about_slot = reads(when, "slot", "attempts", "belief")
-        span = self.add(when, goal)
-        return rule.force == "never", action, span, about_slot, reads(when, "belief"), reads(when, "attempts")
+        span, steps = self.add(when, goal), self.instructions
+        constant = all(kind in (op.CONSTANT, op.SLOT) for _, *sides in steps[span[0] :] for kind, _ in sides)
+        read = about_slot, reads(when, "belief"), reads(when, "attempts")
+        return rule.force == "never", action, span, *read, constant, False, 0
 
     def _emit(self, condition: Condition, goal: int) -> None:
         if isinstance(condition, Comparison):

@@ -18,7 +18,7 @@ Progress = Callable[[str, float], None]
 
 # For the search and the learner together, by default.
 _FEWEST_DECISIONS, _DECISIONS_PER_GOAL, _MOST_DECISIONS = 6_000_000, 3_000_000, 16_000_000
-_ROOM = 100_000  # states; any more follow the thresholds
+_ROOM = 8000  # states for each goal; any more follow the thresholds
 _ROUNDS = 10
 _STRIDE = 1024  # dialogues, between changes to the length of the learner's steps
 _CHECK, _PROBE = 0.08, 0.002  # of the dialogues: for the last comparison, and for each point of the curve
@@ -36,7 +36,9 @@ class Training:
 class _Trainer:
     def __init__(self, task: Task, noise: Noise, seed: int) -> None:
         self.start = Strategy.of("learnt", task, noise, [SIMPLEST] * len(task.goals))
-        self.simulator = simulator = Simulator(Encoded(task), self.start, seed=seed, room=_ROOM)
+        self.simulator = simulator = Simulator(
+            Encoded(task), self.start, seed=seed, room=_ROOM * len(task.goals)
+        )
         self.unit = task.costs.turn + task.costs.value or 1.0
         self.evidence = new_evidence(
             simulator.policy, simulator.weights, len(simulator.run.steps), self.unit, seed
@@ -46,6 +48,9 @@ class _Trainer:
         self.dialogues, self.learning_seconds = 0, 0.0
 
     def tune(self, budget: int) -> Iterator[None]:
+        self.simulator.runner.states.use["frozen"] = (
+            True  # the states of other thresholds would fill the table
+        )
         search, before = Search(self.simulator, budget), self.dialogues
         for best in search.sweep():
             self.simulator.call.thresholds[:], self.dialogues = best, before + search.dialogues
@@ -55,6 +60,7 @@ class _Trainer:
         """Between rounds, the policy stands as it would if training ended there."""
         runner, options, descent = self.simulator.runner, self.simulator.call.options, self.evidence.descent
         first, weights, options["sight"] = self.dialogues, descent.weights.copy(), True
+        runner.states.use["frozen"] = False
         for done in range(1, _ROUNDS + 1):
             began, end = time.perf_counter(), first + budget * done // _ROUNDS
             descent.weights[:], options["learning"] = weights, True

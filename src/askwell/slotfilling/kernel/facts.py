@@ -15,7 +15,17 @@ EVERY = -1  # the set of slots of a rule that speaks of no slot
 SURE = 0.99  # a value that is confirmed and this likely is not questioned again
 _BINDING = 0.97  # and one that is less likely than this is not committed
 
-RULE = record(never=bool, action=int, when=SPAN, reads_slot=bool, reads_belief=bool, reads_attempts=bool)
+RULE = record(
+    never=bool,
+    action=int,
+    when=SPAN,
+    reads_slot=bool,
+    reads_belief=bool,
+    reads_attempts=bool,
+    constant=bool,  # it reads only the names of goals and slots,
+    known=bool,  # so the set of `slots` that it holds for is worked out once
+    slots=int,
+)
 FACTS = record(
     # Sets of active slots, as they stand.
     known=int,
@@ -72,10 +82,8 @@ def _sort_slots(call: Call, goal: Record) -> None:
         voiced |= int(state.voiced) << place
         corrected |= int(state.corrected) << place
         guessed |= int(state.doubt) << place
-        below_echo |= (
-            int(state.belief < (limits.echo_again * (not state.twice) if state.voiced else limits.echo))
-            << place
-        )
+        echo = state.voiced * (not state.twice) * limits.echo_again + (not state.voiced) * limits.echo
+        below_echo |= int(state.belief < echo) << place
         below_accept |= int(state.belief < limits.accept) << place
         yielding |= int((state.value != ANY) > state.firm) << place
         joint *= state.belief if state.known > state.inactive else 1.0
@@ -94,9 +102,11 @@ def _apply_rules(call: Call, goal: Record) -> None:
     for i in range(goal.rules.first, goal.rules.end):
         rule, named = call.task.rules[i], 0
         if rule.reads_slot:
-            for slot in range(goal.slots.first, goal.slots.end):
-                named |= holds(call, rule.when, slot, False) << (slot - goal.slots.first)
-            named &= facts.known | facts.unknown
+            if not rule.known:
+                for slot in range(goal.slots.first, goal.slots.end):
+                    named |= holds(call, rule.when, slot, False) << (slot - goal.slots.first)
+                rule.slots, rule.known = named, rule.constant
+            named = rule.slots & (facts.known | facts.unknown)
         elif holds(call, rule.when, NONE, False):
             named = EVERY
         if rule.never:
@@ -167,7 +177,7 @@ def _pick_weakest(call: Call, goal: Record, questionable: int, disputed: int) ->
         attempts = max(attempts, state.attempts * (needed >> place & 1))
     facts.weakest, facts.belief = 1 << weakest if among else 0, min(belief, 1.0)
     # A read-back counts for each of its slots, and a long one takes more rounds to get right.
-    facts.attempts = attempts // (1 + (goal.slots.end - goal.slots.first) // 12)
+    facts.attempts = int(attempts / (1 + (goal.slots.end - goal.slots.first) // 12))
     facts.rival = call.slots[goal.slots.first + weakest].rival_belief if among else 0.0
 
 
