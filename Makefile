@@ -3,6 +3,8 @@
 WHERE := -c 'import sys; print(sys.executable)'
 PYTHON ?= $(shell python3.14 $(WHERE) 2>/dev/null || (cd / && python3 $(WHERE)))
 BIN := .venv/bin
+EXTRAS = dev$(if $(filter 3.14.%,$(shell $(BIN)/python -V)),$(VOICE))
+VOICE := ,speech,pipecat,livekit
 
 .PHONY: demo test lint bench
 
@@ -31,5 +33,5 @@ $(BIN)/python:
 	touch $@
 
 .venv/dev: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install -q -e ".[dev]"
+	$(BIN)/python -m pip install -q -e ".[$(EXTRAS)]"
 	touch $@ .venv/base
