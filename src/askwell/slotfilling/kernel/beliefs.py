@@ -5,6 +5,8 @@ weighed by how likely it makes the turn that was heard, under the noise that the
 beliefs off, the last value heard simply stands, and its confidence is taken as its probability.
 """
 
+from math import sqrt
+
 from askwell.engine.compiling import compiled, inlined
 from askwell.engine.memory import Record
 from askwell.slotfilling.kernel import heard
@@ -25,13 +27,12 @@ _FAINT = 0.1  # below this confidence, the bands hold too few values to tell how
 _FILLS, _REPLACES = 0.29, 0.49
 _JUST_AHEAD = 1.05
 _RUNNER_UP = 0.25  # stands for the confidence of a value outside the best reading, where there is none
-_TEMPERED = 0.65  # the power of the bands' evidence, as confidence also counts in how likely an insertion is
 _NEAR = 0.3  # the factor on the evidence for a value that the words only resemble
-_CLEAR = 0.2  # with less doubt than this, how popular a value is matters less and less
+_UNCLEAR, _CLEAR = 0.8, 0.95  # between these confidences, how popular a value is ceases to matter
 _BUSY = 2.0  # the factor on insertions in a turn that asks for a detail
 # Factors on the rate of loss. Losses come together, so they are rare in a turn that gave other values. A turn
 # with none was likely garbled, most of all when a new one was called for.
-_LOST_BESIDE, _LOST_ALONE, _LOST_UNMATCHED = 0.25, 2.0, 4.0
+_LOST_BESIDE, _LOST_ALONE, _LOST_UNMATCHED = 0.5, 2.5, 4.0
 
 
 @inlined
@@ -227,17 +228,17 @@ def _worth(call: Call, act: Record, bearing: int) -> float:
     rates = call.assumed.tracking
     confidence = _stated(call, act, 1.0)
     if act.best:
-        worth = evidence(call, act.confidence) ** _TEMPERED
+        # To the power of 3/4, since confidence also counts in how likely an insertion is.
+        ratio = evidence(call, act.confidence)
+        worth = sqrt(ratio * sqrt(ratio))
     else:
         worth = _stated(call, act, _RUNNER_UP) * rates.trailing
     worth *= min(confidence / _FAINT, 1.0) * (_NEAR if act.near else 1.0)
-    if confidence == 1:
+    if confidence >= _CLEAR:
         return worth
     # Errors are spread more evenly than wishes, so a doubtful value is likelier meant if it is popular.
-    scatter, popular = (
-        rates.scatter * min((1 - confidence) / _CLEAR, 1.0),
-        popularity(call, act.slot, act.value),
-    )
+    scatter = rates.scatter * min((_CLEAR - confidence) / (_CLEAR - _UNCLEAR), 1.0)
+    popular = popularity(call, act.slot, act.value)
     appeal = popular / (scatter + (1 - scatter) * popular)
     # That counts twice for a second choice: callers fall back on something common.
     return worth * appeal * (appeal if bearing == UNMATCHED else 1.0)
