@@ -1,13 +1,15 @@
-"""The cache of compiled code."""
+"""The compiler's switches, and the cache of compiled code."""
 
 import os
 import shutil
 import time
 
+import numpy as np
 import pytest
 
 from askwell.engine import compiling
 from askwell.engine.sets import size
+from askwell.engine.states import ROW, new_states, restore
 
 pytestmark = pytest.mark.skipif(not compiling.ENABLED, reason="nothing is compiled")
 
@@ -48,3 +50,8 @@ def test_code_that_another_process_removed_is_compiled_again(compiled):
     shutil.rmtree(compiled)
     assert waiting(0b111) == 3
     assert any(compiled.iterdir())
+
+
+def test_users_functions_keep_their_negative_indices():
+    restore(new_states(4, 1), np.zeros(0, ROW))  # one of askwell's own, which has none
+    assert compiling.entry(lambda numbers, place: numbers[place])(np.arange(5), -2) == 3

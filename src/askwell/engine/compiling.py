@@ -6,18 +6,16 @@ import hashlib
 import re
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 import numpy as np
 from numba.core import caching
-from numba.core.compiler_lock import global_compiler_lock
 from numba.core.runtime import rtsys
 from numba.extending import register_jitable
 
+from askwell.engine.switches import with_switches
 from askwell.files import cache_folder, mark_used, remove_unused
-
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 ENABLED = not numba.config.DISABLE_JIT  # type: ignore[attr-defined]
 _SOURCES = Path(__file__).parents[2]
@@ -53,26 +51,12 @@ def dispatcher(function: Callable[..., Any], vectorise: bool = False, **options:
     if not ENABLED:
         return function
     result = cast(Any, numba.njit)(error_model="numpy", no_cfunc_wrapper=True, **options)(function)
-    if not vectorise:
-        result.compile = _without_vectorising(result.compile)
     # Users' functions and closures depend on more than our sources, so they are compiled on each run.
-    if str(function.__module__).startswith("askwell.") and function.__closure__ is None:
+    own = str(function.__module__).startswith("askwell.") and function.__closure__ is None
+    result.compile = with_switches(result.compile, vectorise, own)
+    if own:
         result._cache = _Cache(function)
     return result
-
-
-def _without_vectorising(compile_: Callable[..., Any]) -> Callable[..., Any]:
-    """Loops over a few slots or acts are a tenth slower vectorised. Numba has only a global switch for it."""
-
-    @global_compiler_lock
-    def scalar(signature: Any) -> Any:
-        before, numba.config.LOOP_VECTORIZE = numba.config.LOOP_VECTORIZE, 0  # type: ignore[attr-defined]
-        try:
-            return compile_(signature)
-        finally:
-            numba.config.LOOP_VECTORIZE = before  # type: ignore[attr-defined]
-
-    return scalar
 
 
 @functools.cache

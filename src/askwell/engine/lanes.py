@@ -14,7 +14,7 @@ from numba import extending, types
 from numba.core import cgutils
 
 LANES = 32
-Lanes = Any
+type Lanes = Any
 
 _VECTOR = ir.VectorType(ir.FloatType(), LANES)
 _ZEROS = _VECTOR([0.0] * LANES)
@@ -66,13 +66,11 @@ extending.type_callable(gated)(lambda context: lambda row, gate: _LANES)
 
 
 def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    kind = signature.args[0]
-    rows = context.make_array(kind)(context, builder, values[0])
-    places = [context.cast(builder, values[1], signature.args[1], types.intp), cgutils.intp_t(0)]
-    first = cgutils.get_item_pointer(
-        context, builder, kind, rows, places, boundscheck=context.enable_boundscheck
-    )
-    return builder.bitcast(first, _VECTOR.as_pointer())
+    rows = context.make_array(signature.args[0])(context, builder, values[0])
+    number = context.cast(builder, values[1], signature.args[1], types.intp)
+    if context.enable_boundscheck:
+        cgutils.do_boundscheck(context, builder, number, builder.extract_value(rows.shape, 0))
+    return builder.gep(builder.bitcast(rows.data, _VECTOR.as_pointer()), [number])
 
 
 @extending.lower_builtin(load, types.Array, types.Integer)

@@ -19,7 +19,7 @@ from numba.np.arrayobj import populate_array
 
 from askwell.engine.compiling import ENABLED
 
-Record = Any  # one element of a structured array, whose fields are attributes
+type Record = Any  # one element of a structured array, whose fields are attributes
 _WORD = ir.IntType(64)
 _numba_type = functools.cache(numba.from_dtype)
 

@@ -40,7 +40,5 @@ def evidence(call: Call, confidence: float) -> float:
     """How many times likelier this confidence is for something heard rightly than wrongly."""
     if confidence == UNSCORED:
         return 1.0
-    odds, band = call.assumed, 0
-    for i in range(len(odds.edges) - 1):
-        band += confidence >= odds.edges[i]
-    return odds.ratios[band]
+    odds = call.assumed
+    return odds.ratios[count_up_to(odds.edges, 0, len(odds.edges) - 1, confidence, True)]

@@ -35,10 +35,24 @@ def filters(call: Call, slot: int) -> bool:
 
 
 @inlined
-def mark_of(first: Any, bits: int) -> Any:
-    """A value's part of a mark, from where its stretch starts. It may set these adjacent `bits`."""
-    lowest = bits & -bits
-    return first % (bits // lowest) * lowest
+def mark_of(key: Any, bits: int) -> Any:
+    """A value's part of a mark, from its place among the keys. It may set these adjacent `bits`."""
+    return key * (bits & -bits) & bits
+
+
+@inlined
+def _locate(call: Call, slot: int, test: Record) -> None:
+    """Find the stretch of the slot's index that passes the test."""
+    spec, stretch, keys = call.task.slots[slot], call.stretches[slot], call.task.keys
+    first, count = spec.keys.first, spec.keys.end - spec.keys.first - 1  # the last key only ends the index
+    low = first + count_up_to(keys, first, count, test.low, False)
+    high = (
+        first + count_up_to(keys, first, count, test.high, True)
+        if test.ordered
+        else low + (keys[low] == test.value)
+    )
+    stretch.ready, stretch.value, stretch.mark = True, test.value, mark_of(low - first, spec.mark_bits)
+    stretch.first, stretch.end = call.task.starts[low], call.task.starts[high]
 
 
 @compiled
@@ -56,14 +70,7 @@ def _prepare(call: Call, goal: int, without: int) -> Record:
         test.ordered = match != EQUAL
         search.ordered |= test.ordered
         if not stretch.ready or stretch.value != test.value:
-            stretch.ready, stretch.value = True, test.value
-            stretch.first = test.column + count_up_to(
-                call.task.ordered, test.column, spec.rows, test.low, False
-            )
-            stretch.end = test.column + count_up_to(
-                call.task.ordered, test.column, spec.rows, test.high, True
-            )
-            stretch.mark = mark_of(stretch.first, bits) if bits else 0
+            _locate(call, slot, test)
         search.mark, search.bits = search.mark | stretch.mark, search.bits | bits
         if stretch.end - stretch.first < search.end - search.first:
             search.first, search.end, search.indexed = stretch.first, stretch.end, True
@@ -97,8 +104,9 @@ def _distance(call: Call, row: int) -> float:
 @compiled
 def count_rows(call: Call, goal: int, enough: int, without: int) -> int:
     """How many rows fit, up to `enough`, if the slot `without` is left out."""
-    _prepare(call, goal, without)
-    count = 0
+    search, count = _prepare(call, goal, without), 0
+    if search.count <= 1:
+        return min(search.end - search.first, enough)
     while count < enough:
         row = _next_row(call)
         if row == NONE:

@@ -35,6 +35,7 @@ SLOT_SPEC = record(
     may_be_any=bool,
     when=SPAN,  # in `task.program`
     column=int,  # where its cells start in `task.cells`, or NONE if it does not filter
+    keys=SPAN,  # in `task.keys`: its different cells, sorted
     match=int,
     mark_bits=int,  # its part of the marks of rows
     spread=float,  # how evenly it divides the table's rows: their entropy
