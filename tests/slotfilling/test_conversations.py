@@ -196,3 +196,15 @@ def test_asking_about_an_offer_supports_only_the_values_that_it_said(talk):
     assert call.question["act"] == "offer"
     assert after["beliefs"]["colour"][0]["probability"] > before["beliefs"]["colour"][0]["probability"]
     assert after["beliefs"]["size"] == before["beliefs"]["size"]
+
+
+@pytest.mark.parametrize("confidence", [None, 0.9])
+def test_a_clear_correction_needs_only_one_more_yes(talk, confidence):
+    call = talk(SHOP).say(
+        want("cake"), inform("size", "large", confidence), inform("flavour", "plum", confidence)
+    )
+    assert call.say(NO, inform("size", "small", confidence)).question["act"] == "confirm"
+    assert call.say(YES | {"confidence": confidence}).acts[0]["values"] == {
+        "size": "small",
+        "flavour": "plum",
+    }

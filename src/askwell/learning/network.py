@@ -14,7 +14,7 @@ from askwell.engine.compiling import inlined
 from askwell.engine.lanes import Lanes, gated, load, new_rows, store, total
 from askwell.engine.memory import Bundle, Record
 
-Weights = NDArray[np.float32]
+type Weights = NDArray[np.float32]
 
 _DOUBT = 0.2  # the excess of an option other than the advised one, before anything is learnt
 

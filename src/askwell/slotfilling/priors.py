@@ -18,7 +18,7 @@ from askwell.slotfilling.noise import Noise
 from askwell.task.model import Slot
 from askwell.task.values import InvalidValue, coerce
 
-Numbers = NDArray[np.float64]
+type Numbers = NDArray[np.float64]
 
 _CONFUSION = record(value=float, share=float)
 _SUREST = 1000.0  # no confidence is taken as stronger evidence than this

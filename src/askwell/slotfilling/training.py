@@ -14,7 +14,7 @@ from askwell.slotfilling.strategy import SIMPLEST, Strategy, from_array
 from askwell.slotfilling.tuning import Search, bound, saving
 from askwell.task.model import Task
 
-Progress = Callable[[str, float], None]
+type Progress = Callable[[str, float], None]
 
 # For the search and the learner together, by default.
 _FEWEST_DECISIONS, _DECISIONS_PER_GOAL, _MOST_DECISIONS = 6_000_000, 3_000_000, 16_000_000

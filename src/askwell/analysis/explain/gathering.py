@@ -17,7 +17,7 @@ from askwell.slotfilling.strategy import Strategy
 from askwell.slotfilling.training import Progress
 from askwell.task.model import Task
 
-Json = dict[str, Any]
+type Json = dict[str, Any]
 
 _CALLS = 20_000
 _CALLS_BY_SLOTS = 400_000  # a large task gets fewer calls, each of which shows more

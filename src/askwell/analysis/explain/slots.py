@@ -19,8 +19,8 @@ from askwell.task.model import Task
 
 REACTIONS = ("ask again", "confirm", "echo", "accept")  # from the least belief to the most
 CONFIDENCES = (0.2, 0.5, 0.8, 0.95, 0.999, None)
-SlotName = tuple[str, str]
-Sighting = tuple[float, int]  # a belief, and the reaction to it
+type SlotName = tuple[str, str]
+type Sighting = tuple[float, int]  # a belief, and the reaction to it
 
 _REACTION_TO = {"request": 0, "confirm": 1, "select": 1, "echo": 2}
 _EDGES = np.array([*range(0, 900, 50), *range(900, 1000, 10), 995, 1001]) / 1000

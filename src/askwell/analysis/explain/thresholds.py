@@ -6,7 +6,7 @@ from typing import Any
 from askwell.slotfilling.strategy import Thresholds
 from askwell.task.model import Goal
 
-Sentence = Callable[[Thresholds, Goal], Any]  # something false, if there is nothing to say
+type Sentence = Callable[[Thresholds, Goal], Any]  # something false, if there is nothing to say
 
 _GROUPS = ("one value at a time", "with the other doubtful values", "with all the unconfirmed values")
 

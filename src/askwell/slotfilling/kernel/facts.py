@@ -12,8 +12,7 @@ from askwell.slotfilling.kernel.world import ANY, NONE, Call
 ACTIONS = 9  # that a rule can forbid or demand, in the order of `task.model.RuleAction`
 OPEN, REQUEST, ECHO, CONFIRM, SELECT, ACCEPT, OFFER, RELAX, HANDOFF = range(ACTIONS)
 EVERY = -1  # the set of slots of a rule that speaks of no slot
-SURE = 0.99  # a value that is confirmed and this likely is not questioned again
-_BINDING = 0.97  # and one that is less likely than this is not committed
+SURE = 0.99  # a confirmed value is questioned again unless it is this likely, and only then committed
 
 RULE = record(
     never=bool,
@@ -31,7 +30,6 @@ FACTS = record(
     known=int,
     unknown=int,
     confirmed=int,
-    likely=int,  # enough so to be committed
     settled=int,  # confirmed, and sure
     voiced=int,
     corrected=int,
@@ -71,13 +69,12 @@ def _sort_slots(call: Call, goal: Record) -> None:
     active = known = confirmed = sure = voiced = corrected = guessed = below_echo = below_accept = (
         yielding
     ) = 0
-    joint, likely = 1.0, 0
+    joint = 1.0
     for place in range(goal.slots.end - goal.slots.first):
         state = call.slots[goal.slots.first + place]
         active |= (not state.inactive) << place
         known |= int(state.known) << place
         confirmed |= int(state.confirmed) << place
-        likely |= int(state.belief >= _BINDING) << place
         sure |= int(state.belief >= SURE) << place
         voiced |= int(state.voiced) << place
         corrected |= int(state.corrected) << place
@@ -90,7 +87,7 @@ def _sort_slots(call: Call, goal: Record) -> None:
     facts.known, facts.unknown, facts.joint = active & known, active & ~known, joint
     facts.confirmed, facts.settled, facts.voiced = confirmed, confirmed & sure, voiced
     facts.corrected, facts.guessed, facts.yielding = corrected, guessed & facts.known, yielding
-    facts.below_echo, facts.below_accept, facts.likely = below_echo, below_accept, likely
+    facts.below_echo, facts.below_accept = below_echo, below_accept
 
 
 @inlined
@@ -149,7 +146,7 @@ def _pick_checks(call: Call, goal: Record, disputed: int) -> int:
     facts.guessed &= ~never[CONFIRM]  # the author forbids asking, so an echo has to do
 
     # A value that is still doubtful after its yes is confirmed again, unless a rule has ended its attempts.
-    facts.owed = facts.known & goal.binding & ~(facts.confirmed & (facts.likely | facts.spent))
+    facts.owed = facts.known & goal.binding & ~(facts.settled | facts.confirmed & facts.spent)
     required = facts.guessed | disputed | (0 if facts.unknown else facts.owed)  # safety outranks the rules
     confirmable = required | facts.known & ~never[CONFIRM] & ~(trusted & ~always[CONFIRM]) & ~facts.spent
     facts.unconfirmed = confirmable & ~facts.confirmed

@@ -24,6 +24,7 @@ PASSING = 1 << heard.REPEAT | 1 << heard.HELP | 1 << heard.ASIDE
 # do: it is fitted to one recogniser, and another may give an ordinary yes a confidence of a half.
 _FAINT_CONFIDENCE, _FAINT_EVIDENCE = 0.3, 0.25
 _FAIR_EVIDENCE = 0.5  # the least that a yes which is not faint counts for, for the same reason
+_GAINSAID = 0.05  # the factor on a value that was said back, and got a no along with another value
 _WEIGHTY = 1 << heard.AFFIRM | 1 << heard.DENY | 1 << heard.RESTART | 1 << heard.CANCEL | 1 << heard.BYE
 _UNSURE = 1 << heard.INVALID | 1 << heard.WHICH_SLOT | 1 << heard.WHICH_VALUE
 
@@ -59,6 +60,8 @@ def survey(call: Call) -> None:
 def _bearing(call: Call, slot: int) -> tuple[int, float]:
     """How the last reply bore on the slot, and the value that it named."""
     bearing = beliefs.BESIDE if asked(call) == said.REQUEST else beliefs.UNASKED
+    if asked(call) == said.MENU or has(call, heard.WANT):
+        bearing = beliefs.INVITED  # people give a goal's values as they name it
     for i in range(call.question.count):
         act = call.question.acts[i]
         if act.slot == slot:
@@ -146,6 +149,9 @@ def _take_values(call: Call) -> None:
             _contest(call, act.slot)
         if not _mentioned(call, act.slot, i):
             bearing, shown = _bearing(call, act.slot)
+            denied = call.turn.no and bearing == beliefs.SHOWN and before == shown != act.value
+            if denied and act.best and call.options.beliefs:
+                beliefs.discount(state, _GAINSAID)
             beliefs.hear(call, act.slot, bearing, shown)
             _note_change(call, act.slot, before)
             call.turn.informed |= _guess(state) != before

@@ -16,9 +16,6 @@ RISK_BANDS = 32
 GROUNDS = 4  # all confirmed; not all; or not all asked for, with one row matching or with more
 RISK = record(goals=float, wrong=float)
 LEDGER = record(cost=float, steady=float)  # a goal's share of a call's cost
-# The learner takes a wrong commit to cost this many times more: it cannot be undone, and real callers say yes
-# to a wrong read-back more often than simulated ones.
-_CAUTION = 4.0
 _FIRST_GUESS = 200.0  # goals' worth of trust in the belief itself
 
 
@@ -82,8 +79,7 @@ def judge(call: Call, goal: int, belief: float, grounds: int) -> float:
     risk = (band.wrong + _FIRST_GUESS * (1 - belief)) / (band.goals + _FIRST_GUESS)
     band.goals += 1
     band.wrong += wrong
-    cost = _book(call, goal, call.task.settings.wrong * wrong, call.task.settings.wrong * risk)
-    return cost * (_CAUTION if call.options.learning and spec.commit else 1.0)
+    return _book(call, goal, call.task.settings.wrong * wrong, call.task.settings.wrong * risk)
 
 
 @compiled
