@@ -51,7 +51,9 @@ def new_evidence(policy: Policy, weights: Weights, steps: int, unit: float, seed
         # For each step of a dialogue.
         sights=np.zeros(steps, policy.sight.dtype),
         estimates=np.zeros(steps, _ESTIMATE),
-        layers=new_rows(steps * 3),
+        for_excess=new_rows(steps),
+        for_value=new_rows(steps),
+        values=new_rows(steps),
     )
 
 
@@ -82,9 +84,9 @@ def explore(evidence: Evidence, run: Run, number: int) -> int:
     values = load(network.values, 0) * sight.secrets[0]
     for i in range(1, len(sight.secrets)):
         values = values + load(network.values, i) * sight.secrets[i]
-    store(evidence.layers, 3 * number, for_excess)
-    store(evidence.layers, 3 * number + 1, for_value)
-    store(evidence.layers, 3 * number + 2, values)
+    store(evidence.for_excess, number, for_excess)
+    store(evidence.for_value, number, for_value)
+    store(evidence.values, number, values)
 
     best = compare(policy, for_excess, step.allowed, step.advice)
     option, value = _try_one(evidence, run.now.stream, step.allowed, best), total(for_value * values)
@@ -98,20 +100,14 @@ def explore(evidence: Evidence, run: Run, number: int) -> int:
 @inlined
 def _gather(evidence: Evidence, number: int, option: int, error: float, plain_error: float) -> None:
     """Add to the gradients of the squared errors."""
-    sight, gradient, layers = evidence.sights[number], evidence.gradient, evidence.layers
-    for_excess, for_value, values = (
-        load(layers, 3 * number),
-        load(layers, 3 * number + 1),
-        load(layers, 3 * number + 2),
-    )
+    sight, gradient, network = evidence.sights[number], evidence.gradient, evidence.policy.network
+    for_excess, for_value = load(evidence.for_excess, number), load(evidence.for_value, number)
     nudge(gradient.excesses, option, for_excess * error)
-    blame(
-        gradient.for_excess, sight, gated(load(evidence.policy.network.excesses, option) * error, for_excess)
-    )
+    blame(gradient.for_excess, sight, gated(load(network.excesses, option) * error, for_excess))
     for i in range(len(sight.secrets)):
         nudge(gradient.values, i, for_value * (error * sight.secrets[i]))
     nudge(gradient.values, len(sight.secrets), for_value * plain_error)
-    blame(gradient.for_value, sight, gated(values * error, for_value))
+    blame(gradient.for_value, sight, gated(load(evidence.values, number) * error, for_value))
 
 
 def learn(evidence: Evidence, run: Run) -> None:

@@ -50,13 +50,10 @@ class Simulator:
         self.runner = Runner(model, self.call, states)
         parts = network_parts(len(encoded.task.goals))
         self.weights = blank_weights(parts)
-        self.weights[: len(strategy.weights)], self.call.options["sight"] = (
-            strategy.weights,
-            len(strategy.weights) > 0,
-        )
-        self.policy = new_policy(
-            len(states.rows), layout.width, as_network(self.weights, parts), self.call.sight
-        )
+        self.weights[: len(strategy.weights)] = strategy.weights
+        self.call.options["sight"] = len(strategy.weights) > 0
+        network = as_network(self.weights, parts)
+        self.policy = new_policy(len(states.rows), layout.width, network, self.call.sight)
         self.policy.trusted[: len(strategy.trusted)] = strategy.trusted
         self.run = self.runner.run(follower(self.policy), seed)
 

@@ -48,9 +48,7 @@ class _Trainer:
         self.dialogues, self.learning_seconds = 0, 0.0
 
     def tune(self, budget: int) -> Iterator[None]:
-        self.simulator.runner.states.use["frozen"] = (
-            True  # the states of other thresholds would fill the table
-        )
+        self.simulator.runner.states.use["frozen"] = True  # or other thresholds' states would fill it
         search, before = Search(self.simulator, budget), self.dialogues
         for best in search.sweep():
             self.simulator.call.thresholds[:], self.dialogues = best, before + search.dialogues
@@ -87,7 +85,8 @@ class _Trainer:
             costs.append(simulator.shares(calls, CHECKING)["cost"])
         goals = [simulator.runner.layout.decode(key)[1]["goal"] for key in states["key"].tolist()]
         saved = saving(costs[1], costs[0])
-        better = (bound(saved, 1 if bound(saved.sum(axis=1), -2) > 0 else -1) > 0)[goals]
+        pays_overall = bound(saved.sum(axis=1), -2) > 0
+        better = (bound(saved, 1 if pays_overall else -1) > 0)[goals]
         trusted[rows[better]] = learnt[better]
         self.dialogues += 2 * calls
 

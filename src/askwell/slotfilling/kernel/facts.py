@@ -66,10 +66,8 @@ FACTS = record(
 def _sort_slots(call: Call, goal: Record) -> None:
     """Without branches, which would be unpredictable: of two truths, `a > b` is "a and not b"."""
     facts, limits = call.facts, call.thresholds[call.now.focus]
-    active = known = confirmed = sure = voiced = corrected = guessed = below_echo = below_accept = (
-        yielding
-    ) = 0
-    joint = 1.0
+    active = known = confirmed = sure = voiced = corrected = guessed = yielding = 0
+    joint, below_echo, below_accept = 1.0, 0, 0
     for place in range(goal.slots.end - goal.slots.first):
         state = call.slots[goal.slots.first + place]
         active |= (not state.inactive) << place
