@@ -70,3 +70,13 @@ sys.stdout.buffer.write(train(load_task("travel"), load_noise("telephone"), 4, 5
     for hashing in ("1", "2"):
         environment = os.environ | {"PYTHONHASHSEED": hashing}
         assert subprocess.check_output([sys.executable, "-c", program], env=environment) == here
+
+
+def test_a_goal_does_not_pass_a_hopeless_line_on_to_the_next():
+    task, harsh = load_task("travel"), load_noise("harsh")
+    learnt = train(task, harsh, dialogues=250_000).strategy
+    ours, tuned = (
+        evaluate(task, each, harsh, 10_000, seed=9) for each in (learnt, learnt.thresholds_only(""))
+    )
+    saved = tuned.scores["cost"] - ours.scores["cost"]
+    assert saved.mean() >= -2 * standard_error(saved)

@@ -56,7 +56,7 @@ def follow(policy: Policy, run: Run, number: int) -> int:
 
 @entry
 def estimate(network: Network, sight: Record, advice: int, costs: Any) -> None:
-    """Fill in the cost of the rest of the subtask after each option."""
+    """Fill in the cost of the rest of the dialogue after each option."""
     layer, value = hidden(network.for_excess, sight), plain_value(network, hidden(network.for_value, sight))
     for option in range(len(costs)):
         costs[option] = value + excess(network, layer, option, advice)

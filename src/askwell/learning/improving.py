@@ -1,8 +1,9 @@
 """HAM+HSMQ that starts from a model's advice, with a `network` in place of its tables.
 
-As in HAM+HSMQ, each subtask learns what its options cost until it ends. But a dialogue's state is only
-partly seen and its costs are noisy, so the value that errors are measured against draws on the simulation's
-secrets, and errors are traced back. Costs are counted in ordinary steps, so the settings suit any task.
+A subtask learns what its options cost until it ends, and then pays for what it leaves behind: the cost of
+the next one. A dialogue's state is only partly seen and its costs are noisy, so the value that errors are
+measured against draws on the simulation's secrets, and errors are traced back. Costs are counted in ordinary
+steps, so the settings suit any task.
 """
 
 import numpy as np
@@ -111,15 +112,15 @@ def _gather(evidence: Evidence, number: int, option: int, error: float, plain_er
 
 
 def learn(evidence: Evidence, run: Run) -> None:
-    """Go back through the dialogue. Each step's `cost` becomes what its predecessor may count on."""
-    now = evidence.now
+    """Go back through the dialogue. `ahead` is the cost that a step may count on, once it is over."""
+    now, ahead = evidence.now, 0.0
     for number in range(run.now.steps - 1, -1, -1):
         step, estimate = run.steps[number], evidence.estimates[number]
-        step.cost = step.cost / now.unit + (run.steps[step.successor].cost if step.successor != NONE else 0.0)
+        ahead += step.cost / now.unit
         if step.allowed & (step.allowed - 1):
-            error = estimate.chosen - step.cost
-            _gather(evidence, number, step.option, error, estimate.plain - step.cost)
-            step.cost = estimate.best - _TRACING * error
+            error = estimate.chosen - ahead
+            _gather(evidence, number, step.option, error, estimate.plain - ahead)
+            ahead = estimate.best - _TRACING * error
     now.waiting += run.now.steps
     if now.waiting >= _BATCH:
         now.waiting = 0

@@ -84,9 +84,9 @@ class _Trainer:
             trusted[rows] = options
             costs.append(simulator.shares(calls, CHECKING)["cost"])
         goals = [simulator.runner.layout.decode(key)[1]["goal"] for key in states["key"].tolist()]
-        saved = saving(costs[1], costs[0])
-        pays_overall = bound(saved.sum(axis=1), -2) > 0
-        better = (bound(saved, 1 if pays_overall else -1) > 0)[goals]
+        in_all = (costs[1] - costs[0]).sum(axis=1)
+        doubt = 1 if bound(in_all, -2) > 0 else -1
+        better = (bound(saving(costs[1], costs[0]), doubt) > 0)[goals] & (in_all.sum() > 0)
         trusted[rows[better]] = learnt[better]
         self.dialogues += 2 * calls
 

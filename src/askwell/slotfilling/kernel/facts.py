@@ -12,7 +12,7 @@ from askwell.slotfilling.kernel.world import ANY, NONE, Call
 ACTIONS = 9  # that a rule can forbid or demand, in the order of `task.model.RuleAction`
 OPEN, REQUEST, ECHO, CONFIRM, SELECT, ACCEPT, OFFER, RELAX, HANDOFF = range(ACTIONS)
 EVERY = -1  # the set of slots of a rule that speaks of no slot
-SURE = 0.99  # a confirmed value is questioned again unless it is this likely, and only then committed
+SURE = 0.992  # a confirmed value is questioned again unless it is this likely, and only then committed
 
 RULE = record(
     never=bool,
