@@ -167,8 +167,8 @@ def test_days_and_times(hear, question, words, expected):
     taxi : two adults and a baby with a child seat : passengers=3; child_seat=True
     bags : no : bags=0
     bags : a suitcase : bags=1
-    weight : half a kilo : weight=0.5
-    weight : a kilo and a half : weight=1.5
+    weight : half a kilo : weight~0.5
+    weight : a kilo and a half : weight~1.5
     weight : nought point five : weight=0.5
     amount : fifty pence : amount=0.5
     amount : a couple of hundred : amount=200

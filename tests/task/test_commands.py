@@ -61,3 +61,9 @@ def test_check_reports_on_standard_error_and_in_its_status(cli, write):
 def test_schema_describes_the_file_or_the_acts(cli):
     assert "goals" in json.loads(cli("schema").stdout)["properties"]
     assert "Kestrel" in cli("schema", "flights").stdout
+
+
+def test_a_draft_tells_a_telephone_number_and_does_not_ask_for_it(tmp_path):
+    (tmp_path / "t.csv").write_text("name,town,Tel.\nA,Bath,01632 1\nB,Bath,01632 1\nC,Wells,01632 2\n")
+    [goal] = draft_task(str(tmp_path / "t.csv"), tmp_path / "t.yaml")["goals"].values()
+    assert (list(goal["slots"]), goal["details"]) == (["town"], ["Tel."])

@@ -121,7 +121,7 @@ def _understand(parse: Parse) -> list[Act]:
     if parse.wanted:
         acts.insert(0, {"act": "want", "goal": parse.wanted})
     acts += commands.commands(parse, acts)
-    acts = consent.yes_or_no(parse, acts) + acts
+    acts = consent.without_farewell(parse, consent.yes_or_no(parse, acts) + acts)
     # Naming the goal that is proposed is an answer too.
     proposed = parse.question.kind == "propose" and not parse.said(Sense.UNSURE, Sense.WAIT)
     proposed = proposed and not NO_WISH.match(parse.utterance.line)

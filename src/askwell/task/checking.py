@@ -14,9 +14,11 @@ from askwell.task.loading import build_task, find_task
 from askwell.task.logic import Solver, about, all_of, none_of
 from askwell.task.model import Comparison, Condition, Constant, Goal, Rule, SlotValue, Task, Variable
 from askwell.task.spelling import fold
+from askwell.task.units import measure_of
 
 # Ways to treat a heard value, or to ask, of which one turn can use only one.
 _RIVALS = ({"accept", "echo", "confirm", "select"}, {"open", "request"})
+_EXAMPLE_UNITS = {"weight": "kilos", "length": "metres", "volume": "litres", "time": "minutes"}
 _FIRST_ATTEMPT = Comparison("==", Variable("attempts"), Constant(0))
 
 
@@ -31,7 +33,12 @@ def check_task(name_or_path: str) -> Findings:
     document = read_yaml(find_task(name_or_path))
     checker = _Checker(document, build_task(document))
     errors = [*checker.unreachable_goals(), *checker.unreachable_slots(), *checker.contradictions()]
-    warnings = [*checker.idle_rules(), *checker.unmatched_values(), *checker.near_misses()]
+    warnings = [
+        *checker.idle_rules(),
+        *checker.unmatched_values(),
+        *checker.near_misses(),
+        *checker.missing_units(),
+    ]
     return Findings(checker.task, *(sorted(each, key=lambda e: e.line or 0) for each in (errors, warnings)))
 
 
@@ -186,6 +193,17 @@ class _Checker:
                     if fold(value) not in slot.spellings:
                         cause = f"{value} has synonyms, but no row has it as its {slot.name}."
                         yield self.document.error((*where, "synonyms", value), cause, "Check the spelling.")
+
+    def missing_units(self) -> Iterator[AskwellError]:
+        for goal in self.task.goals:
+            for slot in (slot for slot in goal.slots if slot.type == "number"):
+                kind, unit, *_ = measure_of(goal, slot)
+                if kind in _EXAMPLE_UNITS and not unit:
+                    cause = f"{slot.name} has no unit, so a caller's {kind} cannot be converted to it."
+                    fix = (
+                        f"Name the unit in its label or its question: {slot.label} in {_EXAMPLE_UNITS[kind]}."
+                    )
+                    yield self.document.error(("goals", goal.name, "slots", slot.name), cause, fix)
 
 
 def _has_a_row_to_offer(goal: Goal) -> bool:

@@ -22,7 +22,10 @@ from askwell.task.tables import texts_of
 MOST_DRAFTED_SLOTS = 8
 
 _IDENTIFIER = re.compile(r"(^| )(id|index|key|uuid|code|no|ref|sku)$")
-_DETAIL = re.compile(r"phone|addr|post ?code|zip|mail|url|website|description|notes?\b|comment|^l(at|on|ng)")
+_DETAIL = re.compile(
+    r"phone|\b(tel|mobile|fax)\b|addr|post ?code|zip|mail|url|website"
+    r"|description|notes?\b|comment|^l(at|on|ng)"
+)
 _ENDING = re.compile(r"arriv|\bends?\b|until|finish|clos")
 _UPPER_LIMIT = re.compile(r"price|cost|fare|fee|rent|rate\b|distance|duration|mileage")
 

@@ -64,7 +64,9 @@ FORMS = [
         rf"{ON}(?P<day>{NTH})(?:\ (?:day\ )?(?:of\ )?(?P<which>this|next|the)\ month"
         rf"|(?=\ (?:to|until|and|through)\ (?:the\ )?{DAY}\ (?:of\ )?(?P<month>{MONTH})\b))?",
         rf"(?P<which>this|next)\ month\ (?:on\ )?(?:the\ )?(?P<day>{NTH})",
-        rf"(?:{COUNT}\ (?:from\ |on\ |after\ |(?<=week\ )))?(?:the\ )?(?P<named>{_any_of(NAMED)})s?",
+        rf"(?:{COUNT}\ (?:from\ |on\ |after\ |(?<=week\ )|(?<!for\ .\ weeks\ )(?<=weeks\ )))?"
+        rf"(?:the\ )?(?P<named>{_any_of(NAMED)})s?"
+        r"(?:\ (?P<after>week)(?!\ (?:after|on|of)))?",
         rf"(?:{COUNT}\ (?:from|on|after)\ )?(?:(?P<week>{WEEK})\ (?:on\ )?)?"
         rf"(?:(?P<which>this|next|last|coming)\ )?(?:coming\ )?(?P<weekday>{WEEKDAY})"
         rf"(?:\ (?:of\ )?(?P<after>{WEEK}|after\ next|week(?!\ (?:after|on|of))))?",
@@ -235,7 +237,7 @@ def _resolve(fields: dict[str, str], today: date, since: date, past: bool) -> li
         return _nth_in_month(fields, today)
     if "day" in fields:
         return _day_of_month(fields, today, since, past)
-    days = NAMED.get(fields.get("named", ""), 0)
+    days = NAMED.get(fields.get("named", ""), 0) + 7 * ("after" in fields)
     if "weekday" in fields:
         days = _days_to_weekday(fields, today, since, past)
     if "count" in fields:

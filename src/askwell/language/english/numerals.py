@@ -1,15 +1,12 @@
-"""Numbers, amounts of money, and strings of digits."""
+"""Numbers, and strings of digits."""
 
 import re
 from collections.abc import Container, Iterator
 
 from askwell.language.english.utterance import Utterance
 
-CURRENCY = "dollars?|pounds?|euros?|bucks|quid"
-CENTS = "cents?|pence|p"
-MEASURE = "kilo|kilogram|kg|litre|liter|metre|meter|mile|pint|ton|tonne|gallon"
 SCALE = "k|grand|100|1000|1000000"
-# Before a scale or a measure.
+# Before a scale or a unit.
 SHARES = {
     "a quarter of a": 0.25,
     "half a": 0.5,
@@ -26,11 +23,10 @@ IDIOMS = {
 NUMBER = re.compile(
     rf"""(?<!\S)(?:
         (?P<minus>(?:minus|negative)\ )?
-        (?P<whole>(?:{"|".join(map(re.escape, SHARES))})(?=\ (?:{SCALE}|{MEASURE})(?!\S))
+        (?P<whole>(?:{"|".join(map(re.escape, SHARES))})(?=\ (?:{SCALE})(?!\S))
           | \d{{1,15}}(?:\.\d{{1,6}})?)
-        (?:(?:\ (?:{MEASURE})s?)?\ and\ a\ (?P<part>half|quarter))?
+        (?:\ and\ a\ (?P<part>half|quarter))?
         (?:\ (?P<scale>{SCALE})(?!\S))?
-        (?:\ (?:{CURRENCY})(?:\ and)?\ (?P<cents>\d\d?)(?:\ (?:{CENTS})|$|(?=\ please)))?
       | (?:(?:nought|oh)\ )?point\ (?P<decimals>\d\d?(?:\ \d)?)
       | (?P<idiom>{"|".join(map(re.escape, IDIOMS))}|(?:just|only)\ (?:for\ )?(?:me|myself))
     )(?!\S)""",
@@ -62,7 +58,7 @@ def _amount(match: re.Match[str]) -> float:
         return float("0." + match["decimals"].replace(" ", ""))
     number = SHARES.get(match["whole"]) or float(match["whole"])
     number = (number + PARTS.get(match["part"], 0)) * SCALES.get(match["scale"], 1)
-    return (number + int(match["cents"] or 0) / 100) * (-1 if match["minus"] else 1)
+    return -number if match["minus"] else number
 
 
 def ordinal(word: str) -> int | None:

@@ -46,6 +46,8 @@ SPELLINGS = {
     "ive": "i have",
     "nothing's": "nothing is",
     "everything's": "everything is",
+    "he's": "he is",
+    "she's": "she is",
     "name's": "name is",
     "number's": "number is",
     "wanna": "want to",

@@ -28,6 +28,9 @@ DECLINING = {"that is it", "all good", "it is ok", "that is ok", "no worries"}
 ENQUIRING = word_set("me know wondering wonder ask")
 ASKING = re.compile(rf"(?:{'|'.join(sorted(QUESTION_WORDS))}|do|does|(?:can|could) (?:you|they))\b")
 OVERRIDING = word_set("cancel restart human repeat help more")
+# Before a goodbye these may only be winding the call up.
+CLOSING = word_set("ok right fine good k")
+FAREWELL = word_set("bye goodbye see have cheerio")
 WANTS_A_VALUE = ("request", "select", "which")
 
 
@@ -97,6 +100,24 @@ def yes_or_no(parse: Parse, acts: list[Act]) -> list[Act]:
     return [{"act": "deny"}]
 
 
+def without_farewell(parse: Parse, acts: list[Act]) -> list[Act]:
+    """A `bye` would end the call before the commit that "yes thanks, bye" agrees to.
+
+    "Okay, bye" and "yes, I'll call back" agree to nothing, so they still end it.
+    """
+    goal = parse.lexicon.goals.get(parse.question.goal or "")
+    if not (goal and goal.commit and parse.question.kind in ("confirm", "offer")):
+        return acts
+    plain = parse.said(Sense.YES) or any(
+        okay.end - okay.start > 1 + (parse.words[okay.start] == "all")
+        or CLOSING.isdisjoint(parse.words[okay.start : okay.end])
+        for okay in parse.said(Sense.OKAY)
+    )
+    polite = all(parse.words[each.start] in FAREWELL | {"good"} for each in parse.said(Sense.BYE))
+    agrees = {"act": "affirm"} in acts and plain and polite
+    return [act for act in acts if not (agrees and act["act"] == "bye")]
+
+
 def _as_value(parse: Parse, yes: bool | None, acts: list[Act]) -> list[Act] | None:
     """The answer where the slot asked for takes a yes or a no; None where it does not."""
     field = parse.question.requested
@@ -109,7 +130,8 @@ def _as_value(parse: Parse, yes: bool | None, acts: list[Act]) -> list[Act] | No
             not yes and _corrects(parse, acts)
         )
         span = parse.utterance.span(phrase.start, phrase.end)
-        return [] if spent else [field.act("inform", value=field.truths[yes], span=span)]
+        doubt = {"near": True} if yes and parse.has("except", "apart", "partly", "mostly", "almost") else {}
+        return [] if spent else [field.act("inform", value=field.truths[yes], span=span, **doubt)]
     if acts or yes is not False:
         return None
     # "Any special requests?" "No."

@@ -6,10 +6,12 @@ from dataclasses import replace
 from datetime import date
 
 from askwell.language.english.dates import WEEKDAYS, find_dates, from_digits, misspelt_dates
-from askwell.language.english.numerals import HOMOPHONES, ZEROS, find_digits, find_numbers, ordinal
+from askwell.language.english.numerals import HOMOPHONES, ZEROS, find_digits, ordinal
 from askwell.language.english.parties import find_parties, may_list
+from askwell.language.english.quantities import Quantity, find_quantities
 from askwell.language.english.times import DAY_PART, SPELL, SPELLS, find_times, times_from_now
 from askwell.language.english.words import COMPANIONS, FRAME, UNITS, is_birth_date, singular, word_set
+from askwell.language.parsing.converting import Amount, amount_for
 from askwell.language.parsing.lexicon import WORDING, Field
 from askwell.language.parsing.mentions import OUT_OF_RANGE, Mention, allowed, of_readings
 from askwell.language.parsing.parse import Parse
@@ -19,9 +21,11 @@ from askwell.task.values import read_date
 POINTERS = word_set("the that this which another any other no either each good")  # before the pronoun "one"
 AROUND_FIGURES = word_set("it is the on please")
 AFRESH = word_set("no sorry again actually mean meant")
-A_WHILE = re.compile(r"(?:^|\bfor )a (?:week|night|day)$|\bfor a (?:week|night|day)\b")
+NOT_A_WHILE = word_set("later earlier before after away late early")
+BY_UNIT = 4.5  # a unit of the right kind counts for nearly as much as one that is the slot's own cue
 LIMIT = re.compile(r"\b(?P<not>not? )?(?:(?P<upper>before|by|earlier than)|after|later than)$")
-CENTS = word_set("cent cents pence p")
+AT_LEAST = re.compile(r"\b(?:at least|minimum(?: of)?|no less than)$")
+AT_MOST = re.compile(r"\b(?:at most|maximum(?: of)?|no more than)$")
 UNIT_KEYS = frozenset(map(singular, UNITS))
 
 
@@ -57,6 +61,8 @@ def _dates(parse: Parse, fields: list[Field]) -> Iterator[Mention]:
         for start, end, readings, sure, has_year in found[past, spoken]:
             if parse.before(start, 1) == ["since"] and not past:
                 continue
+            if _ends_another(parse, start, field):
+                continue
             # "This afternoon" is a day, and may be a value on a list as well.
             if parse.words[start] == "this" and parse.words[end - 1] in SPELLS:
                 end -= any(first == end - 1 for first, _, _ in parse.listed)
@@ -72,6 +78,12 @@ def _dates(parse: Parse, fields: list[Field]) -> Iterator[Mention]:
             yield from _bare_date(parse, field)
             for start, end, readings, *_ in misspelt_dates(parse.utterance, today, past):
                 yield replace(of_readings(parse, start, end, field, readings, False), near=True, fit=-1.0)
+
+
+def _ends_another(parse: Parse, start: int, field: Field) -> bool:
+    """A stay "until Friday" does not begin then, though one that cannot begin until Friday does."""
+    begins = field.first or not (field.side or parse.is_topical(field))
+    return begins and parse.before(start, 1) == ["until"] and not parse.has("not")
 
 
 def _date(
@@ -158,9 +170,12 @@ def _is_no_time(parse: Parse, start: int, end: int) -> bool:
 def _bounded(parse: Parse, mention: Mention) -> Mention:
     """A time to leave after is not given by "before ten", nor is a day by "after Friday"."""
     lead = " ".join(parse.before(mention.start, 4))
+    slot = mention.field.slot
+    if mention.field.counts:
+        opposite = {"at_most": AT_LEAST, "at_least": AT_MOST}.get(slot.match)
+        return replace(mention, near=True) if opposite and opposite.search(lead) else mention
     if limit := LIMIT.search(lead):
         upper = bool(limit["upper"]) != bool(limit["not"])
-        slot = mention.field.slot
         if slot.match == ("at_least" if upper else "at_most"):
             return replace(mention, near=True, fit=mention.fit - 1.5)
         if slot.match == "equal" and slot.type == "date" and limit[0] in ("before", "after"):
@@ -176,38 +191,72 @@ def _nearest(times: list[Value], spoken: str) -> list[Value]:
 
 
 def _numbers(parse: Parse, fields: list[Field]) -> Iterator[Mention]:
-    numbers = [each for each in find_numbers(parse.utterance) if not _is_pronoun(parse, *each[:2])]
-    numbers = [each for each in numbers if not _in_string(parse, *each[:2])]
+    units = [field.measure.unit for field in fields if field.measure.unit and parse.is_topical(field)]
+    quantities = [
+        each
+        for each in find_quantities(parse.utterance, units)
+        if not _is_pronoun(parse, each.start, each.end) and not _in_string(parse, each.start, each.end)
+    ]
     for field in fields:
-        asked = field is parse.question.requested
-        for start, end, number in numbers:
-            numeral = parse.words[start][0].isdigit()
-            if parse.utterance.word(end) in ("week", "weeks") and _counts_days(field):
-                yield of_readings(parse, start, end + 1, field, [7 * number], True)
-            elif parse.utterance.word(end) in CENTS and CENTS.isdisjoint(field.words):
-                yield of_readings(parse, start, end + 1, field, [number / 100], False)
-            # "A couple" counts anything, and "just me" only people.
-            elif (
-                numeral
-                or asked
-                or (isinstance(number, int) and (field.is_headcount or parse.words[start] == "a"))
-            ) and not _counts_another(parse, end, field):
-                others = (other for other in fields if other is not field and other.goal == field.goal)
-                rivals = field.goal not in parse.goals_in_play() or any(
-                    allowed(other, [number], parse.question.today) for other in others
-                )
-                sure = (
-                    _is_count(parse, start, end, rivals) if numeral else _is_party(parse, start, end, field)
-                )
-                yield of_readings(parse, start, end, field, [number], sure)
+        for quantity in quantities:
+            amount = amount_for(parse, quantity, field)
+            if amount and (mention := _number(parse, quantity, amount, field)):
+                parse.named.update(range(quantity.end, quantity.last))  # a unit is no misspelt value
+                yield _bounded(parse, replace(mention, near=amount.near))
         yield from _before_name(parse, field)
         if field.is_headcount:
             yield from _parties(parse, field)
-        for match in A_WHILE.finditer(parse.utterance.line) if _counts_days(field) else ():
-            days = 7 if match[0].endswith("week") else 1
-            yield of_readings(parse, *parse.utterance.place(match), field, [days], True)
-        if asked:
+        if field is parse.question.requested:
             yield from _only_when_asked(parse, field)
+
+
+def _number(parse: Parse, quantity: Quantity, amount: Amount, field: Field) -> Mention | None:
+    start, end, asked = quantity.start, quantity.end, field is parse.question.requested
+    numeral, named = parse.words[start][0].isdigit(), parse.after_number.get(end, set())
+    if quantity.name and _is_beside_the_point(parse, quantity, field):
+        return None
+    if amount.suits and (
+        asked or field in named or not any(other.measure.kind == field.measure.kind for other in named)
+    ):
+        sure = field.measure.kind != "time" or _is_a_while(parse, quantity, field)
+        mention = of_readings(parse, start, end, field, [amount.number], sure)
+        if field not in named and mention.fit > OUT_OF_RANGE:
+            mention.fit += BY_UNIT
+        return mention
+    # "A couple" counts anything, and "just me" only people.
+    idiom = (
+        not quantity.name
+        and isinstance(amount.number, int)
+        and (field.is_headcount or parse.words[start] == "a")
+    )
+    if not (numeral or asked or idiom) or _counts_another(parse, end, field):
+        return None
+    others = (
+        other for other in parse.lexicon.by_type["number"] if other is not field and other.goal == field.goal
+    )
+    rivals = field.goal not in parse.goals_in_play() or any(
+        allowed(other, [amount.number], parse.question.today) for other in others
+    )
+    sure = _is_count(parse, start, end, rivals) if numeral else _is_party(parse, start, end, field)
+    return of_readings(parse, start, end, field, [amount.number], sure)
+
+
+def _is_beside_the_point(parse: Parse, quantity: Quantity, field: Field) -> bool:
+    """As "two days ago" and "ten weeks old" are, for the length of a stay."""
+    after = parse.utterance.word(quantity.last)
+    if after == "old" and field.measure.kind:
+        return not field.measure.is_age
+    return after in ("old", "ago") and field is not parse.question.requested
+
+
+def _is_a_while(parse: Parse, quantity: Quantity, field: Field) -> bool:
+    """Days and hours are spoken of for many reasons: "twice a week", "ten minutes late"."""
+    after = parse.utterance.word(quantity.last)
+    if field.measure.is_age:
+        return after == "old"
+    lead = [word for word in parse.before(quantity.start, 2) if word not in ("about", "around", "just")][-1:]
+    counted = parse.words[quantity.start][0].isdigit() and lead != ["in"]
+    return (counted or lead in ([], ["for"])) and after not in NOT_A_WHILE
 
 
 def _is_party(parse: Parse, start: int, end: int, field: Field) -> bool:
@@ -228,10 +277,6 @@ def _parties(parse: Parse, field: Field) -> Iterator[Mention]:
     }
     for start, end, size in find_parties(parse.utterance, others):
         yield of_readings(parse, start, end, field, [size], parse.is_topical(field))
-
-
-def _counts_days(field: Field) -> bool:
-    return not {"day", "night"}.isdisjoint(map(singular, field.words))
 
 
 def _is_count(parse: Parse, start: int, end: int, rivals: bool) -> bool:

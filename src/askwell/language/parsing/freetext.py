@@ -22,7 +22,7 @@ OPENERS = (Sense.FILLER, Sense.YES, Sense.OKAY, Sense.NO, Sense.REPAIR, Sense.WR
 INTERRUPTIONS = (Sense.UNSURE, Sense.HUMAN, Sense.REPEAT, Sense.CANCEL, Sense.RESTART, Sense.HELP, Sense.WAIT)
 # A short answer may come in a sentence that opens with one of these, and goes on in words of no substance.
 LEAD_OPENERS = word_set(
-    "i it my we that this in to for at from under lets can could you put call how what and"
+    "i it he she my we that this in to for at from under lets can could you put call how what and"
 )
 LEAD_WORDS = FRAME | word_set(
     "call called down book live stay staying spelt spelled watch visit fly travel name mood fancy eat"

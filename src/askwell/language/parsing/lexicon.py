@@ -14,6 +14,7 @@ from askwell.language.english.utterance import words_of
 from askwell.language.english.words import EVERYDAY, FRAME, Side, singular
 from askwell.language.parsing.index import Index, Neighbours
 from askwell.task.model import Goal, Slot, Task, Value
+from askwell.task.units import Measure, measure_of
 
 # How strongly a word beside a value points to a slot.
 NAME, NAME_WORD, WORDING, HINT, TIE_BREAK = 8.0, 5.0, 4.0, 1.5, 0.4
@@ -35,6 +36,7 @@ class Field:
     slot: Slot
     words: list[str]  # of its name and label
     side: Side | None = None
+    measure: Measure = field(default_factory=Measure)
     truths: dict[bool, Value] = field(default_factory=dict)
     # A choice whose values are numbers, times or weekdays is understood as those are.
     numbers: dict[float, str] = field(default_factory=dict)
@@ -183,6 +185,8 @@ def _field(goal: Goal, slot: Slot) -> Field:
         result.truths = truths or {True: True, False: False}
     if all(re.fullmatch(r"(0|[1-9]\d*)(\.\d+)?", value) for value in values):
         result.numbers = {float(value): value for value in values}
+    if result.counts and not result.is_headcount:
+        result.measure = measure_of(goal, slot)
     if all(re.fullmatch(r"\d\d?:\d\d", value) for value in values):
         result.times = {value.zfill(5): value for value in values}
     if all(value in WEEKDAYS for value in values):

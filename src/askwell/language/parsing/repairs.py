@@ -3,6 +3,7 @@
 from askwell.language.english.phrases import Sense
 from askwell.language.english.words import CHANGING
 from askwell.language.parsing.lexicon import HINT, Field
+from askwell.language.parsing.mentions import Mention
 from askwell.language.parsing.parse import Parse
 from askwell.language.parsing.segmenting import Stretch
 
@@ -56,7 +57,7 @@ def _is_refused_by_no(parse: Parse, stretch: Stretch, previous: Stretch | None) 
 def _absorbs(parse: Parse, stretch: Stretch, previous: Stretch) -> bool:
     """Make one value of two, with the first one's cue: "to Porto, sorry, Ghent", "Porto or Ghent"."""
     own, other = (
-        max(each.mentions, key=lambda m: (parse.is_topical(m.field), m.evidence))
+        max(each.mentions, key=lambda m: (parse.is_topical(m.field), _has_unit_asked(parse, m), m.evidence))
         for each in (stretch, previous)
     )
     between = parse.words[previous.end : stretch.start]
@@ -86,18 +87,23 @@ def _absorbs(parse: Parse, stretch: Stretch, previous: Stretch) -> bool:
     return True
 
 
+def _has_unit_asked(parse: Parse, mention: Mention) -> bool:
+    """To a question for a weight, "pounds" is no cue for the price."""
+    return mention.field is parse.question.requested and mention.field.counts and mention.fit > 0
+
+
 def _is_either(parse: Parse, between: list[str], previous: Stretch, field: Field) -> bool:
     """Whether two values are rivals, so that the agent must ask which."""
     if between[:1] in (["or"], ["maybe"]):
         return len(between) <= 3
-    if field.side:
+    if any(other is not field and other.side and field.side for other in previous.fields):
         return False
-    ranged = between == ["to"] and field.slot.type == "time"
+    ranged = between == ["to"] and (field.slot.type == "time" or field.counts)
     if ranged or (between == ["and"] and "between" in parse.before(previous.start, 2)):
-        return True
+        return field.slot.type != "date" or not field.side
     # "A pepperoni and a margherita", where there is room for one.
     lone = sum(other.goal == field.goal for other in previous.fields) == 1
-    return lone and between[:1] == ["and"] and len(between) <= 2
+    return lone and not field.side and between[:1] == ["and"] and len(between) <= 2
 
 
 def _is_changed_from(parse: Parse, between: list[str], previous: Stretch) -> bool:
