@@ -19,7 +19,7 @@ goals:
     table: kennels.csv
     slots:
       weight: {type: number, column: Max weight (kg), match: at_least, max: 100}
-      budget: {type: number, column: Price per night, match: at_most}
+      budget: {type: number, column: Price per night, match: at_most, any: true}
       age: {type: number}
   stay:
     slots:
@@ -85,6 +85,8 @@ def hear(path):
     budget : two hundred in total : budget~200
     budget : at least twenty : budget~20
     budget : $20 :
+    budget : 01632960123 :
+    kennel : any price : budget=any
     budget : twenty euros :
     kennel : my 30 kilo dog : weight=30
     kennel : he weighs 60 pounds : weight~27.22

@@ -46,7 +46,8 @@ ORDINAL = re.compile(r"(\d{1,2})(?:st|nd|rd|th)")
 def find_numbers(utterance: Utterance) -> Iterator[tuple[int, int, int | float]]:
     for match in NUMBER.finditer(utterance.line):
         start, end = utterance.place(match)
-        if utterance.word(start - 1) not in ("few", "several"):
+        # A telephone number is no amount.
+        if utterance.word(start - 1) not in ("few", "several") and not re.match(r"0\d{4}", match[0]):
             number = round(_amount(match), 6)
             yield start, end, int(number) if number == int(number) else number
 

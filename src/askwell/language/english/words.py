@@ -77,6 +77,7 @@ WORDINGS = {
     "website url site": "website, web page, link",
     "price pricerange cost fare fee rent rate": "price, price range, priced, cost, how much, fare, charge",
     "price pricerange": "budget",
+    "budget": "price, cost",
     "price cost fare fee rent amount budget total": "dollars, pounds, euros, bucks, quid",
     "area region district neighbourhood neighborhood": "area, part of town, side of town, location, anywhere",
     "city town location": "city, town, location, anywhere",
