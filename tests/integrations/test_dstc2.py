@@ -130,6 +130,17 @@ def test_a_file_that_is_no_ontology_is_refused(run):
         run(call(), ontology=["food"])
 
 
+def test_a_slip_in_the_ontologys_json_is_named_by_its_line(tmp_path):
+    (tmp_path / "ontology.json").write_text('{"informable":\n{"food": ["thai",]}}')
+    with pytest.raises(AskwellError, match=r"ontology.json:2: this is not valid JSON"):
+        import_dstc2(tmp_path / "calls.jsonl", tmp_path / "ontology.json", tmp_path / "out")
+
+
+def test_scores_in_quotes_are_read_as_numbers(run):
+    quoted = json.loads(json.dumps(call()), parse_float=str)
+    assert run(quoted) == run(call())
+
+
 def test_the_calls_are_never_written_over(run, tmp_path):
     run(call())
     with pytest.raises(AskwellError, match="would replace"):

@@ -45,6 +45,10 @@ def test_every_usual_form_gives_the_same_sound(form):
     assert np.abs(np.fft.rfft(samples[:RATE], RATE)).argmax() == 440
 
 
+def test_floats_on_the_scale_of_whole_samples_are_brought_into_range():
+    assert read_audio(tone(RATE) * 32767) == pytest.approx(tone(RATE) / 0.3, abs=1e-3)
+
+
 def test_a_file_is_read_by_its_content_whatever_its_name(tmp_path):
     (path := tmp_path / "Tür 1:2.MP3").write_bytes(to_wav(tone(RATE)))
     assert read_audio(str(path)) == pytest.approx(tone(RATE), abs=1e-3)

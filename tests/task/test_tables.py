@@ -95,6 +95,14 @@ def test_a_database_is_only_read(load, refusal, tmp_path):
     assert_as_clean(load(TASK % "'my #1.db'"))
     assert "our places" in refusal(TASK % "{file: 'my #1.db', name: 'x; drop table y'}").fix
     assert (tmp_path / "my #1.db").read_bytes() == before
+    assert_as_clean(load(TASK % "'50%25?.db3'", **{"50%25?.db3": before}))
+
+
+def test_a_formulas_rounding_error_does_not_put_a_row_over_the_limit(load):
+    task = load(
+        "goals: {g: {table: t.csv, slots: {price: {type: number}}}}", t_csv="price\n24.000000000000004\n"
+    )
+    assert task.goals[0].table.cells["price"].values == (24,)
 
 
 def test_a_missing_database_is_not_created(refusal, tmp_path):
@@ -121,6 +129,7 @@ def test_an_error_does_not_show_a_databases_password(refusal):
         ("t.json", "[" * 100_000, "t.json:1:", "nested"),
         ("t.jsonl", '{"a": 1}\n{"a": 2}\n[3]', "t.jsonl:3:", "not an object"),
         ("t.xlsx", "not a workbook", "task.yaml:3:", "workbook"),
+        ("t.db", "", "task.yaml:3:", "no tables"),
         ("t.db", "not a database at all", "task.yaml:3:", "database"),
     ],
     ids=lambda part: repr(part)[-20:],

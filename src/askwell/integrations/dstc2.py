@@ -13,6 +13,7 @@ from askwell.language.nbest import CEILING
 from askwell.task.acts import LOG_VERSION, Act
 from askwell.task.drafting import write_task
 from askwell.task.model import ANY, Row
+from askwell.task.sources import decode_json
 
 GOAL = "restaurant"
 
@@ -66,8 +67,8 @@ def import_dstc2(
 
 def _read_ontology(path: Path) -> tuple[dict[str, list[str]], list[str]]:
     """The values of each slot, and the other details that callers may ask for."""
+    ontology = decode_json(path.read_bytes(), path)
     try:
-        ontology = json.loads(path.read_bytes())
         values = {slot: [str(v) for v in listed] for slot, listed in ontology["informable"].items() if listed}
         details = [str(name) for name in ontology.get("requestable", []) if name not in values]
     except _MALFORMED:
@@ -92,7 +93,9 @@ class _Converter:
             agent = list(self._agent(turn["output"]["dialog-acts"], requested))
             asked, live = agent[-1].get("slot"), turn["input"]["live"]
             parses = live["slu-hyps"] if self.acts else live.get("slu-hyps", [])
-            parses = [({"acts": self._caller(each["slu-hyp"], asked)}, each["score"]) for each in parses]
+            parses = [
+                ({"acts": self._caller(each["slu-hyp"], asked)}, float(each["score"])) for each in parses
+            ]
             requested = {act["slot"] for each, _ in parses for act in each["acts"] if act["act"] == "request"}
             logged = {"agent": agent, "caller": _nbest(parses if self.acts else _words(live["asr-hyps"]))}
             if "semantics" in label:
@@ -165,7 +168,7 @@ def _value(value: Any) -> Any:
 
 
 def _words(hypotheses: list[Any]) -> list[tuple[dict[str, Any], float]]:
-    return [({"text": str(each["asr-hyp"])}, math.exp(min(each["score"], 0))) for each in hypotheses]
+    return [({"text": str(each["asr-hyp"])}, math.exp(min(float(each["score"]), 0))) for each in hypotheses]
 
 
 def _nbest(scored: list[tuple[dict[str, Any], float]]) -> dict[str, Any]:

@@ -37,7 +37,8 @@ def read_audio(audio: Audio) -> Samples:
     samples = np.concatenate(pieces, dtype=np.float32)
     if not np.isfinite(samples).all():
         raise AskwellError("the recording is broken: some of its samples are not numbers.", _FIX, path)
-    return samples
+    # Some programs write floats on the scale of 16-bit samples, and two loud channels add up to over 1.
+    return samples / max(1.0, float(np.abs(samples).max()))
 
 
 def to_wav(samples: Samples, rate: int = RATE) -> bytes:

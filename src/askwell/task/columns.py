@@ -140,7 +140,8 @@ def _amount(text: str, mark: str) -> int | float | None:
     """A number with this decimal mark, maybe with a currency or a unit."""
     text = text.replace("\u2212", "-")
     if mark == "." and (plain := read_number(text)) is not None:
-        return plain
+        # A formula's 24.000000000000004 is 24, as the spreadsheet shows it.
+        return read_number(f"{plain:.15g}") if isinstance(plain, float) else plain
     found = _AMOUNT.fullmatch(text)
     if not found or _SCALED.search(text) or not _WITH_MARK[mark].fullmatch(found[3]):
         return None

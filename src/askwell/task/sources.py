@@ -11,6 +11,7 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from askwell.errors import AskwellError, require, suggest
 from askwell.task.documents import check_file, read_text
@@ -29,8 +30,8 @@ def read_file(path: Path, name: str | None = None, wanted: Collection[str] = ())
     kind = path.suffix.lower()
     if kind in (".xlsx", ".xlsm", ".xls"):
         return _read_workbook(path, name, wanted)
-    if kind in (".db", ".sqlite", ".sqlite3"):
-        return read_database(f"sqlite:///{path.name}", name, path.parent)
+    if kind in (".db", ".db3", ".sqlite", ".sqlite3"):
+        return read_database(f"sqlite:///{quote(path.name)}", name, path.parent)
     if kind in (".json", ".jsonl", ".ndjson"):
         return _read_json(path)
     if kind in (".csv", ".tsv", ".tab", ".txt", ""):
@@ -75,9 +76,9 @@ def _read_json(path: Path) -> Grid:
     if re.match(r"\s*\{.*\}[ \t]*\n\s*\{", text):
         lines = {number: line for number, line in enumerate(text.split("\n"), 1) if line.strip()}
         return from_records(
-            [_decode(line, path, number) for number, line in lines.items()], path, list(lines)
+            [decode_json(line, path, number) for number, line in lines.items()], path, list(lines)
         )
-    content = _decode(text, path, 1)
+    content = decode_json(text, path)
     if isinstance(content, dict):
         lists = [part for part in content.values() if isinstance(part, list) and part]
         lists = [part for part in lists if isinstance(part[0], dict)]
@@ -90,13 +91,15 @@ def _read_json(path: Path) -> Grid:
     return from_records(content, path)
 
 
-def _decode(text: str, path: Path, first_line: int) -> Any:
+def decode_json(text: str | bytes, path: Path, first_line: int = 1) -> Any:
     try:
         return json.loads(text)
     except json.JSONDecodeError as error:
         fix = f"Check the commas, quotes and brackets near character {error.colno} of the line."
         cause = f"this is not valid JSON: {error.msg}."
         raise AskwellError(cause, fix, path, first_line + error.lineno - 1) from None
+    except UnicodeDecodeError:
+        raise AskwellError("this is not UTF-8 text.", "Save the file as UTF-8.", path) from None
     except RecursionError, ValueError:
         cause = "a value is nested too deeply, or a number is too long."
         raise AskwellError(cause, "Simplify it.", path, first_line) from None
@@ -183,5 +186,9 @@ def _pick(name: str | None, names: list[str], what: str, source: str | Path) -> 
     found = [each for each in names if not name or fold(each) == fold(name)]
     if name in names or len(found) == 1:
         return name if name in names else found[0]
-    cause = f"there is no {what} called {name}." if name else f"there are {len(names)} {what}s, and no name."
-    raise AskwellError(cause, suggest(name or "", names), source)
+    if not names:
+        raise AskwellError(f"there are no {what}s in it.", "Check that it is the right one.", source)
+    if name:
+        raise AskwellError(f"there is no {what} called {name}.", suggest(name, names), source)
+    fix = f"Pick one with the table's name key, or with --name for init. {suggest('', names)}"
+    raise AskwellError(f"there are {len(names)} {what}s, and no name.", fix, source)
