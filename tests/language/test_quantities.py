@@ -42,6 +42,16 @@ goals:
     slots: {day: {type: date}}
     commit: true
 """
+UNITLESS = """
+order: menu
+goals:
+  pay:
+    slots: {amount: {type: number}}
+  order:
+    slots: {pizzas: {type: number, ask: "How many, for children under 5 years old?"}}
+  loan:
+    slots: {salary: {type: number, ask: "What do you earn a year?"}, children: {type: number}}
+"""
 
 
 @pytest.fixture(scope="module")
@@ -81,7 +91,7 @@ def hear(path):
     weight : £30 : budget=30
     budget : twelve pounds fifty : budget=12.5
     budget : twenty a night : budget=20
-    budget : £140 per week : budget=20
+    budget : £140 per week : budget~20
     budget : two hundred in total : budget~200
     budget : at least twenty : budget~20
     budget : $20 :
@@ -114,6 +124,23 @@ def hear(path):
 """)
 def test_a_quantity_is_converted_or_checked_and_never_misread(hear, question, words, expected):
     assert hear(question, words) == expected
+
+
+@cases("""
+    pay : 20 euros 5 cents : amount=20.05
+    pay : a pound fifty : amount=1.5
+    salary : 3000 a month : salary~36000
+    amount : £2m : amount=2000000
+    amount : half a million : amount=500000
+    amount : 2 to 3 : amount=2|3
+    order : two 12 inch pizzas : pizzas=2
+    pizzas : one, she's 3 years old : pizzas=1
+""")
+def test_a_slot_that_names_no_unit(tmp_path, question, words, expected):
+    (tmp_path / "task.yaml").write_text(UNITLESS)
+    task = load_task(tmp_path / "task.yaml")
+    context = Context.asking(task, question, NOW)
+    assert notation(Parser(task)(words, context), context.goal) == expected
 
 
 def test_check_warns_of_a_measure_with_no_unit(path):

@@ -75,14 +75,16 @@ def measure_of(goal: Goal, slot: Slot) -> Measure:
     """From the slot's name, label and column, or else its question, or else its cells."""
     names = [_WORD.findall(spoken(name)) for name in (slot.name, slot.label, slot.column or "")]
     ask = _WORD.findall((slot.ask or "").lower())
+    # "How many bags are over the weight limit?" asks for no weight.
+    subjects = names if "many" in ask else [*names, ask]
     kinds = (
         kind
-        for words in (*names, ask)
+        for words in subjects
         for kind, pattern in _KINDS.items()
         if any(re.fullmatch(pattern, word) for word in words)
     )
     kind = next(kinds, None)
-    is_age = kind == "time" and any(word in ("age", "old") for words in (*names, ask) for word in words)
+    is_age = kind == "time" and any(word in ("age", "old") for words in subjects for word in words)
     rows = goal.table.rows[:SAMPLED_ROWS] if goal.table else ()
     cells = [_WORD.findall(str(row[slot.column]).lower()) for row in rows if slot.column]
     words = [

@@ -15,6 +15,8 @@ SHARES = {
     "a couple": 2,
     "a": 1,
 }
+# The "a" of "half a million" has become part of its numeral.
+OF_SCALE = SHARES | {words.removesuffix(" a"): share for words, share in SHARES.items()}
 IDIOMS = {
     **dict.fromkeys(("by myself", "on my own", "alone", "just the 1", "a single"), 1),
     **dict.fromkeys(("a couple", "a pair", "both of us"), 2),
@@ -23,7 +25,7 @@ IDIOMS = {
 NUMBER = re.compile(
     rf"""(?<!\S)(?:
         (?P<minus>(?:minus|negative)\ )?
-        (?P<whole>(?:{"|".join(map(re.escape, SHARES))})(?=\ (?:{SCALE})(?!\S))
+        (?P<whole>(?:{"|".join(map(re.escape, OF_SCALE))})(?=\ (?:{SCALE})(?!\S))
           | \d{{1,15}}(?:\.\d{{1,6}})?)
         (?:\ and\ a\ (?P<part>half|quarter))?
         (?:\ (?P<scale>{SCALE})(?!\S))?
@@ -57,7 +59,7 @@ def _amount(match: re.Match[str]) -> float:
         return IDIOMS.get(match["idiom"], 1)
     if match["decimals"]:
         return float("0." + match["decimals"].replace(" ", ""))
-    number = SHARES.get(match["whole"]) or float(match["whole"])
+    number = OF_SCALE.get(match["whole"]) or float(match["whole"])
     number = (number + PARTS.get(match["part"], 0)) * SCALES.get(match["scale"], 1)
     return -number if match["minus"] else number
 

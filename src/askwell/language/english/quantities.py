@@ -62,6 +62,8 @@ def _simple(utterance: Utterance) -> Iterator[Quantity]:
     for start, end, number in find_numbers(utterance):
         after = end + (utterance.word(end) == "of" and utterance.words[start] == "a")
         if start and _unit_at(utterance, start - 1) in SYMBOLS and not _follows_number(utterance, start - 1):
+            if utterance.word(end) in ("m", "mil"):
+                end, number = end + 1, number * 1_000_000
             yield _extended(utterance, Quantity(start, end, end, ((number, _unit_at(utterance, start - 1)),)))
         elif utterance.joined(after) and (name := _unit_at(utterance, after)):
             yield _extended(utterance, Quantity(start, after, after + 1, ((number, name),)))

@@ -4,12 +4,14 @@ import re
 from typing import NamedTuple
 
 from askwell.language.english.quantities import Quantity
+from askwell.language.english.words import word_set
 from askwell.language.parsing.lexicon import Field
 from askwell.language.parsing.parse import Parse
 from askwell.task.units import UNITS, Unit
 
 IN_ALL = re.compile(r"\b(?:total|altogether|overall|all in|in all|for the (?:lot|whole|week|month|stay))\b")
 ANY_MONEY = Unit("money", 1)
+SUMS = word_set("amount total")  # slots that may be of money, or of anything else
 
 
 class Amount(NamedTuple):
@@ -22,18 +24,20 @@ def amount_for(parse: Parse, quantity: Quantity, field: Field) -> Amount | None:
     """None if the slot cannot be given in that unit, as a weight cannot in years, nor euros in dollars."""
     kind, own, per, is_age = field.measure
     said, near = quantity.parts[0][0], False
-    number = said
+    number, suits = said, bool(kind and quantity.name)
     if quantity.name:
         if field.is_headcount or not (measured := quantity.measured(kind)):
             return None
         said, unit = measured
+        suits = suits or (unit.kind == "money" and not SUMS.isdisjoint(field.words))
         own = own or (ANY_MONEY if unit.kind == "money" else None)
         if own and own.currency and unit.currency not in ("", own.currency):
             return None
         number = said * unit.size / own.size if own else said
         near = not own or (unit != own and unit.rough != own.rough) or _is_ambiguous(parse, quantity, field)
     if per and quantity.per:
-        number *= per.size / quantity.per.size
+        # Nobody works every hour of the year, so another period is only a guess.
+        number, near = number * per.size / quantity.per.size, near or per != quantity.per
     elif per and IN_ALL.search(parse.utterance.line):
         near = True
     # What the caller said is never rounded, so that the agent can ask for a whole number.
@@ -42,7 +46,7 @@ def amount_for(parse: Parse, quantity: Quantity, field: Field) -> Amount | None:
     if number and not rounded and not is_age:
         return None
     near = near or abs(rounded - number) > 1e-6
-    return Amount(int(rounded) if rounded == int(rounded) else rounded, near, bool(kind and quantity.name))
+    return Amount(int(rounded) if rounded == int(rounded) else rounded, near, suits)
 
 
 def _is_ambiguous(parse: Parse, quantity: Quantity, field: Field) -> bool:

@@ -211,34 +211,40 @@ def _numbers(parse: Parse, fields: list[Field]) -> Iterator[Mention]:
 
 
 def _number(parse: Parse, quantity: Quantity, amount: Amount, field: Field) -> Mention | None:
-    start, end, asked = quantity.start, quantity.end, field is parse.question.requested
-    numeral, named = parse.words[start][0].isdigit(), parse.after_number.get(end, set())
+    start, end = quantity.start, quantity.end
     if quantity.name and _is_beside_the_point(parse, quantity, field):
         return None
-    if amount.suits and (
-        asked or field in named or not any(other.measure.kind == field.measure.kind for other in named)
-    ):
+    if amount.suits and _goes_by_unit(parse, quantity, field):
         sure = field.measure.kind != "time" or _is_a_while(parse, quantity, field)
         mention = of_readings(parse, start, end, field, [amount.number], sure)
-        if field not in named and mention.fit > OUT_OF_RANGE:
+        if field not in parse.after_number.get(end, ()) and mention.fit > OUT_OF_RANGE:
             mention.fit += BY_UNIT
         return mention
+    numeral = parse.words[start][0].isdigit()
     # "A couple" counts anything, and "just me" only people.
-    idiom = (
-        not quantity.name
-        and isinstance(amount.number, int)
-        and (field.is_headcount or parse.words[start] == "a")
-    )
-    if not (numeral or asked or idiom) or _counts_another(parse, end, field):
+    idiom = not quantity.name and (field.is_headcount or parse.words[start] == "a")
+    heard = numeral or field is parse.question.requested or (idiom and isinstance(amount.number, int))
+    # In "two 12 inch pizzas" the bare number is the count.
+    describes = quantity.name and amount.near and "".join(parse.before(start, 1)).isdigit()
+    if not heard or describes or _counts_another(parse, end, field):
         return None
-    others = (
-        other for other in parse.lexicon.by_type["number"] if other is not field and other.goal == field.goal
-    )
     rivals = field.goal not in parse.goals_in_play() or any(
-        allowed(other, [amount.number], parse.question.today) for other in others
+        allowed(other, [amount.number], parse.question.today)
+        for other in parse.lexicon.by_type["number"]
+        if other is not field and other.goal == field.goal
     )
     sure = _is_count(parse, start, end, rivals) if numeral else _is_party(parse, start, end, field)
     return of_readings(parse, start, end, field, [amount.number], sure)
+
+
+def _goes_by_unit(parse: Parse, quantity: Quantity, field: Field) -> bool:
+    """A unit alone sends no value to another goal of a menu, nor past a slot that is named for it."""
+    elsewhere = parse.question.goal is not None and field.goal not in parse.goals_in_play()
+    if elsewhere and parse.lexicon.task.order == "menu":
+        return False
+    named = parse.after_number.get(quantity.end, set())
+    rivals = [other for other in named if other.measure.kind == field.measure.kind]
+    return field is parse.question.requested or field in named or not rivals
 
 
 def _is_beside_the_point(parse: Parse, quantity: Quantity, field: Field) -> bool:
@@ -311,6 +317,7 @@ def _only_when_asked(parse: Parse, field: Field) -> Iterator[Mention]:
         if (
             len(words) > 1
             and len(digits) < 10
+            and words[1:-1] != ["to"]
             and words[0].isdigit()
             and parse.utterance.same_clause(start, end - 1)
         ):
