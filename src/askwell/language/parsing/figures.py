@@ -250,9 +250,9 @@ def _goes_by_unit(parse: Parse, quantity: Quantity, field: Field) -> bool:
 def _is_beside_the_point(parse: Parse, quantity: Quantity, field: Field) -> bool:
     """As "two days ago" and "ten weeks old" are, for the length of a stay."""
     after = parse.utterance.word(quantity.last)
-    if after == "old" and field.measure.kind:
+    if after == "old":
         return not field.measure.is_age
-    return after in ("old", "ago") and field is not parse.question.requested
+    return after == "ago" and field is not parse.question.requested
 
 
 def _is_a_while(parse: Parse, quantity: Quantity, field: Field) -> bool:
