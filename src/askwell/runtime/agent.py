@@ -92,6 +92,7 @@ class Agent:
         self.privacy = Privacy(task)
         self._goals = {goal.name: goal for goal in task.goals}
         self._slots = slots_by_name(task)
+        self._digits = {(g.name, slot.name) for g in task.goals for slot in g.slots if slot.type == "digits"}
         self._variant = lru_cache(_TABLES_KEPT)(self._make_variant)
         if commit is True and any(goal.webhook for goal in task.goals):
             commits.client()  # slow to import, so not left until a caller is waiting
@@ -137,9 +138,9 @@ class Agent:
             opening,
             opening,
             step.goal,
+            given=hearing.by_age([], {}, step.values),
+            secrets=self.privacy.secrets(step.values),
         )
-        begun.secrets = self.privacy.secrets(step.values)
-        begun.given = hearing.by_age([], {}, step.values)
         return Conversation(self, begun)
 
     def resume(self, saved: str | bytes | dict[str, Any]) -> Conversation:
@@ -160,10 +161,7 @@ class Agent:
 
     def reply_to(self, step: Step, acts: list[Act], scene: Scene) -> Reply:
         last = acts[-1] if acts else {}
-        asked = (
-            self._slots.get(f"{last['goal']}.{last.get('slot')}", ()) if last.get("act") == "request" else ()
-        )
-        digits = any(slot.type == "digits" for _, slot in asked)
+        digits = last.get("act") == "request" and (last["goal"], last.get("slot")) in self._digits
         text = self.wording(acts, scene)
         return Reply(text, acts, step.values, step.outcome, digits, lambda: self.privacy.why(step.why))
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import TYPE_CHECKING, Any, Final, Literal
 
-from askwell.runtime.reply import copied
+from askwell.runtime.plain import copied
 from askwell.task.model import Row, Value
 
 if TYPE_CHECKING:

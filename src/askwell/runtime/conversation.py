@@ -7,6 +7,8 @@ import uuid
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from msgspec.structs import replace
+
 from askwell.errors import AskwellError
 from askwell.language.context import Context
 from askwell.language.turns import read_turn
@@ -14,8 +16,9 @@ from askwell.language.understanding import Parser
 from askwell.language.wording.scene import Scene
 from askwell.runtime import clock, hearing, scenes
 from askwell.runtime.commits import DEFERRED, Commit, Verdict
+from askwell.runtime.plain import copied
 from askwell.runtime.record import Record, dumps
-from askwell.runtime.reply import Reply, copied
+from askwell.runtime.reply import Reply
 from askwell.slotfilling.saving import Saved, State
 from askwell.task.acts import LOG_VERSION, Act, Reading, Turn, check_acts, check_names, check_turn
 
@@ -113,8 +116,8 @@ class Conversation:
             said = scenes.to_the_point(heard, step.acts)
             scene = scenes.scene_of(before, heard, said, step.values, today, interrupted)
             scenes.add_digits(scene, before, heard, said, partial)
-            record = before.changed(
-                confidences=confidences, **self._logged(turn, readings, step, interrupted)
+            record = replace(
+                before, confidences=confidences, **self._logged(turn, readings, step, interrupted)
             )
             return self._answer(record, step, said, scene)
 
@@ -146,7 +149,7 @@ class Conversation:
         with self._lock:
             verdicts = {commit.id: self._agent.make(commit) for commit in self._record.pending}
             pending = [commit for commit in self._record.pending if verdicts[commit.id].status == "pending"]
-            self._record = self._record.changed(pending=pending)
+            self._record = replace(self._record, pending=pending)
             return verdicts
 
     def hang_up(self) -> Reply:
@@ -214,13 +217,13 @@ class Conversation:
         waiting = None
         while step.commit and not waiting:
             commit = self._commit(record, step, acts)
-            record = record.changed(commits=record.commits + 1)
+            record = replace(record, commits=record.commits + 1)
             if self._agent.commit is DEFERRED:
                 waiting = commit
                 continue
             verdict = self._agent.make(commit)
             if verdict.status == "pending":
-                record = record.changed(pending=[*record.pending, commit])
+                record = replace(record, pending=[*record.pending, commit])
             step, more = self._settled(step.state, commit, verdict, scene)
             acts = acts + more
         finished = _finished(record, step, acts)
@@ -230,7 +233,8 @@ class Conversation:
         again = record.again or any(act["act"] in ("done", "pending") for act in acts)
         scene.values, scene.rows, scene.again = step.values, chosen, again
         reply = self._agent.reply_to(step, acts, scene)
-        record = record.changed(
+        record = replace(
+            record,
             state=step.state,
             last=reply,
             goal=step.goal,
@@ -278,8 +282,16 @@ class Conversation:
             Reply.from_json(privacy.reply(reply.as_json(), record.secrets))
             for reply in (record.opening, record.last)
         )
-        return record.changed(
-            state={}, rows=None, finished={}, given=[], secrets=[], digits="", opening=opening, last=last
+        return replace(
+            record,
+            state={},
+            rows=None,
+            finished={},
+            given=[],
+            secrets=[],
+            digits="",
+            opening=opening,
+            last=last,
         )
 
 

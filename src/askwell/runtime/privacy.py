@@ -14,6 +14,7 @@ MASK = "***"
 # A run of this many digits may be part of a private number, whatever was asked.
 _TELLING_RUN = 5
 _VALUE_FIELDS = ("value", "values", "partial")
+_NESTED = (dict, list)
 _TEXT_FIELDS = ("text", "dtmf", "words")
 _SPEAKING_ACTS = frozenset({"echo", "confirm", "select", "which", "tell", "nomatch", "offer"})
 # Turns made of these words alone give nothing away, when a private value is asked for or read back.
@@ -62,16 +63,15 @@ class Privacy:
             return [self.data(item, secrets) for item in data]
         if not isinstance(data, dict):
             return data
-        is_act = "act" in data
-        hidden = (_VALUE_FIELDS if self._concerns(data) else ()) if is_act else self._keys
-        masked: dict[str, Any] = {}
+        hidden = self._keys if "act" not in data else _VALUE_FIELDS if self._concerns(data) else ()
+        masked = dict(data)
         for key, item in data.items():
             if key == "result":
                 masked[key] = self._result(item, secrets)
             elif key in hidden and not isinstance(item, dict):
                 masked[key] = [MASK] * len(item) if isinstance(item, list) else MASK
-            else:
-                masked[key] = self.data(item, secrets) if isinstance(item, dict | list) else item
+            elif isinstance(item, _NESTED):
+                masked[key] = self.data(item, secrets)
         return masked
 
     def prompt(self, text: str, acts: list[Act], secrets: Sequence[str]) -> tuple[str, list[Act]]:
@@ -79,7 +79,7 @@ class Privacy:
         if not self.slots:
             return text, acts
         masked = self.data(acts, secrets)
-        spoken = any(
+        spoken = masked != acts and any(
             act["act"] in _SPEAKING_ACTS and act != kept for act, kept in zip(acts, masked, strict=True)
         )
         partial = any(map(self._concerns, acts)) and re.search(r"\d \d", text)
@@ -99,14 +99,12 @@ class Privacy:
 
     def why(self, why: dict[str, Any]) -> dict[str, Any]:
         """The probabilities stay. An action's name holds slots, never values."""
-        beliefs = {
-            slot: [
-                guess | {"value": MASK} if slot in self.slots and guess["value"] is not None else dict(guess)
-                for guess in guesses
-            ]
-            for slot, guesses in why.get("beliefs", {}).items()
+        hidden = {
+            slot: [guess if guess["value"] is None else guess | {"value": MASK} for guess in guesses]
+            for slot, guesses in why["beliefs"].items()
+            if slot in self.slots
         }
-        return why | {"beliefs": beliefs}
+        return why | {"beliefs": why["beliefs"] | hidden}
 
     def turn(self, turn: Turn, readings: Sequence[Reading], said: list[Act], secrets: Sequence[str]) -> Turn:
         """A caller's turn. A misheard or refused value is as private as the right one."""

@@ -1,12 +1,11 @@
 """A conversation as plain data, and its saved form."""
 
-import json
-from dataclasses import dataclass, field
 from typing import Any
 
-from pydantic_core import PydanticSerializationError, to_json
+from msgspec import Struct, structs
 
 from askwell.errors import AskwellError
+from askwell.runtime import plain
 from askwell.runtime.commits import Commit
 from askwell.runtime.reply import Reply
 from askwell.slotfilling.saving import Saved, State
@@ -15,8 +14,7 @@ from askwell.task.acts import Act
 VERSION = 1
 
 
-@dataclass
-class Record:
+class Record(Struct, frozen=True):
     """A turn makes a new record and never changes the old one, so a turn that fails leaves no trace."""
 
     id: str
@@ -28,20 +26,17 @@ class Record:
     opening: Reply
     last: Reply
     goal: str | None = None  # in focus
-    finished: dict[str, dict[str, Any]] = field(default_factory=dict)  # the values and row of each such goal
-    turns: list[dict[str, Any]] = field(default_factory=list)  # masked, as they are logged
-    given: list[Act] = field(default_factory=list)  # the values held, as informs, oldest first
-    secrets: list[str] = field(default_factory=list)
+    finished: dict[str, dict[str, Any]] = {}  # the values and row of each such goal
+    turns: list[dict[str, Any]] = []  # masked, as they are logged
+    given: list[Act] = []  # the values held, as informs, oldest first
+    secrets: list[str] = []
     digits: str = ""  # the part given so far of the string asked for
     tries: int = 0  # how often running the question has failed
-    confidences: list[float] = field(default_factory=list)  # the first few, to see whether they vary
+    confidences: list[float] = []  # the first few, to see whether they vary
     again: bool = False  # a goal has been finished
     commits: int = 0
     waiting: Commit | None = None  # the reply cannot be finished until this is settled
-    pending: list[Commit] = field(default_factory=list)  # tried from this process, with no answer yet
-
-    def changed(self, **changes: Any) -> Record:
-        return Record(**vars(self) | changes)
+    pending: list[Commit] = []  # tried from this process, with no answer yet
 
 
 def dumps(record: Record, name: str, task_fingerprint: str) -> str:
@@ -52,16 +47,13 @@ def dumps(record: Record, name: str, task_fingerprint: str) -> str:
         "waiting": record.waiting and vars(record.waiting),
         "pending": [vars(commit) for commit in record.pending],
     }
-    saved = {"version": VERSION, "task": name, "fingerprint": task_fingerprint, "call": vars(record) | parts}
-    try:
-        return to_json(saved, ensure_ascii=True).decode()  # a third of the time that `json` takes
-    except PydanticSerializationError:  # a caller's text may hold half of a surrogate pair
-        return json.dumps(saved)
+    call = structs.asdict(record) | parts
+    return plain.dump({"version": VERSION, "task": name, "fingerprint": task_fingerprint, "call": call})
 
 
 def loads(saved: str | bytes | dict[str, Any], name: str, task_fingerprint: str) -> Record:
     try:
-        content = saved if isinstance(saved, dict) else json.loads(saved)
+        content = saved if isinstance(saved, dict) else plain.load(saved)
         if content["version"] != VERSION:
             raise AskwellError(
                 f"the conversation is in format {content['version']}, and this askwell reads {VERSION}.",

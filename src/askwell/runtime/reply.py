@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import Any
 
+from askwell.runtime.plain import copied
 from askwell.task.acts import Act
 from askwell.task.model import Values
 
@@ -38,17 +39,11 @@ class Reply:
     @classmethod
     def from_json(cls, reply: Mapping[str, Any]) -> Reply:
         parts = [reply[key] for key in ("text", "acts", "values", "outcome", "expects_digits")]
-        return cls(*parts, partial(copied, reply["why"]))  # type: ignore[call-arg]
+        return cls(*parts, partial(dict, reply["why"]))  # type: ignore[call-arg]
 
     def copy(self) -> Reply:
-        acts, values = copied(self.acts), {goal: held.copy() for goal, held in self.values.items()}
-        return Reply(self.text, acts, values, self.outcome, self.expects_digits, self._explain)
+        acts, values = copied((self.acts, self.values))
+        return Reply(self.text, acts, values, self.outcome, self.expects_digits, self._copy_why)
 
-
-def copied[Json](data: Json) -> Json:
-    """A deep copy of JSON data, several times quicker than `copy.deepcopy`."""
-    if isinstance(data, dict):
-        return {key: copied(item) for key, item in data.items()}  # type: ignore[return-value]
-    if isinstance(data, list | tuple):
-        return [copied(item) for item in data]  # type: ignore[return-value]
-    return data
+    def _copy_why(self) -> dict[str, Any]:
+        return copied(self.why)

@@ -8,16 +8,19 @@ from askwell.language.english.dates import MONTHS, WEEKDAYS, find_dates
 from askwell.language.english.phrases import find_phrases
 from askwell.language.english.spelling import spelt
 from askwell.language.english.utterance import Utterance
-from askwell.language.english.words import ORDINARY, STREETS, TITLES
+from askwell.language.english.words import ORDINARY, STREETS, TITLES, word_set
 from askwell.task.values import fold
 
+_WORD = re.compile(r"\w+")
 _NUMBERS = "zero one two three four five six seven eight nine"
 _DIGITS = {word: str(digit) for digit, word in enumerate(_NUMBERS.split())} | {
     "oh": "0",
     "o": "0",
     "nought": "0",
 }
-_TWO_DIGITS = re.compile(r"ten|eleven|twelve|\w+teen|(twen|thir|for|fif|six|seven|eigh|nine)ty|double|triple")
+_TWO_DIGITS = word_set(
+    "ten eleven twelve twenty thirty forty fifty sixty seventy eighty ninety double triple"
+)
 _FILLERS = frozenset({"uh", "um", "er", "erm", "and", "then", "dash", "hundred", "thousand"})
 _DATE_OR_TIME = re.compile(r"\b(\d{4}-\d\d-\d\d|\d\d?:\d\d)\b")
 _INTRODUCTION = re.compile(
@@ -30,17 +33,19 @@ _CALENDAR = frozenset({*MONTHS, *WEEKDAYS, "today", "tomorrow", "tonight"})
 
 
 def words(text: str) -> list[str]:
-    return re.findall(r"\w+", fold(text))
+    return _WORD.findall(fold(text))
 
 
 def mentions(text: str, values: Sequence[str]) -> bool:
     if not values or not text:
         return False
     said = words(text)
-    spaced, runs = f" {' '.join(said)} ", _digit_runs(said)
+    spaced = f" {' '.join(said)} "
+    numbers = [value for value in values if value.isdigit() and len(value) > 3]
+    runs = _digit_runs(said) if numbers else ""
     # The start of a long number may differ: a country code takes the place of a leading zero.
     return any(
-        value[-7:] in runs if value.isdigit() and len(value) > 3 else f" {' '.join(words(value))} " in spaced
+        value[-7:] in runs if value in numbers else f" {' '.join(words(value))} " in spaced
         for value in values
     )
 
@@ -91,10 +96,10 @@ def dates_in(text: str) -> list[set[str]]:
 
 def _digit_runs(said: list[str]) -> str:
     """The digits, with a space wherever other words came between. "Twenty" stands for two unknown ones."""
-    return "".join(
-        word
-        if word.isdigit()
-        else _DIGITS.get(word) or ("??" if _TWO_DIGITS.fullmatch(word) else re.sub(r"\D+", " ", word))
-        for word in said
-        if word not in _FILLERS
-    )
+    return "".join([_DIGITS.get(word) or _as_digits(word) for word in said if word not in _FILLERS])
+
+
+def _as_digits(word: str) -> str:
+    if word in _TWO_DIGITS or (len(word) > 4 and word.endswith("teen")):
+        return "??"
+    return word if word.isdigit() else " " if word.isalpha() else re.sub(r"\D+", " ", word)

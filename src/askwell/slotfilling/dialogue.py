@@ -2,10 +2,10 @@
 
 import threading
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from datetime import date
-from functools import cached_property
 from typing import Any, Literal
+
+from msgspec import Struct
 
 from askwell.engine import loop
 from askwell.engine.compiling import entry
@@ -15,11 +15,12 @@ from askwell.slotfilling.hearing import Hearing
 from askwell.slotfilling.kernel import heard
 from askwell.slotfilling.kernel import world as w
 from askwell.slotfilling.kernel.goals import empty_slot
-from askwell.slotfilling.reasons import Reasons
+from askwell.slotfilling.reasons import Reasons, costs_of
 from askwell.slotfilling.saving import Saved, Saver, State
 from askwell.slotfilling.simulation import Simulator
 from askwell.slotfilling.strategy import Strategy
 from askwell.slotfilling.telling import OUTCOMES, Telling
+from askwell.slotfilling.window import progress_of, window_on
 from askwell.task.acts import Act, Reading
 from askwell.task.model import Row, Task, Values
 from askwell.task.values import coerce
@@ -34,8 +35,7 @@ _VERDICTS = {
 }
 
 
-@dataclass(frozen=True)
-class Step:
+class Step(Struct, frozen=True):
     """The agent's reply, and where it leaves the conversation. Nothing in it is masked."""
 
     state: State | Saved
@@ -48,7 +48,7 @@ class Step:
     commit: dict[str, Any] | None  # the reply is whole only once this is made and settled
     reasons: Reasons
 
-    @cached_property
+    @property
     def why(self) -> dict[str, Any]:
         return self.reasons.worded()
 
@@ -62,37 +62,33 @@ def _preset(call: w.Call, slot: int, value: float) -> None:
 
 def read_step(simulator: Simulator, state: State | None, texts: list[str], steps_before: int = 0) -> Step:
     """A simulated call has no `state`, since it stays in the kernel from start to end."""
-    call, run, task = simulator.call, simulator.run, simulator.encoded.task
-    telling, now = Telling(simulator.encoded, call, texts), call.now
-    goal = int(call.question["acts"]["goal"][0]) if call.question["count"] else w.NONE
-    commit = None
-    if not call.question["count"] and run.now["depth"]:
-        waiting = int((call.goals["status"] == w.COMMITTING).argmax())
+    telling, progress = Telling(simulator.encoded, simulator.call, texts), progress_of(simulator.run)
+    window, goals = telling.window, telling.task.goals
+    acts, stack, commit = telling.acts(), progress.stack(), None
+    goal = window.question.read()[0][1] if window.question else w.NONE
+    if stack and not window.question:
+        waiting = window.goals.status.tolist().index(w.COMMITTING)
         commit = {
-            "goal": task.goals[waiting].name,
+            "goal": goals[waiting].name,
             "values": telling.goal_values(waiting),
             "row": telling.row(waiting),
         }
-    first, end = simulator.encoded.spans[goal] if goal != w.NONE else (0, 0)
-    steps = run.now["steps"]
-    choice = run.steps[steps - 1].item()[:5] if steps > steps_before else None
-    stack = run.frames["node"][: run.now["depth"]].tolist()
     if state and state.values:
-        values = {task.goals[number].name: held for number, held in state.values.items() if held}
+        values = {goals[number].name: held for number, held in state.values.items() if held}
     else:
         values = telling.values()
+    slots = window.slots_of(*simulator.encoded.spans[goal]) if goal != w.NONE else b""
+    choice = progress.choice() if progress.now.steps[0] > steps_before else None
     return Step(
         state=state or {},
-        acts=telling.acts(),
+        acts=acts,
         values=values,
-        outcome=OUTCOMES[now["outcome"]],
-        goal=None if goal == w.NONE else task.goals[goal].name,
+        outcome=OUTCOMES[window.now.outcome[0]],
+        goal=None if goal == w.NONE else goals[goal].name,
         row=None if goal == w.NONE else telling.row(goal),
-        misses=int(now["misses"]),
+        misses=window.now.misses[0],
         commit=commit,
-        reasons=Reasons(
-            simulator, goal, call.slots[first:end].tobytes(), call.sight.tobytes(), texts, stack, choice
-        ),
+        reasons=Reasons(simulator, goal, slots, window.sight.tobytes(), texts, stack, choice),
     )
 
 
@@ -105,14 +101,15 @@ class Manager:
         self._simulator = Simulator(self._encoded, strategy, live=True, room=0)
         self._simulator.runner.states.use["frozen"] = True
         self._call, self._run = self._simulator.call, self._simulator.run
+        self._window, self._progress = window_on(self._call), progress_of(self._run)
         self._saver = Saver(self._encoded, self._call, self._run, strategy.model_name)
         self.digest = self._saver.digest
         self._lock = threading.Lock()
+        # The compiled code is loaded now, so that no caller waits for it.
         self.start()
-        if self._call.question["count"]:
-            _ = self._answer(
-                [], None
-            ).why  # loads the rest of the compiled code, so that no caller waits for it
+        if self._window.question:
+            self._answer([], None)
+        costs_of(self._simulator, self._window.sight.tobytes(), 0, 1)
 
     def start(
         self, values: Mapping[str, Mapping[str, object]] | None = None, today: date | None = None
@@ -121,16 +118,15 @@ class Manager:
         codes, today, texts = self._encoded.codes, today or date.today(), list[str]()
         with self._lock:
             loop.begin(self._run, 0)
-            self._call.now["today"] = today.toordinal()
+            self._window.now.today[0] = today.toordinal()
             for goal, given in (values or {}).items():
                 slots = codes.slot_numbers[_known(goal, codes.goal_numbers, "goal")]
                 for name, raw in given.items():
                     slot = codes.slots[_known(name, slots, "slot")]
-                    _preset(
-                        self._call, slots[name], float(codes.encode(slot, coerce(slot, raw, today), texts))
-                    )
+                    code = codes.encode(slot, coerce(slot, raw, today), texts)
+                    _preset(self._call, slots[name], float(code))
             loop.advance(self._run)
-            return read_step(self._simulator, self._saver.save(texts), texts)
+            return self._step(texts, None)
 
     def hear(
         self,
@@ -141,17 +137,17 @@ class Manager:
     ) -> Step:
         """`unheard`: the last reply was cut off, so neither its echoes nor a yes count for anything."""
         with self._lock:
-            state = self._saver.load(state)
+            state, window = self._saver.load(state), self._window
             texts = list(state.texts)
-            if not self._call.question["count"]:
-                if self._run.now["depth"]:
+            if not window.question:
+                if state.stack:
                     raise AskwellError("the conversation is waiting for its commit.", "Settle that first.")
                 raise AskwellError("the conversation has ended.", "Start a new one.")
             if not unheard and _is_aside(readings):
-                self._call.statements["count"] = 0  # not said again, though `state` still holds them
-                return read_step(self._simulator, state, texts, int(self._run.now["steps"]))
-            today = today or date.fromordinal(int(self._call.now["today"]))
-            self._call.now["today"], self._call.turn["unheard"] = today.toordinal(), unheard
+                window.statements.write([])  # not said again, though `state` still holds them
+                return read_step(self._simulator, state, texts, self._progress.now.steps[0])
+            today = today or date.fromordinal(int(window.now.today[0]))
+            window.now.today[0], window.turn.unheard[0] = today.toordinal(), unheard
             Hearing(self._encoded, self._call, texts, today).put(readings)
             return self._answer(texts, state)
 
@@ -159,27 +155,23 @@ class Manager:
         """Go on from a commit. A rejection reopens `slot`, or with none reads everything back again."""
         with self._lock:
             state = self._saver.load(state)
-            waiting = (self._call.goals["status"] == w.COMMITTING).nonzero()[0]
-            if not len(waiting):
+            statuses = self._window.goals.status.tolist()
+            if w.COMMITTING not in statuses:
                 raise AskwellError("the conversation has no commit to settle.")
-            number = self._encoded.codes.slot_numbers[waiting[0]].get(slot or "", w.NONE)
-            self._call.heard["count"] = 1
-            self._call.heard["acts"][0] = (
-                _VERDICTS[verdict],
-                waiting[0],
-                number,
-                0.0,
-                w.UNSCORED,
-                True,
-                False,
-            )
+            goal = statuses.index(w.COMMITTING)
+            number = self._encoded.codes.slot_numbers[goal].get(slot or "", w.NONE)
+            self._window.heard.write([(_VERDICTS[verdict], goal, number, 0.0, w.UNSCORED, True, False)])
             return self._answer(list(state.texts), state)
 
     def _answer(self, texts: list[str], before: State | None) -> Step:
-        now = self._run.now
-        now["steps"] = now["actions"] = now["visits"] = 0
+        now = self._progress.now
+        now.steps[0] = now.actions[0] = now.visits[0] = 0
         loop.answer(self._run)
-        return read_step(self._simulator, self._saver.save(texts, before), texts)
+        return self._step(texts, before)
+
+    def _step(self, texts: list[str], before: State | None) -> Step:
+        state = self._saver.save(Telling(self._encoded, self._call, texts), before)
+        return read_step(self._simulator, state, texts)
 
 
 def _is_aside(readings: Sequence[Reading]) -> bool:

@@ -7,6 +7,7 @@ from typing import Any
 from askwell.slotfilling.encoding import Encoded
 from askwell.slotfilling.kernel import heard, said
 from askwell.slotfilling.kernel import world as w
+from askwell.slotfilling.window import window_on
 from askwell.task.acts import Act, Reading
 from askwell.task.model import Goal
 from askwell.task.values import InvalidValue, coerce, means_any
@@ -35,9 +36,9 @@ class Hearing:
 
     def __init__(self, encoded: Encoded, call: w.Call, texts: list[str], today: date) -> None:
         self.task, self.codes = encoded.task, encoded.codes
-        self.call, self.texts, self.today = call, texts, today
-        asked = call.question["acts"][0].item() if call.question["count"] else (w.NONE, w.NONE, w.NONE)
-        self.question, self.topic, self.asked_slot = map(int, asked[:3])
+        self.window, self.texts, self.today = window_on(call), texts, today
+        asked = self.window.question.read() or [(w.NONE, w.NONE, w.NONE)]
+        self.question, self.topic, self.asked_slot = asked[0][:3]
 
     def put(self, readings: Sequence[Reading]) -> None:
         """A value's confidence is summed over its readings. Other acts are the best reading's."""
@@ -62,11 +63,10 @@ class Hearing:
         self.write(kept[: w.MAX_ACTS])
 
     def write(self, acts: list[Any]) -> None:
-        self.call.heard["count"] = len(acts)
-        self.call.heard["acts"][: len(acts)] = acts
+        self.window.heard.write(acts)
 
     def _holds(self, slot: int, value: float) -> bool:
-        return bool(self.call.slots["known"][slot] and self.call.slots["value"][slot] == value)
+        return self.window.slots.known[slot] and self.window.slots.value[slot] == value
 
     def _items(self, acts: Sequence[Act]) -> dict[Item, Act]:
         wanted = [self.codes.goal_numbers[act["goal"]] for act in acts if act["act"] == "want"]
@@ -121,10 +121,10 @@ class Hearing:
             yield kind, self.codes.goal_of[slot], slot, value
 
     def _request(self, named: str | None, detail: str) -> Item:
-        goals = self.call.goals
-        for number in sorted(range(len(goals)), key=lambda goal: -goals["since"][goal]):
+        goals = self.window.goals
+        for number in sorted(range(len(self.task.goals)), key=lambda goal: -goals.since[goal]):
             goal = self.task.goals[number]
-            if named in (None, goal.name) and detail in tellable(goal) and goals["offers"][number]:
+            if named in (None, goal.name) and detail in tellable(goal) and goals.offers[number]:
                 return heard.REQUEST, number, w.NONE, float(tellable(goal).index(detail))
         return heard.REQUEST, w.NONE, w.NONE, 0.0
 
@@ -137,7 +137,7 @@ class Hearing:
             if number != w.NONE and name in numbers[number]:
                 return numbers[number][name]
         owners = [number for number, slots in enumerate(numbers) if name in slots]
-        return numbers[min(owners, key=lambda number: self.call.goals["status"][number] >= w.FINISHED)][name]
+        return numbers[min(owners, key=lambda number: self.window.goals.status[number] >= w.FINISHED)][name]
 
     def value(self, number: int, raw: object) -> float | None:
         """None if the slot does not allow the value."""
@@ -150,6 +150,5 @@ class Hearing:
             return None
 
     def _may_relax(self, slot: int) -> bool:
-        return (self.question, self.asked_slot) == (said.RELAX, slot) or self.call.slots["value"][
-            slot
-        ] == w.ANY
+        asked = (self.question, self.asked_slot) == (said.RELAX, slot)
+        return asked or self.window.slots.value[slot] == w.ANY

@@ -1,41 +1,41 @@
 """Why the agent said what it did: its beliefs, and the moves open to it, with their learnt costs."""
 
-from dataclasses import dataclass
+from collections.abc import Buffer
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from msgspec import Struct
 
 from askwell.learning.following import estimate
 from askwell.slotfilling.encoding import Encoded
 from askwell.slotfilling.kernel import world as w
 from askwell.slotfilling.kernel.sight import SIGHT
 from askwell.slotfilling.simulation import Simulator
+from askwell.slotfilling.window import packing
 
 _VISIBLE = 0.001
+_BELIEFS = packing(w.SLOT, "candidates", "count", "said")
 
 
-@dataclass(frozen=True)
-class Reasons:
+class Reasons(Struct, frozen=True):
     """What a turn leaves behind to explain itself. It is cheap to keep, and worded only when asked for."""
 
     simulator: Simulator
     goal: int
-    slots: bytes  # the goal's; copying them as records takes twenty times as long
+    slots: bytes  # the goal's
     sight: bytes
     texts: list[str]
     stack: list[int]
     choice: tuple[int, ...] | None  # the last one: its row, node, allowed options, advice and option
 
     def worded(self) -> dict[str, Any]:
-        layout, goals = self.simulator.runner.layout, self.simulator.encoded.task.goals
-        names = [layout.nodes[node][0].name for node in self.stack] or [layout.model.root.name]
-        stack = [goals[self.goal].name if name == "goal" and self.goal != w.NONE else name for name in names]
-        beliefs = (
-            {}
-            if self.goal == w.NONE
-            else beliefs_of(self.simulator.encoded, self.goal, np.frombuffer(self.slots, w.SLOT), self.texts)
-        )
+        layout, encoded = self.simulator.runner.layout, self.simulator.encoded
+        stack = [layout.nodes[node][0].name for node in self.stack] or [layout.model.root.name]
+        beliefs = {}
+        if self.goal != w.NONE:
+            stack = [encoded.task.goals[self.goal].name if name == "goal" else name for name in stack]
+            beliefs = beliefs_of(encoded, self.goal, self.slots, self.texts)
         return {"subtask": stack[-1], "stack": stack, "beliefs": beliefs, **self._choice()}
 
     def _choice(self) -> dict[str, Any]:
@@ -48,9 +48,8 @@ class Reasons:
         if learnt and strategy.costs:
             costs = strategy.costs[row]
         elif learnt and len(strategy.weights) and len(options) > 1:
-            units, sight = np.zeros(len(names)), np.frombuffer(bytearray(self.sight), SIGHT)[0]
-            estimate(self.simulator.policy.network, sight, advice, units)
-            costs = (units[options] * strategy.unit).clip(0).round(2).tolist()
+            every = costs_of(self.simulator, self.sight, advice, len(names))
+            costs = [round(max(every[option], 0.0) * 100) / 100 for option in options]
         source = "learnt" if learnt else "tuned" if strategy.beliefs else "handcrafted"
         actions = [
             {"action": names[option], "cost": cost, "chosen": option == chosen}
@@ -59,14 +58,19 @@ class Reasons:
         return {"actions": actions, "source": source if len(options) > 1 else "machine"}
 
 
-def beliefs_of(encoded: Encoded, goal: int, slots: NDArray[Any], texts: list[str]) -> dict[str, Any]:
+def costs_of(simulator: Simulator, sight: bytes, advice: int, options: int) -> list[float]:
+    """What the networks expect the rest of the call to cost, after each option."""
+    units = np.zeros(options)
+    estimate(simulator.policy.network, np.frombuffer(bytearray(sight), SIGHT)[0], advice, units)
+    return (units * simulator.strategy.unit).tolist()
+
+
+def beliefs_of(encoded: Encoded, goal: int, slots: Buffer, texts: list[str]) -> dict[str, Any]:
     """For each slot, its likely values, best first. None is "not said"; what is left is "something else"."""
-    codes, found = encoded.codes, {}
-    for slot, state in zip(encoded.task.goals[goal].slots, slots.tolist(), strict=True):
-        candidates, count, _, said = state[:4]
-        likely = [
-            (weight, codes.decode(slot, code, texts)) for code, weight, _ in candidates.tolist()[:count]
-        ]
-        ranked = sorted([*likely, (1 - said, None)], key=lambda each: -each[0])
+    decode, found = encoded.codes.decode, {}
+    for slot, state in zip(encoded.task.goals[goal].slots, _BELIEFS.iter_unpack(slots), strict=True):
+        count, said = state[-2:]  # after each candidate's value, weight and denial
+        likely = [(state[at + 1], decode(slot, state[at], texts)) for at in range(0, 3 * count, 3)]
+        ranked = sorted([*likely, (1 - said, None)], key=itemgetter(0), reverse=True)
         found[slot.name] = [{"value": v, "probability": round(p, 4)} for p, v in ranked if p >= _VISIBLE]
     return found

@@ -1,12 +1,12 @@
 """Reads the kernel's reply and best guesses out as acts and values."""
 
-from itertools import compress
 from typing import Any
 
 from askwell.slotfilling.encoding import Encoded
 from askwell.slotfilling.hearing import tellable
 from askwell.slotfilling.kernel import said
 from askwell.slotfilling.kernel import world as w
+from askwell.slotfilling.window import window_on
 from askwell.task.acts import Act
 from askwell.task.model import ANY, Row, Value, Values
 
@@ -18,39 +18,35 @@ _APOLOGIES = {w.NO_MORE: "no_more", w.NO_DETAIL: "no_detail"}
 
 class Telling:
     def __init__(self, encoded: Encoded, call: w.Call, texts: list[str]) -> None:
-        self.task, self.codes, self.call, self.texts = encoded.task, encoded.codes, call, texts
-        self._spans = encoded.spans
+        self.task, self.codes, self.texts = encoded.task, encoded.codes, texts
+        self.window, self._spans = window_on(call), encoded.spans
 
     def value(self, slot: int, code: float) -> Value:
         return self.codes.decode(self.codes.slots[slot], code, self.texts)
 
     def goal_values(self, goal: int, confirmed: bool = False) -> dict[str, Value]:
-        slots, decode = self.call.slots[slice(*self._spans[goal])], self.codes.decode
-        held = (slots["confirmed" if confirmed else "known"] > slots["inactive"]).tolist()
-        pairs = compress(zip(self.task.goals[goal].slots, slots["value"].tolist(), strict=True), held)
-        return {slot.name: decode(slot, code, self.texts) for slot, code in pairs}
+        slots, numbers = self.window.slots, range(*self._spans[goal])
+        held, inactive, codes = slots.confirmed if confirmed else slots.known, slots.inactive, slots.value
+        return {
+            slot.name: self.codes.decode(slot, codes[number], self.texts)
+            for number, slot in zip(numbers, self.task.goals[goal].slots, strict=True)
+            if held[number] and not inactive[number]
+        }
 
     def values(self) -> Values:
-        slots, codes, goals = self.call.slots, self.codes, self.task.goals
-        held, found = (slots["known"] > slots["inactive"]).nonzero()[0], Values()
-        for number, code in zip(held.tolist(), slots["value"][held].tolist(), strict=True):
-            slot, goal = codes.slots[number], goals[codes.goal_of[number]]
-            found.setdefault(goal.name, {})[slot.name] = codes.decode(slot, code, self.texts)
-        return found
+        named = ((goal.name, self.goal_values(number)) for number, goal in enumerate(self.task.goals))
+        return {name: held for name, held in named if held}
 
     def row(self, goal: int, number: int | None = None) -> Row | None:
         """A row of the goal's table: by default the chosen one."""
         table = self.task.goals[goal].table
-        number = int(self.call.goals["chosen"][goal]) - 1 if number is None else number
+        number = self.window.goals.chosen[goal] - 1 if number is None else number
         return dict(table.rows[number]) if table and number != w.NONE else None
 
     def acts(self) -> list[Act]:
-        statements, question = (
-            part["acts"][: part["count"]].tolist() for part in (self.call.statements, self.call.question)
-        )
-        return [self._statement(*act[:4]) for act in statements] + (
-            self._question(question) if question else []
-        )
+        statements = [self._statement(*act[:4]) for act in self.window.statements.read()]
+        question = self.window.question.read()
+        return statements + self._question(question) if question else statements
 
     def _act(self, kind: int, goal: int, slot: int = w.NONE, code: float = w.UNSAID) -> Act:
         act: Act = {"act": NAMES[kind]}
@@ -80,11 +76,11 @@ class Telling:
         return act
 
     def _detail(self, number: int, row: int, detail: int) -> dict[str, Any]:
-        goal, state = self.task.goals[number], self.call.goals[number]
+        goal, states = self.task.goals[number], self.window.goals
         name = tellable(goal)[detail]
         column = name if detail < len(goal.details) else next(s.column for s in goal.slots if s.name == name)
         told = {"slot": name, "value": (self.row(number, row) or {}).get(str(column))}
-        several = state["offered"][: 0 if state["chosen"] else state["offers"]].tolist()
+        several = [] if states.chosen[number] else states.offered.tolist()[number][: states.offers[number]]
         return told | {"row": several.index(row) + 1} if len(several) > 1 and row in several else told
 
     def _question(self, parts: list[Any]) -> list[Act]:

@@ -7,6 +7,7 @@ Its own placeholders win over a slot or column of the same name, except in `offe
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 from typing import NamedTuple
 
 
@@ -73,11 +74,26 @@ _PLACEHOLDER = re.compile(r"\{\{|\}\}|\{([^{}]*)\}")
 
 def placeholders(template: str) -> list[str]:
     """The names in braces. Doubled braces are text."""
-    return [found[1].strip() for found in _PLACEHOLDER.finditer(template) if found[1] is not None]
+    return [name for name, _ in _pieces(template)[1]]
 
 
 def fill(template: str, words_for: Callable[[str], str]) -> str:
     """Replace each placeholder in one pass, so that braces in what is put in stay text."""
-    return _PLACEHOLDER.sub(
-        lambda found: found[0][0] if found[1] is None else words_for(found[1].strip()), template
-    )
+    start, rest = _pieces(template)
+    return start + "".join([words_for(name) + text for name, text in rest])
+
+
+@lru_cache(4096)
+def _pieces(template: str) -> tuple[str, list[tuple[str, str]]]:
+    """The text before the first placeholder, and each one's name with the text after it."""
+    texts, names, end = [""], [], 0
+    for found in _PLACEHOLDER.finditer(template):
+        texts[-1] += template[end : found.start()]
+        end = found.end()
+        if found[1] is None:
+            texts[-1] += found[0][0]
+        else:
+            names.append(found[1].strip())
+            texts.append("")
+    texts[-1] += template[end:]
+    return texts[0], list(zip(names, texts[1:], strict=True))
