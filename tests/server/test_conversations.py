@@ -1,3 +1,5 @@
+import asyncio
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from datetime import date
@@ -99,6 +101,22 @@ def test_one_server_can_have_several_agents(agent, tmp_path):
         assert post(client, "/conversations")["text"] == agent.start().opening.text
         flights = post(client, "/conversations", {"agent": "flights"})
         assert flights["text"] == agents["flights"].start().opening.text
+
+
+def test_an_authors_parser_may_wait_without_stopping_the_server(task_file, tmp_path):
+    asked, answered = threading.Event(), threading.Event()
+
+    def parser(text, context):
+        asked.set()
+        assert asyncio.run(asyncio.to_thread(answered.wait, 30))
+        return inform(people=2)["acts"]
+
+    agent = askwell.load(task_file, strategy="handcrafted", parser=parser)
+    with serving(create_app(agent, tmp_path / "calls.db")) as client, ThreadPoolExecutor(1) as pool:
+        reply = pool.submit(say, client, post(client, "/conversations"), {"text": "a pair"})
+        assert asked.wait(30) and client.get("/agent").json()["name"] == "Bookings"
+        answered.set()
+        assert reply.result()["values"] == {"booking": {"people": 2}}
 
 
 def test_a_host_can_hang_up_and_a_silent_call_ends_by_itself(agent, database, webhook):

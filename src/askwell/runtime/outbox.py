@@ -52,9 +52,11 @@ class Outbox:
         self._senders = ThreadPoolExecutor(SENDERS, "askwell-commit")
         self._under_way: dict[str, asyncio.Task[None]] = {}
 
-    def send(self, commit: StoredCommit) -> asyncio.Task[None]:
-        """Begin one attempt. The task ends when its verdict is stored."""
-        return self._begin(commit, taken=True)
+    def send(self, commit: StoredCommit) -> asyncio.Future[None]:
+        """Begin one attempt. When the future is done, its verdict is ahead of any later job in the store."""
+        answered = asyncio.get_running_loop().create_future()
+        self._begin(commit, answered)
+        return answered
 
     async def retry_due(self) -> None:
         room = SENDERS // 2 - len(self._under_way)
@@ -62,7 +64,7 @@ class Outbox:
             for commit in await self._store.run(
                 lambda each: each.due_commits(time.time(), room, self._tasks)
             ):
-                self._begin(commit, taken=False)
+                self._begin(commit)
 
     async def close(self) -> None:
         """Let attempts finish for a moment; the next worker takes up the rest."""
@@ -72,14 +74,14 @@ class Outbox:
                 task.cancel()
         self._senders.shutdown(wait=False, cancel_futures=True)
 
-    def _begin(self, commit: StoredCommit, taken: bool) -> asyncio.Task[None]:
+    def _begin(self, commit: StoredCommit, answered: asyncio.Future[None] | None = None) -> None:
         if commit.id not in self._under_way:
-            task = self._under_way[commit.id] = asyncio.create_task(self._carry(commit, taken))
+            task = self._under_way[commit.id] = asyncio.create_task(self._carry(commit, answered))
             task.add_done_callback(lambda _: self._under_way.pop(commit.id))
-        return self._under_way[commit.id]
 
-    async def _carry(self, commit: StoredCommit, taken: bool) -> None:
-        if not (taken or await self._persist(commit, _take)):
+    async def _carry(self, commit: StoredCommit, answered: asyncio.Future[None] | None) -> None:
+        """With `answered`, this worker has taken the commit already."""
+        if not (answered or await self._persist(commit, _take)):
             return
         attempt = asyncio.get_running_loop().run_in_executor(self._senders, self._attempt, commit)
         while not (await asyncio.wait([attempt], timeout=RENEWAL))[0]:
@@ -90,6 +92,8 @@ class Outbox:
             verdict = attempt.result()
         if verdict.status != "done":
             log.warning("The commit %s is %s. %s", commit.id, verdict.status, verdict.cause)
+        if answered:
+            answered.set_result(None)
         try:
             await self._persist(commit, partial(_record, verdict=verdict, conclude=self._conclude))
         except Exception:

@@ -25,6 +25,7 @@ class Agents:
         self._current = {self.stored[name].fingerprint: _deferring(agent) for name, agent in agents.items()}
         self._older: dict[str, Agent] = {}
         self._parser = _authors_parser(first)
+        self.slow = any(map(_authors_parser, agents.values()))  # such a parser may ask another machine
 
     def named(self, name: str | None = None) -> tuple[str, Agent]:
         """An agent's fingerprint, and the agent."""

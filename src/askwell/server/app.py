@@ -53,7 +53,8 @@ def create_app(
         raise AskwellError("the webhook is not a URL.", "Begin it with http:// or https://.")
     agents = Agents(agent if isinstance(agent, Mapping) else {"default": agent})
     database = Database(db)
-    conversations = Conversations(agents, Store(database), Ledger(agents, idle, webhook), today)
+    store = Store(database, slow_jobs=agents.slow)
+    conversations = Conversations(agents, store, Ledger(agents, idle, webhook), today)
     app = FastAPIOffline(
         title="askwell",
         version="1",

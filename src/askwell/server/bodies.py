@@ -62,6 +62,7 @@ class Problem(BaseModel):
 
 
 TURN_FIELDS = tuple(Turn.model_fields)
+_sorted_json = json.JSONEncoder(sort_keys=True, allow_nan=False).encode
 
 
 def read_json(body: bytes) -> Json:
@@ -90,7 +91,7 @@ def read_turn(body: bytes) -> Json:
 
 def canonical(content: Json) -> bytes:
     try:
-        return json.dumps(content, sort_keys=True, allow_nan=False).encode()
+        return _sorted_json(content).encode()
     except ValueError:
         raise AskwellError("the body has a number that is too large.") from None
 

@@ -5,11 +5,12 @@ import ipaddress
 import time
 from functools import lru_cache
 
-from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from askwell.server.limits import MAX_AUDIO, MAX_BODY
 from askwell.server.refusals import Refusal, answer
+
+type Headers = dict[str, str]  # the first of each name
 
 MAX_CLIENTS = 100_000
 
@@ -32,7 +33,7 @@ class Guard:
             return await self.app(scope, receive, send)
         path = scope["path"].removeprefix(scope.get("root_path", ""))
         client = scope["client"][0] if scope.get("client") else ""
-        headers = Headers(scope=scope)
+        headers = {name.decode("latin-1"): text.decode("latin-1") for name, text in scope["headers"][::-1]}
         is_open = path in OPEN_PATHS or path.startswith(OPEN_FOLDER)
 
         async def send_with_headers(message: Message) -> None:

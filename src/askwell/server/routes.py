@@ -1,13 +1,16 @@
 """The HTTP interface to conversations."""
 
-import json
 import re
+from collections.abc import Callable, Coroutine
 from functools import lru_cache
 from random import Random
+from typing import Any
 
 from fastapi import APIRouter, Request, Response
+from fastapi.routing import APIRoute
 
 from askwell.errors import AskwellError
+from askwell.runtime import plain
 from askwell.runtime.storage.records import Json
 from askwell.server import bodies
 from askwell.server.conversations import Conversations
@@ -16,7 +19,18 @@ from askwell.server.ledger import Receipt
 from askwell.server.refusals import Refusal
 from askwell.task.acts import check_turn
 
-router = APIRouter(prefix="/conversations", tags=["conversations"])
+
+class Direct(APIRoute):
+    """For an endpoint that takes the request and its path's strings, and makes its own response."""
+
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        async def handle(request: Request) -> Response:
+            return await self.endpoint(request=request, **request.path_params)
+
+        return handle
+
+
+router = APIRouter(prefix="/conversations", tags=["conversations"], route_class=Direct)
 NOISE = {"type": "number", "minimum": 0, "maximum": 1, "description": "Garble the text, to show repairs."}
 _garbler = lru_cache(4)(Garbler)
 
@@ -94,12 +108,12 @@ def checked(id: str) -> str:
 
 
 def as_response(content: object) -> Response:
-    return Response(json.dumps(content, separators=(",", ":")), media_type="application/json")
+    return Response(plain.dump(content), media_type="application/json")
 
 
 def _noise(request: Request) -> float:
     try:
-        level = float(request.query_params.get("noise", 0))
+        level = float(request.query_params.get("noise", 0)) if request.scope["query_string"] else 0
     except ValueError:
         level = -1
     if not 0 <= level <= 1:

@@ -43,6 +43,7 @@ class Speech:
             self._waiting -= 1
 
 
+@cache
 def installed() -> bool:
     return all(map(find_spec, ("faster_whisper", "piper_tts")))
 

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -57,6 +57,14 @@ class Database:
         """A connection that keeps no writer waiting."""
         with self.explained(), self.engine.connect() as connection:
             yield connection.execution_options(reading=True)
+
+    def writing(self) -> Connection:
+        """A connection in a transaction, to be closed. With SQLite, it waits for other writers."""
+        with ExitStack() as unless_begun:
+            connection = unless_begun.enter_context(self.engine.connect())
+            connection.begin()
+            unless_begun.pop_all()
+        return connection
 
     def drop_journal(self) -> bool:
         """Empty SQLite's write-ahead log, which holds erased values too. False if it is in use."""

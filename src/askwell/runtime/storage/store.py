@@ -5,8 +5,10 @@ import time
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Any, NamedTuple
 
+from sqlalchemy import Connection
 from sqlalchemy.exc import DBAPIError, OperationalError
 
 from askwell.runtime.storage.database import Database, Unavailable
@@ -31,8 +33,14 @@ class Failure(NamedTuple):
 
 
 class Store:
-    def __init__(self, database: Database) -> None:
-        self.database = database
+    """A thread does all the waiting: for locks, for the disk, and for a database elsewhere.
+
+    With an embedded database the jobs themselves run on the event loop, since two busy threads lose much
+    of their time in passing the interpreter to and fro. Not so if they may wait too: `slow_jobs`.
+    """
+
+    def __init__(self, database: Database, slow_jobs: bool = False) -> None:
+        self.database, self._jobs_wait = database, slow_jobs or not database.embedded
         self._thread = ThreadPoolExecutor(1, "askwell-store")
         self._queue: deque[Job] = deque()
         self._draining: asyncio.Task[None] | None = None
@@ -61,14 +69,9 @@ class Store:
         self.database.close()
 
     async def _drain(self) -> None:
-        loop = asyncio.get_running_loop()
         while self._queue:
             jobs = [self._queue.popleft() for _ in range(min(GROUP, len(self._queue)))]
-            try:
-                results = await loop.run_in_executor(self._thread, self._run_group, jobs)
-            except Exception as error:
-                results = [Failure(error)] * len(jobs)
-            for job, result in zip(jobs, results, strict=True):
+            for job, result in zip(jobs, await self._run_group(jobs), strict=True):
                 if job.done.cancelled():
                     continue
                 if isinstance(result, Failure):
@@ -76,37 +79,48 @@ class Store:
                 else:
                     job.done.set_result(result)
 
-    def _run_group(self, jobs: list[Job]) -> list[Any]:
-        results = self._transact(jobs)
+    async def _run_group(self, jobs: list[Job], tries: int = 3) -> list[Any]:
+        try:
+            with self.database.explained():
+                results = await self._transact(jobs, last_try=tries == 1)
+        except Exception as error:
+            return [Failure(error)] * len(jobs)
+        # A stale connection, or one job's fault or conflict: alone, each job answers for itself.
+        return results or [(await self._run_group([job], tries - 1))[0] for job in jobs]
+
+    async def _transact(self, jobs: list[Job], last_try: bool) -> list[Any] | None:
+        """None if nothing was written, and another try may do better."""
+        connection = await self._wait(self.database.writing)
+        try:
+            work = partial(self._work, jobs, connection)
+            results = await self._wait(work) if self._jobs_wait else work()
+        except Exception as error:
+            await self._wait(connection.close)
+            if last_try or _is_outage(error):
+                raise
+            return None
+        await self._wait(partial(self._commit, connection))
+        return results
+
+    def _work(self, jobs: list[Job], connection: Connection) -> list[Any]:
+        ids = {job.conversation for job in jobs if job.conversation}
+        transaction = Transaction(connection, ids, self.database.padding)
+        results = [_attempt(job, transaction) for job in jobs]
+        transaction.flush()
+        self._journal_has_secrets |= transaction.erased
+        return results
+
+    def _commit(self, connection: Connection) -> None:
+        """One that fails may have happened all the same, so it is never retried."""
+        with connection:
+            connection.commit()
         if self._journal_has_secrets and (began := time.monotonic()) >= self._journal_due:
             self._journal_has_secrets = not self.database.drop_journal()
             rest = min((time.monotonic() - began) / JOURNAL_SHARE, JOURNAL_REST)
             self._journal_due = max(self._journal_due, began - JOURNAL_CREDIT) + rest
-        return results
 
-    def _transact(self, jobs: list[Job], tries: int = 3) -> list[Any]:
-        ids = {job.conversation for job in jobs if job.conversation}
-        with self.database.explained(), self.database.engine.connect() as connection:
-            try:
-                transaction = Transaction(connection, ids, self.database.padding)
-                results = [_attempt(job, transaction) for job in jobs]
-                transaction.flush()
-            except Exception as error:
-                if tries == 1 or _is_outage(error):
-                    raise
-            else:
-                # A commit that fails may have happened all the same, so it is never retried.
-                connection.commit()
-                self._journal_has_secrets |= transaction.erased
-                return results
-        # A stale connection, or one job's fault or conflict: alone, each job answers for itself.
-        return [self._alone(job, tries - 1) for job in jobs]
-
-    def _alone(self, job: Job, tries: int) -> Any:
-        try:
-            return self._transact([job], tries)[0]
-        except Exception as error:
-            return Failure(error)
+    async def _wait[T](self, blocking: Callable[[], T]) -> T:
+        return await asyncio.get_running_loop().run_in_executor(self._thread, blocking)
 
 
 def _is_outage(error: Exception) -> bool:

@@ -1,12 +1,12 @@
 """Reads and writes inside one transaction, which holds the lock of every conversation it changes."""
 
-import json
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from sqlalchemy import Connection, Row, bindparam, select
 from sqlalchemy.dialects import postgresql, sqlite
 
+from askwell.runtime import plain
 from askwell.runtime.storage.records import Json, StoredAgent, StoredCommit, StoredConversation, StoredReply
 from askwell.runtime.storage.tables import agents, commits, conversations, replies
 
@@ -79,10 +79,10 @@ class Transaction:
             "expires": conversation.expires,
             "waiting": conversation.waiting,
             "private": conversation.private,
-            "labels": _dump(conversation.labels),
+            "labels": plain.dump(conversation.labels),
             "state": self._padding + conversation.state if conversation.private else conversation.state,
-            "requests": _dump(conversation.requests),
-            "log": conversation.log and _dump(conversation.log),
+            "requests": plain.dump(conversation.requests),
+            "log": conversation.log and plain.dump(conversation.log),
         }
         if before is None:
             self._added[id] = {"id": id, "agent": conversation.agent, "started": conversation.started, **row}
@@ -100,7 +100,7 @@ class Transaction:
     def replies(self, id: str, first: int, last: int) -> list[StoredReply]:
         self.flush()
         rows = self.connection.execute(READ_REPLIES, {"id": id, "first": first, "last": last})
-        return [StoredReply(json.loads(row.masked), _load(row.unmasked)) for row in rows]
+        return [StoredReply(plain.load(row.masked), _load(row.unmasked)) for row in rows]
 
     def add_commit(self, commit: StoredCommit) -> None:
         self.connection.execute(ADD_COMMIT, commit._asdict() | self._both(commit))
@@ -141,25 +141,22 @@ class Transaction:
         self._added, self._changed, self._replies, self._to_erase = {}, {}, [], []
 
     def _both(self, item: StoredReply | StoredCommit) -> Json:
-        unmasked = None if item.unmasked is None else self._padding + _dump(item.unmasked)
-        return {"masked": _dump(item.masked), "unmasked": unmasked}
+        unmasked = None if item.unmasked is None else self._padding + plain.dump(item.unmasked)
+        return {"masked": plain.dump(item.masked), "unmasked": unmasked}
 
 
 def read_agent(connection: Connection, fingerprint: str) -> StoredAgent:
     return StoredAgent(*connection.execute(select(agents).where(agents.c.fingerprint == fingerprint)).one())
 
 
-def read_conversation(row: Row[Any]) -> StoredConversation:
-    stored = StoredConversation._make(row)
-    return stored._replace(labels=_load(row.labels), requests=_load(row.requests), log=_load(row.log))
+def read_conversation(row: Sequence[Any]) -> StoredConversation:
+    *first, labels, state, requests, log = row
+    return StoredConversation._make([*first, _load(labels), state, _load(requests), _load(log)])
 
 
 def read_commit(row: Row[Any]) -> StoredCommit:
-    return StoredCommit(**row._asdict() | {"masked": json.loads(row.masked), "unmasked": _load(row.unmasked)})
-
-
-_dump = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+    return StoredCommit(**row._asdict() | {"masked": plain.load(row.masked), "unmasked": _load(row.unmasked)})
 
 
 def _load(text: str | None) -> Any:
-    return None if text is None else json.loads(text)
+    return None if text is None else plain.load(text)
