@@ -13,7 +13,14 @@ from askwell.errors import AskwellError
 
 
 def build() -> typer.Typer:
-    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+    # Help is plain text: Rich would take longer to import than all the rest.
+    app = typer.Typer(
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"max_content_width": 110},
+    )
 
     @app.callback()
     def askwell() -> None:
@@ -25,7 +32,7 @@ def build() -> typer.Typer:
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name)
         else:
-            app.command(name)(command)
+            app.command(name, short_help=command.__doc__)(command)  # or a long one is cut short
     return app
 
 

@@ -36,7 +36,7 @@ def sgd(
     force: Force = False,
     json: Json = False,
 ) -> None:
-    """Import a Schema-Guided Dialogue service, with a goal for each intent."""
+    """Import a Schema-Guided Dialogue service. Each intent becomes a goal."""
     from askwell.integrations.sgd import import_sgd
 
     _report(import_sgd(schema, service, out, force), json)
