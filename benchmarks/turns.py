@@ -4,6 +4,7 @@ Turns are timed through `call.reply`, from the first turn of a freshly loaded ag
 each ratio is the turn from acts on the bundled restaurant line, in the same run.
 """
 
+import compileall
 import itertools
 import random
 import statistics
@@ -90,6 +91,7 @@ def main(folder):
         figures = (median, times[len(times) * 99 // 100], times[-1])
         rows.append([name, kind, *(f"{each:.3f}" for each in figures), f"{median / baseline:.1f}"])
     print_table(["Task", "From", "Median ms", "99% ms", "Worst ms", "Ratio"], rows)
+    compileall.compile_dir(Path(askwell.__file__).parent, quiet=1)  # as installing it does
     print(f"First prompt: {statistics.median(first_prompt() for _ in range(3)):.2f} s")
 
 

@@ -34,6 +34,8 @@ def echoed_words(words: list[str], prompt: str) -> int:
         len(words) >= 3 and _is_agents(words) and f" {' '.join(words)} " in f" {' '.join(whole)} "
     ):
         return len(words)
+    if not _is_agents(words) and words[: len(whole)] != whole:
+        return 0
     done = 0
     for sentence in sentences:
         # A word less of a short sentence is anybody's: "that's all" is no echo of "That's confirmed".

@@ -43,6 +43,8 @@ def hold_digits(readings: list[Reading], question: Act, held: str) -> tuple[list
 
     Returns the readings for the dialogue manager, and the partial `inform` to go on from.
     """
+    if not held and not any("partial" in act for acts, _ in readings for act in acts):
+        return readings, None
     best = readings[0].acts if readings else []
     partial = next((act for act in reversed(best) if "partial" in act), None)
     if (
@@ -68,6 +70,8 @@ def by_age(earlier: list[Act], before: Values, values: Values) -> list[Act]:
 
     `earlier` is the same for `before`.
     """
+    if values == before:
+        return earlier
     if gone := set(differences(before, values)):
         earlier = [act for act in earlier if (act["goal"], act["slot"]) not in gone]
     return earlier + [

@@ -14,6 +14,7 @@ MASK = "***"
 # A run of this many digits may be part of a private number, whatever was asked.
 _TELLING_RUN = 5
 _VALUE_FIELDS = ("value", "values", "partial")
+_SPELT_DIGITS = re.compile(r"\d \d")
 _NESTED = (dict, list)
 _TEXT_FIELDS = ("text", "dtmf", "words")
 _SPEAKING_ACTS = frozenset({"echo", "confirm", "select", "which", "tell", "nomatch", "offer"})
@@ -82,7 +83,7 @@ class Privacy:
         spoken = masked != acts and any(
             act["act"] in _SPEAKING_ACTS and act != kept for act, kept in zip(acts, masked, strict=True)
         )
-        partial = any(map(self._concerns, acts)) and re.search(r"\d \d", text)
+        partial = _SPELT_DIGITS.search(text) and any(map(self._concerns, acts))
         return MASK if spoken or partial or mentions(text, secrets) else text, masked
 
     def reply(self, reply: Mapping[str, Any], secrets: Sequence[str] = ()) -> dict[str, Any]:
@@ -128,7 +129,8 @@ class Privacy:
 
     def _masked(self, turn: Turn, hide: bool, yes_or_no: str | None = None) -> Turn:
         """`yes_or_no` is the private slot, if any, whose value a bare yes or no would give."""
-        turn = {key: MASK if hide and key in _TEXT_FIELDS else item for key, item in turn.items()}
+        if hide:
+            turn = {key: MASK if key in _TEXT_FIELDS else item for key, item in turn.items()}
         if "nbest" in turn:
             return {**turn, "nbest": [self._masked(entry, hide, yes_or_no) for entry in turn["nbest"]]}
         if "acts" not in turn:
@@ -140,7 +142,9 @@ class Privacy:
         return {**turn, "acts": self.data(acts)}
 
     def _concerns(self, act: Act) -> bool:
-        return act.get("slot") in self.slots or not self.slots.keys().isdisjoint(act.get("slots", ()))
+        if "slots" in act and not self.slots.keys().isdisjoint(act["slots"]):
+            return True
+        return act.get("slot") in self.slots
 
     def _telling(self, text: str, heard: list[Act], secrets: Sequence[str]) -> bool:
         """Whether words that were not understood as a private value may hold one all the same."""

@@ -53,7 +53,8 @@ def scene_of(
 
 def to_the_point(heard: list[Act], acts: list[Act]) -> list[Act]:
     """Without the other rows' details, if the caller asked about one of several on offer."""
-    rows = {act["row"] for act in heard if act["act"] == "request" and act.get("row")}
+    if not (rows := {act["row"] for act in heard if act["act"] == "request" and act.get("row")}):
+        return acts
     others = [act for act in acts if act["act"] == "tell" and act.get("row") not in rows]
     is_told = any(act["act"] == "tell" and act not in others for act in acts)
     return [act for act in acts if act not in others] if is_told else acts

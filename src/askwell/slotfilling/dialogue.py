@@ -64,9 +64,9 @@ def read_step(simulator: Simulator, state: State | None, texts: list[str], steps
     """A simulated call has no `state`, since it stays in the kernel from start to end."""
     telling, progress = Telling(simulator.encoded, simulator.call, texts), progress_of(simulator.run)
     window, goals = telling.window, telling.task.goals
-    acts, stack, commit = telling.acts(), progress.stack(), None
-    goal = window.question.read()[0][1] if window.question else w.NONE
-    if stack and not window.question:
+    question, stack, commit = window.question.read(), progress.stack(), None
+    goal = question[0][1] if question else w.NONE
+    if stack and not question:
         waiting = window.goals.status.tolist().index(w.COMMITTING)
         commit = {
             "goal": goals[waiting].name,
@@ -81,7 +81,7 @@ def read_step(simulator: Simulator, state: State | None, texts: list[str], steps
     choice = progress.choice() if progress.now.steps[0] > steps_before else None
     return Step(
         state=state or {},
-        acts=acts,
+        acts=telling.acts(question),
         values=values,
         outcome=OUTCOMES[window.now.outcome[0]],
         goal=None if goal == w.NONE else goals[goal].name,

@@ -43,9 +43,9 @@ class Telling:
         number = self.window.goals.chosen[goal] - 1 if number is None else number
         return dict(table.rows[number]) if table and number != w.NONE else None
 
-    def acts(self) -> list[Act]:
+    def acts(self, question: list[Any]) -> list[Act]:
+        """The statements, and then the `question` as it was read from the window."""
         statements = [self._statement(*act[:4]) for act in self.window.statements.read()]
-        question = self.window.question.read()
         return statements + self._question(question) if question else statements
 
     def _act(self, kind: int, goal: int, slot: int = w.NONE, code: float = w.UNSAID) -> Act:

@@ -111,4 +111,6 @@ def _groups(utterance: Utterance, start: int, stops: Container[int]) -> tuple[li
 
 
 def _digits(word: str) -> str:
-    return "0" if word in ZEROS else re.sub(r"\D", "", word) if GROUP.fullmatch(word) else ""
+    if word.isalpha():
+        return "0" if word in ZEROS else ""
+    return re.sub(r"\D", "", word) if GROUP.fullmatch(word) else ""

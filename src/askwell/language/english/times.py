@@ -24,6 +24,7 @@ TIME = re.compile(
     (?!\S)""",
     re.VERBOSE,
 )
+HINT = re.compile(r"\d|noon|mid")  # TIME is slow to fail
 DAY_PART = re.compile(r"(?<!good )\b(?:morning|afternoon|evening|tonight|(?<!\d )night|p ?m|^a ?m$)\b")
 DURATION = (
     r"(?:(?P<share>half an|a half|(?:a )?quarter of an|3 quarters of an) hour"
@@ -61,6 +62,8 @@ class Time(NamedTuple):
 
 
 def find_times(utterance: Utterance) -> Iterator[Time]:
+    if not HINT.search(utterance.line):
+        return
     elsewhere = day_part(utterance)
     position = 0
     while match := TIME.search(utterance.line, position):

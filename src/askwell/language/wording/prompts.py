@@ -20,7 +20,7 @@ class Prompts:
         """The author's own wording, from the slot, else the goal, else the task."""
         if name == "request" and slot and slot.ask:
             return slot.ask
-        if goal and (short := {"open": goal.ask, "offer": goal.offer}.get(name)):
+        if goal and (short := goal.ask if name == "open" else name == "offer" and goal.offer):
             return short
         for owner in (slot, goal, self.task):
             if owner and name in owner.prompts:
@@ -39,11 +39,10 @@ class Prompts:
         **own: Any,
     ) -> str:
         """One prompt. A sentence that needs something unknown is left out, rather than said with a hole."""
-        own = {"goal": goal and goal.label, "slot": slot and slot.label, "task": self.task.name} | own
-        own = {key: own[key] for key in PROMPTS[name].placeholders}
+        own = {"goal": goal and goal.label, "slot": slot and slot.label, "task": self.task.name, **own}
         template = self.written(name, goal, slot)
         if template is not None:
-            said = []
+            said, own = [], {key: own[key] for key in PROMPTS[name].placeholders}
             for sentence, names in _sentences(template):
                 words = {key: self._look_up(key, own, scene, goal, cells) for key in names}
                 if all(words.values()):

@@ -50,10 +50,11 @@ class _Speaker:
 
     def reply(self, acts: Sequence[Act]) -> Iterator[str]:
         yield self._notice()
-        yield from self._unspoken_corrections(acts)
+        if self.scene.changed:
+            yield from self._unspoken_corrections(acts)
         for (kind, goal_name), run in groupby(acts, lambda act: (act["act"], act.get("goal"))):
             same, goal = list(run), self.prompts.goals.get(goal_name or "")
-            if kind in QUESTIONS:
+            if kind in QUESTIONS and (self.scene.tries or self.scene.asked_for_help):
                 yield from self._help(same[-1], goal)
             if kind in ("greet", "bye", "pending", "failed", "handoff"):
                 yield self.prompts.say(kind, self.scene, goal)
@@ -261,8 +262,6 @@ class _Speaker:
 
     def _help(self, question: Act, goal: Goal | None) -> Iterator[str]:
         scene = self.scene
-        if not (scene.tries or scene.asked_for_help):
-            return
         unfilled = self._unfilled(goal) if goal and question["act"] == "request" else []
         slot = (goal and self._slot(goal, question.get("slot"))) or next(iter(unfilled), None)
         hint = helping.hint(question, slot, scene.today, keypad=scene.tries > 1)
