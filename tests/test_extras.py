@@ -7,7 +7,15 @@ import sys
 import pytest
 
 LIBRARIES = {
-    "server": ["alembic", "fastapi", "fastapi_offline", "prometheus_client", "starlette", "uvicorn"],
+    "server": [
+        "alembic",
+        "cachetools",
+        "fastapi",
+        "fastapi_offline",
+        "prometheus_client",
+        "starlette",
+        "uvicorn",
+    ],
     "postgres": ["psycopg"],
     "speech": ["av", "faster_whisper", "huggingface_hub", "onnxruntime", "piper_tts"],
     "pipecat": ["pipecat"],

@@ -11,6 +11,7 @@ from servers import BOOKING, PHONE, YES, answer, eventually, inform, kinds, post
 
 import askwell
 from askwell.runtime.storage.database import Database
+from askwell.runtime.storage.transaction import Transaction
 from askwell.server.app import create_app
 
 
@@ -78,6 +79,31 @@ def test_simultaneous_requests_to_two_workers_have_one_effect_each(client, agent
         statuses = pool.map(lambda each: each.post(path, json=YES).status_code, workers)
         assert sorted(statuses) == [200] + [409] * 11
         assert len(webhook.received) == 1
+
+
+def test_a_worker_does_not_answer_from_its_memory_of_a_call_that_has_moved_on(client, agent, database):
+    call, reply = agent.start(), post(client, "/conversations")
+    with serving(create_app(agent, database)) as other:
+        for worker, turn in ((other, inform(people=2)), (client, inform(seating="inside")), (other, YES)):
+            assert say(worker, reply, turn) == {"id": reply["id"], **call.turn(turn).as_json()}
+
+
+def test_a_turn_whose_transaction_is_run_again_has_its_whole_effect_once(agent, database, monkeypatch):
+    add_reply, conflicts = Transaction.add_reply, [KeyError()]
+
+    def conflicting(*arguments):
+        add_reply(*arguments)
+        if conflicts:
+            raise conflicts.pop()
+
+    with serving(create_app(agent, database)) as client:
+        question = read_back(client)
+        monkeypatch.setattr(Transaction, "add_reply", conflicting)
+        reply = say(client, question, YES)
+        assert reply["outcome"] == "done" and not conflicts
+        assert [each["status"] for each in client.get(f"/conversations/{reply['id']}/commits").json()] == [
+            "done"
+        ]
 
 
 def test_a_conversation_keeps_the_task_and_strategy_that_it_began_with(agent, database, tmp_path):

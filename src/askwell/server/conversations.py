@@ -3,15 +3,19 @@
 import asyncio
 import hashlib
 import logging
+import math
 import time
 import uuid
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from datetime import date
 from functools import partial
-from itertools import takewhile
 from typing import Any
 
+from cachetools import TTLCache
+
+from askwell.errors import AskwellError
+from askwell.runtime import plain
 from askwell.runtime.commits import PATIENCE
 from askwell.runtime.outbox import Outbox
 from askwell.runtime.storage.database import Unavailable
@@ -19,14 +23,15 @@ from askwell.runtime.storage.records import Json
 from askwell.runtime.storage.store import Store
 from askwell.runtime.storage.transaction import Transaction
 from askwell.server.agents import Agents
-from askwell.server.ledger import Ledger, Live, Progress, Receipt, find
+from askwell.server.ledger import Answered, Kept, Ledger, Live, Progress, Receipt, find
 
 log = logging.getLogger("askwell")
 
 # In seconds.
 SWEEP = 0.25
 POLL = 0.05  # for a reply that another worker may finish
-LAST_REPLY = 60.0  # how long the last reply stays unmasked in memory, for a retry and for the voice
+REMEMBERED = 60.0  # how long what is unmasked stays in memory
+MEMORY = 32_000_000  # characters of saved calls
 EXPIRED_AT_ONCE = 32
 
 
@@ -36,7 +41,9 @@ class Conversations:
         self.agents, self.store, self._ledger = agents, store, ledger
         tasks = [agent.name for agent in agents.stored.values()]
         self._outbox = Outbox(store, agents.callback, tasks, ledger.conclude)
-        self._last_replies: dict[str, tuple[float, Json]] = {}
+        # Both hold JSON as text, which gives the garbage collector nothing to search.
+        self._last_replies = TTLCache[str, str](math.inf, REMEMBERED)  # for a retry and for the voice
+        self._states = TTLCache[str, Kept](MEMORY, REMEMBERED, getsizeof=lambda kept: len(kept.saved))
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
@@ -74,7 +81,10 @@ class Conversations:
         self, id: str, turn: Json, labels: Json | None = None, receipt: Receipt | None = None
     ) -> Json:
         """The reply to a turn. `labels` are added to the conversation's."""
-        return await self._step(id, lambda each: self._ledger.turn(each, id, turn, labels or {}, receipt))
+        early = self._answer_early(id, turn)
+        return await self._step(
+            id, lambda each: self._ledger.turn(each, id, turn, labels or {}, receipt, early)
+        )
 
     async def hang_up(self, id: str) -> Json:
         return await self._step(id, lambda each: self._ledger.hang_up(each, id))
@@ -107,12 +117,23 @@ class Conversations:
         stored = await self.store.run(lambda each: each.commits(find(each, id).id), id)
         return [commit.as_json() for commit in stored]
 
+    def _answer_early(self, id: str, turn: Json) -> Answered | None:
+        """Work the reply out while earlier turns wait for the disk, from the call as last seen here."""
+        if (kept := self._states.get(id)) and not (self.agents.slow or self.store.behind):
+            with suppress(AskwellError):  # the stored call decides what is refused
+                return Answered.of(kept, turn)
+        return None
+
     async def _step(self, id: str, step: Callable[[Transaction], Progress]) -> Json:
         while True:
             progress = await self.store.run(step, id)
+            if progress.state and len(progress.state.saved) < MEMORY:
+                self._states[id] = progress.state
+            else:
+                self._states.pop(id, None)
             reply = progress.reply or await self._collect(id, progress)
             if reply["outcome"]:
-                self._last_replies.setdefault(id, (time.monotonic(), reply))
+                self._last_replies.setdefault(id, plain.dump(reply))
             if progress.taken:
                 return self._unmasked(id, reply)
 
@@ -129,12 +150,14 @@ class Conversations:
             await asyncio.sleep(POLL)
 
     def _unmasked(self, id: str, reply: Json) -> Json:
-        return self._last_replies[id][1] if reply["outcome"] and id in self._last_replies else reply
+        last = reply["outcome"] and self._last_replies.get(id)
+        return plain.load(last) if last else reply
 
     async def _sweep(self) -> None:
         while True:
             try:
-                self._forget_last_replies()
+                self._last_replies.expire()
+                self._states.expire()
                 await self._outbox.retry_due()
                 ids = await self.store.run(lambda each: each.abandoned(time.time(), EXPIRED_AT_ONCE))
                 await asyncio.gather(*(self.store.run(partial(self._ledger.expire, id=id), id) for id in ids))
@@ -144,8 +167,3 @@ class Conversations:
             except Exception:
                 log.exception("The sweep for due commits and abandoned calls failed.")
             await asyncio.sleep(SWEEP)
-
-    def _forget_last_replies(self) -> None:
-        oldest = time.monotonic() - LAST_REPLY
-        for id, _ in list(takewhile(lambda item: item[1][0] < oldest, self._last_replies.items())):
-            del self._last_replies[id]

@@ -4,5 +4,5 @@ from askwell.errors import require
 
 
 def require_server() -> None:
-    for library in ("fastapi", "fastapi_offline", "uvicorn", "prometheus_client"):
+    for library in ("cachetools", "fastapi", "fastapi_offline", "uvicorn", "prometheus_client"):
         require(library, "server")

@@ -3,6 +3,7 @@
 import hashlib
 import logging
 import time
+from copy import copy
 from typing import NamedTuple
 
 from askwell.errors import AskwellError
@@ -30,11 +31,33 @@ class Receipt(NamedTuple):
         return cls(hashlib.sha256(key.encode()).hexdigest()[:32], hashlib.sha256(body).hexdigest()[:8])
 
 
+class Kept(NamedTuple):
+    agent: Agent
+    saved: str
+
+
+class Answered(NamedTuple):
+    """A turn that a copy of the call has taken. It counts only if the call still stands `before`."""
+
+    before: Kept
+    call: Conversation
+    reply: Reply
+
+    @classmethod
+    def of(cls, before: Kept, turn: Json) -> Answered:
+        call = before.agent.resume(before.saved)
+        said = {field: part for field, part in turn.items() if field != "interrupted"}
+        reply = call.turn(said, bool(turn.get("interrupted")))
+        reply.as_json()  # which works out its `why`
+        return cls(before, call, reply)
+
+
 class Progress(NamedTuple):
     number: int  # of the reply
     reply: Json | None = None  # None: `collect` it
     commit: StoredCommit | None = None  # to be sent now
     taken: bool = True  # False: that reply is owed to an earlier turn, and this one must wait
+    state: Kept | None = None  # as this step has left it, if the call goes on
 
 
 class Live(NamedTuple):
@@ -67,7 +90,13 @@ class Ledger:
         return self._keep(transaction, Live(_noting(stored, receipt), agent, call), call.opening)
 
     def turn(
-        self, transaction: Transaction, id: str, turn: Json, labels: Json, receipt: Receipt | None
+        self,
+        transaction: Transaction,
+        id: str,
+        turn: Json,
+        labels: Json,
+        receipt: Receipt | None,
+        early: Answered | None,
     ) -> Progress:
         stored = find(transaction, id)
         if repeat := _repeat(stored, receipt):
@@ -76,11 +105,12 @@ class Ledger:
             return Progress(stored.replies, taken=False)
         if stored.log:
             raise Refusal(409, f"the conversation has ended ({stored.log['outcome']}).", "Start a new one.")
-        _, agent, call = self.resume(transaction, id)
-        said = {field: part for field, part in turn.items() if field != "interrupted"}
-        reply = call.turn(said, bool(turn.get("interrupted")))
+        agent = self._agents.find(stored.agent, transaction.agent)
+        before = Kept(agent, stored.state)
+        _, call, reply = early if early and early.before == before else Answered.of(before, turn)
         stored = _noting(stored._replace(labels=stored.labels | labels), receipt)
-        return self._keep(transaction, Live(stored, agent, call), reply)
+        # Keeping it may settle a commit, and this step may be run again.
+        return self._keep(transaction, Live(stored, agent, copy(call)), reply)
 
     def hang_up(self, transaction: Transaction, id: str) -> Progress:
         stored = find(transaction, id)
@@ -149,7 +179,7 @@ class Ledger:
         unmasked = whole if stored.private and whole != masked else None
         transaction.add_reply(call.id, number, StoredReply(masked, unmasked))
         transaction.save(stored)
-        return Progress(number, whole)
+        return Progress(number, whole, state=None if reply.outcome else Kept(agent, stored.state))
 
     def _url(self, agent: Agent, goal: str) -> str | None:
         if self._agents.callback or not self._webhook:

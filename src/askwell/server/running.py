@@ -25,6 +25,7 @@ from askwell.server.app import create_app
 from askwell.server.guard import is_loopback
 
 BACKLOG = 2048
+YOUNG_OBJECTS = 6000  # more than requests under way hold, which a collection would search in vain
 KEEP_ALIVE = 75  # seconds: longer than a caller's pause, and than most proxies wait
 
 
@@ -93,4 +94,5 @@ def _prepare(agent: Agent | StoredAgent, db: str | Path, speech: bool, options: 
         talking.warm(agent)
     # A full collection over all that has been imported would stall every call for a tenth of a second.
     gc.freeze()
+    gc.set_threshold(YOUNG_OBJECTS)
     return app

@@ -12,6 +12,7 @@ from sqlalchemy.exc import ArgumentError, DBAPIError
 from askwell.errors import AskwellError, require
 
 WAIT_SECONDS = 10  # for a connection, or for another worker's lock
+CACHE_KB = 32_000  # SQLite's, to hold a few thousand open conversations
 MIGRATION_LOCK = int.from_bytes(b"askwell")
 ADDRESSES = "Give a file, sqlite:///FILE, or postgresql://USER:PASSWORD@HOST/NAME."
 
@@ -134,7 +135,12 @@ def _sqlite(url: URL, create: bool) -> Engine:
 
     @event.listens_for(engine, "connect")
     def prepare(connection: sqlite3.Connection, _: object) -> None:
-        for setting in ("journal_mode = WAL", "synchronous = FULL", "secure_delete = ON"):
+        for setting in (
+            "journal_mode = WAL",
+            "synchronous = FULL",
+            "secure_delete = ON",
+            f"cache_size = -{CACHE_KB}",
+        ):
             connection.execute(f"PRAGMA {setting}")
 
     @event.listens_for(engine, "begin")

@@ -15,7 +15,7 @@ from askwell.runtime.storage.database import Database, Unavailable
 from askwell.runtime.storage.transaction import Transaction
 
 GROUP = 32  # jobs in one transaction
-MAX_QUEUED = 5000
+BEHIND, MAX_QUEUED = 256, 5000  # jobs waiting
 DEADLOCK = "40P01"
 # Dropping SQLite's journal takes several writes to disk. A quiet server does it before it replies; a busy
 # one gives it this share of its time, but leaves erased values there for no more than JOURNAL_REST seconds.
@@ -61,6 +61,11 @@ class Store:
         if self._draining is None or self._draining.done():
             self._draining = asyncio.create_task(self._drain())
         return await job.done
+
+    @property
+    def behind(self) -> bool:
+        """Whether so many jobs wait that they should come before any other work."""
+        return len(self._queue) >= BEHIND
 
     async def close(self) -> None:
         if self._draining:

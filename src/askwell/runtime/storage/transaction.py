@@ -151,7 +151,7 @@ def read_agent(connection: Connection, fingerprint: str) -> StoredAgent:
 
 def read_conversation(row: Sequence[Any]) -> StoredConversation:
     *first, labels, state, requests, log = row
-    return StoredConversation._make([*first, _load(labels), state, _load(requests), _load(log)])
+    return StoredConversation._make([*first, _load(labels), state.lstrip(), _load(requests), _load(log)])
 
 
 def read_commit(row: Row[Any]) -> StoredCommit:
