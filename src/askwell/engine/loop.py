@@ -153,6 +153,28 @@ def _choose(run: Run, number: int, row: int, allowed: int, advice: int) -> int:
     return step.option
 
 
+@inlined
+def _go_to(run: Run, number: int) -> bool:
+    """Take the running machine to this node, or stop it. Returns whether the agent has had its say."""
+    chart, now = run.chart, run.now
+    if number == NONE or chart.nodes[number].kind == STOP:
+        _unwind(run, now.depth - 1)
+        return False
+    run.frames[now.depth - 1].node, node = number, chart.nodes[number]
+    if node.kind == ACT or node.kind == CALL:
+        cost = invoke(chart.effects[node.effect], run.world, node.argument)
+        charge(run, cost, run.learner.settings.gamma if node.kind == ACT else 1.0)
+        if node.kind == CALL:
+            _push(run, node.target)
+        else:
+            now.actions += 1
+            run.uses[node.target] += 1
+            if not node.keep_turn:
+                return True
+        _end_subtasks(run)
+    return False
+
+
 @entry
 def advance(run: Run) -> int:
     """Follow the machines until the agent has something to say."""
@@ -162,35 +184,20 @@ def advance(run: Run) -> int:
         now.visits += 1
         if now.actions >= now.limit or now.visits >= len(run.steps):
             return CUT
-        frame = run.frames[now.depth - 1]
-        node = chart.nodes[frame.node]
+        number = run.frames[now.depth - 1].node
+        node = chart.nodes[number]
         following = node.next
         if following == NONE and node.then.end > node.then.first:
-            row, allowed, advice = look(run, frame.node)
+            row, allowed, advice = look(run, number)
             if allowed:
-                if node.kind == CHOICE:
-                    option = _choose(run, frame.node, row, allowed, advice)
-                else:
-                    option = lowest(allowed)
+                option = (
+                    _choose(run, number, row, allowed, advice) if node.kind == CHOICE else lowest(allowed)
+                )
                 if option == PAUSE:
                     return PAUSED
                 following = chart.edges[node.then.first + option]
-        if following == NONE or chart.nodes[following].kind == STOP:
-            _unwind(run, now.depth - 1)
-            continue
-
-        frame.node, node = following, chart.nodes[following]
-        if node.kind == ACT or node.kind == CALL:
-            cost = invoke(chart.effects[node.effect], run.world, node.argument)
-            charge(run, cost, run.learner.settings.gamma if node.kind == ACT else 1.0)
-            if node.kind == CALL:
-                _push(run, node.target)
-            else:
-                now.actions += 1
-                run.uses[node.target] += 1
-                if not node.keep_turn:
-                    return SPOKE
-            _end_subtasks(run)
+        if _go_to(run, following):
+            return SPOKE
     return OVER
 
 
@@ -212,15 +219,28 @@ def answer(run: Run) -> int:
     return advance(run)
 
 
-@entry
-def play(run: Run) -> int:
-    """Let the agent and the simulated caller take turns, until the end or a pause."""
-    status = advance(run)
+@compiled
+def _take_turns(run: Run, status: int) -> int:
     while status == SPOKE:
         run.now.turns += 1
         charge(run, invoke(run.chart.caller, run.world), 1.0)
         status = answer(run)
     return status
+
+
+@entry
+def play(run: Run) -> int:
+    """Let the agent and the simulated caller take turns, until the end or a pause."""
+    return _take_turns(run, advance(run))
+
+
+@entry
+def resume(run: Run, option: int) -> int:
+    """Play on from a pause, with the option that was chosen outside."""
+    paused = run.chart.nodes[run.frames[run.now.depth - 1].node]
+    return _take_turns(
+        run, SPOKE if _go_to(run, run.chart.edges[paused.then.first + option]) else advance(run)
+    )
 
 
 @entry

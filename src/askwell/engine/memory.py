@@ -7,7 +7,7 @@ structref would count references at every field that is read; either costs more 
 import functools
 import hashlib
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
 import numba
 import numpy as np
@@ -20,6 +20,7 @@ from numba.np.arrayobj import populate_array
 from askwell.engine.compiling import ENABLED
 
 type Record = Any  # one element of a structured array, whose fields are attributes
+CACHE_LINE = 64  # bytes
 _WORD = ir.IntType(64)
 _numba_type = functools.cache(numba.from_dtype)
 
@@ -68,6 +69,24 @@ def _lower_words(context: Any, builder: Any, signature: Any, values: Any) -> Any
     return array._getvalue()
 
 
+def prefetch(content: Record) -> None:
+    """Have the processor start to fetch a record, or the start of a long one, that will soon be read."""
+
+
+extending.type_callable(prefetch)(lambda context: lambda content: types.none)
+
+
+@extending.lower_builtin(prefetch, types.Record)
+def _lower_prefetch(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])
+    fetch = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+    start, size = builder.bitcast(values[0], cgutils.voidptr_t), min(signature.args[0].size, 3 * CACHE_LINE)
+    for offset in (*range(0, size, CACHE_LINE), size - 1):
+        # To be read, to be kept in every cache, and data.
+        builder.call(fetch, [builder.gep(start, [_WORD(offset)]), *map(cgutils.int32_t, (0, 3, 1))])
+    return context.get_dummy_value()
+
+
 class AddressType(types.Type):
     """To Numba, something that is passed as a bare address."""
 
@@ -107,16 +126,32 @@ class Bundle(Addressed):
         raise AttributeError("compiled code holds the address of each field, so a field cannot be replaced")
 
 
+def copies[Kind: Bundle](bundle: Kind, **own: Any) -> list[Kind]:
+    """Bundles that share this one's fields, but for those named: each of these gives an item to each copy."""
+    items = [dict(zip(own, each, strict=True)) for each in zip(*own.values(), strict=True)]
+    table, made = np.tile(bundle._words, (len(items), 1)), []  # side by side, for the processor's caches
+    for row, fields in zip(table, items, strict=True):
+        made.append(object.__new__(type(bundle)))
+        vars(made[-1]).update(vars(bundle), **fields, _words=row, _address=row.ctypes.data)
+    for name, values in own.items() if ENABLED else ():
+        table[:, cast(BundleType, bundle._numba_type_).fields[name][1]] = [*map(_address, values)]
+    return made
+
+
 class _Opaque(Addressed):
     _numba_type_ = AddressType("opaque")
 
     def __init__(self, content: Any) -> None:
-        self.content, self._address = content, _describe(content)[1][0]
+        self.content, self._address = content, _address(content)
 
 
 def opaque(content: Bundle | Record) -> Any:
     """Hide the type of a bundle or record, so that code which only passes it on is compiled just once."""
     return _Opaque(content) if ENABLED else content
+
+
+def _address(value: Any) -> int:
+    return value._address if isinstance(value, Addressed) else np.asarray(value).ctypes.data
 
 
 def _describe(value: Any) -> tuple[types.Type, list[int], object]:

@@ -1,8 +1,4 @@
-"""A batch of simulated calls, each stopped at the agent's next choice until a move comes from outside.
-
-The calls take turns in one world, and wait as rows of one array. A world for each would be scattered over
-far more memory than the processor's caches hold, and would halve the speed.
-"""
+"""A batch of simulated calls, each stopped at the agent's next choice until a move comes from outside."""
 
 from os import PathLike
 from pathlib import Path
@@ -12,15 +8,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from askwell.engine import loop
-from askwell.engine.compiling import bulk_entry, compiled, inlined
+from askwell.engine.compiling import bulk_entry, compiled
 from askwell.engine.hooks import invoke
-from askwell.engine.memory import Bundle, Record, new, record
+from askwell.engine.memory import Bundle, Record, copies, new, opaque, prefetch, record
 from askwell.engine.running import Learner
 from askwell.errors import AskwellError
 from askwell.slotfilling.encoding import Encoded
-from askwell.slotfilling.hierarchy import BANDED_GOAL
 from askwell.slotfilling.kernel import moves
-from askwell.slotfilling.kernel.world import ACT, ACTS, MAX_ACTS, SCORE
+from askwell.slotfilling.kernel.bands import BANDS, fill_bands
+from askwell.slotfilling.kernel.world import SCORE
 from askwell.slotfilling.noise import Noise, load_noise
 from askwell.slotfilling.shelf import find_strategy
 from askwell.slotfilling.simulation import Simulator
@@ -31,30 +27,16 @@ type Name = str | PathLike[str]
 
 MOST_CALLS = 16_384
 _MOST_SKIPPED = 10_000  # calls in a row that end before the agent has a choice
-_ROOM = 50_000  # states whose options are remembered
 
-# The parts of the world that never change, count over all calls, or are worked out before they are read.
-_SHARED = (
-    "thresholds",
-    "options",
-    "blank",
-    "scores",
-    "ledger",
-    "risks",
-    "turn",
-    "search",
-    "stretches",
-    "heard",
-    "facts",
-    "sight",
-    "seen",
-)
+# The parts of the world that each call has to itself. The rest never change, count over all calls, or are
+# worked out before they are read.
+_AGENTS = ("now", "goals", "slots", "statements", "question", "facts")
+_OWN = (*_AGENTS, "caller", "aims", "wishes", "meant", "score", "shares")
 
-_NOW = record(seat=int, move=int, width=int)
+_VIEW = record(goal=int, advice=int, **dict.fromkeys(BANDS, int))
 _SEAT = record(  # one place in the batch
     seed=int,
     number=int,  # of the next call
-    advice=int,
     paid=float,  # the part of the call's cost that rewards have covered
     reward=float,
     terminated=bool,
@@ -65,52 +47,42 @@ _SEAT = record(  # one place in the batch
 
 
 class _Batch(Bundle):
-    """The run and its world, and for each seat its waiting call, what it shows, and its last score."""
+    """For each seat its run and call, what it shows, and its last score."""
 
 
-def _choose(now: Record, run: loop.Run, step: int) -> int:
-    move, now.move = now.move, loop.PAUSE
-    return move
-
-
-@inlined
-def _copy(source: Any, start: int, target: Any, place: int, count: int) -> None:
-    for i in range(count):
-        target[np.uint64(place + i)] = source[np.uint64(start + i)]
+def _pause(nothing: Record, run: loop.Run, step: int) -> int:
+    return loop.PAUSE
 
 
 @compiled
-def _bring(batch: _Batch, i: int) -> None:
-    """Put the call that is in the world back in its row, and bring in that of seat `i`."""
-    if i == batch.now.seat:
-        return
-    leaving, coming = batch.now.seat * batch.now.width, i * batch.now.width
-    for part in batch.parts:
-        _copy(part.words, 0, batch.waiting, leaving, len(part.words))
-        _copy(batch.waiting, coming, part.words, 0, len(part.words))
-        leaving, coming = leaving + len(part.words), coming + len(part.words)
-    for number in range(len(batch.lists)):
-        held = batch.lists[number].held
-        batch.counts[batch.now.seat, number] = held.count
-        for place in range(held.count):
-            batch.acts[place, batch.now.seat, number] = held.acts[place]
-        held.count = batch.counts[i, number]
-        for place in range(held.count):
-            held.acts[place] = batch.acts[place, i, number]
-    batch.now.seat = i
+def _fetch(batch: _Batch, i: int) -> None:
+    """A batch is larger than the processor's nearest caches, so each call is fetched while another plays."""
+    call, goal = batch.calls[i], batch.views[i].goal
+    for acts in (call.statements, call.question, call.meant):
+        prefetch(acts)
+    prefetch(call.goals[goal])
+    prefetch(call.aims[goal])
+    for slot in range(call.task.goals[goal].slots.first, call.task.goals[goal].slots.end):
+        prefetch(call.slots[slot])
+        prefetch(call.wishes[slot])
+    prefetch(call.facts)
+    prefetch(call.now)
+    prefetch(call.caller)
+    prefetch(call.score)
+    prefetch(batch.runs[i].now)
+    prefetch(batch.runs[i].frames[0])
 
 
 @compiled
-def _play(batch: _Batch, i: int) -> None:
-    seat, run, call = batch.seats[i], batch.run, batch.call
-    status = loop.play(run)
+def _show(batch: _Batch, i: int, status: int) -> None:
+    seat, run, call = batch.seats[i], batch.runs[i], batch.calls[i]
     seat.terminated, seat.truncated = status == loop.OVER, status == loop.CUT
     if status == loop.PAUSED:
-        allowed, seat.advice = run.steps[run.now.steps].allowed, run.steps[run.now.steps].advice
-        for move in range(batch.masks.shape[1]):
+        step, view = run.steps[run.now.steps], batch.views[i]
+        allowed, view.goal, view.advice = step.allowed, call.now.focus, step.advice
+        fill_bands(call, view)
+        for move in range(moves.MOVES):
             batch.masks[i, move] = allowed >> move & 1
-        for place in range(len(batch.shown)):
-            batch.observations[i, place] = run.variables[batch.shown[place]]
     else:
         invoke(run.chart.finish, run.world, 0)
         batch.scores[i] = call.score
@@ -119,14 +91,13 @@ def _play(batch: _Batch, i: int) -> None:
 
 @compiled
 def _begin(batch: _Batch, i: int, tries: int) -> bool:
-    seat = batch.seats[i]
+    seat, run = batch.seats[i], batch.runs[i]
     seat.paid, seat.reward, seat.replaced = 0.0, 0.0, False
     for _ in range(tries):
-        _bring(batch, i)
-        batch.run.now.seed, batch.now.move = seat.seed, loop.PAUSE
-        loop.begin(batch.run, seat.number)
+        run.now.seed = seat.seed
+        loop.begin(run, seat.number)
         seat.number += 1
-        _play(batch, i)
+        _show(batch, i, loop.play(run))
         if not (seat.terminated or seat.truncated):
             return True
     return False
@@ -144,18 +115,17 @@ def _begin_all(batch: _Batch, tries: int) -> int:
 def _step(batch: _Batch, chosen: Any, tries: int) -> int:
     """Returns the first seat whose number is no move, having changed nothing, or NONE."""
     for i in range(len(chosen)):
-        if not 0 <= chosen[i] < batch.masks.shape[1]:
+        if not 0 <= chosen[i] < moves.MOVES:
             return i
     for i in range(len(chosen)):
+        _fetch(batch, min(i + 1, len(chosen) - 1))
         seat = batch.seats[i]
         if seat.terminated or seat.truncated:
             _begin(batch, i, tries)
             continue
         seat.replaced = not batch.masks[i, chosen[i]]
-        batch.now.move = seat.advice if seat.replaced else chosen[i]
-        _bring(batch, i)
-        _play(batch, i)
-        cost = batch.call.score.cost
+        _show(batch, i, loop.resume(batch.runs[i], batch.views[i].advice if seat.replaced else chosen[i]))
+        cost = batch.calls[i].score.cost
         seat.reward, seat.paid = seat.paid - cost, cost
     return loop.NONE
 
@@ -168,46 +138,23 @@ class PausedCalls:
             raise AskwellError(f"a batch holds from 1 to {MOST_CALLS:,} calls, not {size:,}.")
         self.task = task if isinstance(task, Task) else load_task(_text(task))
         self.noise = noise if isinstance(noise, Noise) else load_noise(_text(noise or self.task.noise))
-        strategy = find_strategy(self.task, self.noise, _text(advice)).in_bands()
-        simulator = Simulator(Encoded(self.task), strategy, self.noise, room=_ROOM)
-        runner, call = simulator.runner, simulator.call
+        strategy = find_strategy(self.task, self.noise, _text(advice)).thresholds_only("advice")
+        simulator = Simulator(Encoded(self.task), strategy, self.noise)
+        run = simulator.runner.run(Learner(new(record(nothing=int)), _pause))
+        calls = copies(
+            simulator.call, **{name: _repeated(getattr(simulator.call, name), size) for name in _OWN}
+        )
+        # The runs share their steps, since none is kept.
+        runs = copies(
+            run, world=[*map(opaque, calls)], now=_repeated(run.now, size), frames=_repeated(run.frames, size)
+        )
 
-        # The set of allowed moves is shown as the mask instead.
-        self.sizes = {
-            name: size for name, size in runner.layout.sees[BANDED_GOAL].items() if name != "allowed"
-        }
-        self.sizes["goal"] = len(self.task.goals)
-        self.seats, self.scores = np.zeros(size, _SEAT), np.zeros(size, SCORE)
-        self.observations = np.zeros((size, len(self.sizes)), np.int64)
-        self.masks = np.zeros((size, len(moves.NAMES)), np.int8)
-        now = new(_NOW)
-        run = runner.run(Learner(now, _choose))
-        own = [
-            np.asarray(part)
-            for name, part in vars(call).items()
-            if isinstance(part, np.ndarray | np.void) and name not in _SHARED and not name.startswith("_")
-        ]
-        # The run's steps stay behind, since only a learner reads them.
-        own += [np.asarray(run.now), run.frames[: len(runner.layout.subtasks)]]
-        parts = [_words(part) for part in own if part.dtype != ACTS]
-        lists = [Bundle(held=part[()]) for part in own if part.dtype == ACTS]
-        blank = np.concatenate([part.words for part in parts])
-        now["width"] = len(blank)
+        self.sizes = {"goal": len(self.task.goals), "advice": moves.MOVES, **BANDS}
+        self.seats, self.scores, views = np.zeros(size, _SEAT), np.zeros(size, SCORE), np.zeros(size, _VIEW)
+        self.observations = views.view(np.int64).reshape(size, -1)
+        self.masks = np.zeros((size, moves.MOVES), np.int8)
         self._batch = _Batch(
-            now=now,
-            run=run,
-            call=call,
-            parts=parts,
-            waiting=np.tile(blank, size),
-            lists=lists,
-            counts=np.zeros((size, len(lists)), np.int64),
-            # By place first: lists are nearly empty, so what is in use lies together.
-            acts=np.zeros((MAX_ACTS, size, len(lists)), ACT),
-            seats=self.seats,
-            shown=np.array([runner.layout.variables.index(name) for name in self.sizes]),
-            observations=self.observations,
-            masks=self.masks,
-            scores=self.scores,
+            runs=runs, calls=calls, seats=self.seats, views=views, masks=self.masks, scores=self.scores
         )
 
     def begin(self, skip: bool) -> None:
@@ -230,8 +177,8 @@ class PausedCalls:
             raise AskwellError(f"there is no action {chosen[wrong]}.", f"Use 0 to {len(moves.NAMES) - 1}.")
 
 
-def _words(part: NDArray[Any]) -> Bundle:
-    return Bundle(words=part.reshape(-1).view(np.int64))
+def _repeated(part: Any, size: int) -> NDArray[Any]:
+    return np.repeat(np.asarray(part)[None], size, axis=0)
 
 
 def _text(name: Name) -> str:
