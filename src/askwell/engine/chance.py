@@ -13,10 +13,16 @@ _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 
 
 @inlined
+def _mix(bits: np.uint64) -> np.uint64:
+    """The high bits look random."""
+    bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    return (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+
+
+@inlined
 def scramble(bits: np.uint64) -> int:
     """63 bits that look random."""
-    bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    bits = _mix(bits)
     return int(np.int64((bits ^ (bits >> np.uint64(31))) >> np.uint64(1)))
 
 
@@ -34,7 +40,7 @@ def reseed(stream: Record, seed: int, branch: int) -> None:
 @inlined
 def uniform(stream: Record) -> float:
     stream.position += _GOLDEN
-    return (scramble(stream.position) >> 10) * 2.0**-53
+    return int(np.int64(_mix(stream.position) >> np.uint64(11))) * 2.0**-53
 
 
 @inlined

@@ -7,6 +7,7 @@ from askwell.engine.loop import Run, applicable
 from askwell.engine.memory import Bundle, Record, new, record
 from askwell.engine.model import Model
 from askwell.engine.running import Learner, Runner
+from askwell.engine.sets import size
 
 
 @entry
@@ -21,8 +22,7 @@ def _count(run: Run, number: int, states: int) -> int:
         allowed = applicable(run, node)
         for guard in range(node.when.first, node.when.end):
             allowed *= invoke(chart.guards[guard], run.shown_view)
-        while allowed:
-            pairs, allowed = pairs + 1, allowed & (allowed - 1)
+        pairs += size(allowed)
     return pairs
 
 

@@ -13,19 +13,20 @@ from llvmlite import ir
 from numba import extending, types
 from numba.core import cgutils
 
+from askwell.engine.memory import CACHE_LINE
+
 LANES = 32
 type Lanes = Any
 
 _VECTOR = ir.VectorType(ir.FloatType(), LANES)
 _ZEROS = _VECTOR([0.0] * LANES)
-_CACHE_LINE = 64  # bytes
 _FUSED = ["contract"]
 
 
 def new_rows(count: int) -> Any:
     """Rows of zeros that start on a cache line, as NumPy's need not."""
-    room = np.zeros(count * LANES + _CACHE_LINE, np.float32)
-    start = -room.ctypes.data % _CACHE_LINE // room.itemsize
+    room = np.zeros(count * LANES + CACHE_LINE, np.float32)
+    start = -room.ctypes.data % CACHE_LINE // room.itemsize
     return room[start : start + count * LANES].reshape(count, LANES)
 
 
@@ -50,6 +51,11 @@ def gated(row: Lanes, gate: Lanes) -> Lanes:
     return row * (gate > 0)
 
 
+def nonzero(numbers: Any) -> int:
+    """The set of places at which a record's array of up to 63 such numbers is not zero."""
+    return sum(1 << int(place) for place in np.flatnonzero(numbers))
+
+
 class _LanesType(types.Type):
     pass
 
@@ -63,6 +69,7 @@ extending.type_callable(store)(lambda context: lambda rows, number, row: types.n
 extending.type_callable(total)(lambda context: lambda row: types.float64)
 extending.type_callable(root)(lambda context: lambda row: _LANES)
 extending.type_callable(gated)(lambda context: lambda row, gate: _LANES)
+extending.type_callable(nonzero)(lambda context: lambda numbers: types.int64)
 
 
 def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
@@ -104,6 +111,18 @@ def _root(context: Any, builder: Any, signature: Any, values: Any) -> Any:
 @extending.lower_builtin(gated, _LANES, _LANES)
 def _gated(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     return builder.select(builder.fcmp_ordered(">", values[1], _ZEROS), values[0], _ZEROS)
+
+
+@extending.lower_builtin(nonzero, types.NestedArray)
+def _nonzero(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    kind, length = signature.args[0], signature.args[0].nitems
+    vector, data = (
+        ir.VectorType(ir.FloatType(), length),
+        context.make_array(kind)(context, builder, values[0]).data,
+    )
+    numbers = builder.load(builder.bitcast(data, vector.as_pointer()), align=4)
+    truths = builder.fcmp_unordered("!=", numbers, vector(None))
+    return builder.zext(builder.bitcast(truths, ir.IntType(length)), ir.IntType(64))
 
 
 def _arithmetic(operation: Callable[..., Any], instruction: str) -> None:

@@ -9,7 +9,7 @@ from askwell.engine.lanes import Lanes
 from askwell.engine.loop import NONE, Run
 from askwell.engine.memory import Bundle, Record, new, record
 from askwell.engine.running import Learner
-from askwell.engine.sets import lowest
+from askwell.engine.sets import lowest, members, several
 from askwell.learning.choosing import advised
 from askwell.learning.network import Network, excess, hidden, plain_value
 
@@ -34,8 +34,7 @@ def new_policy(rows: int, width: int, network: Network, sight: Record) -> Policy
 def compare(policy: Policy, layer: Lanes, options: int, advice: int) -> int:
     """The best of a set of options. Each one's excess is left in `policy.excesses`."""
     best, least = advice, np.inf
-    while options:
-        option, options = lowest(options), options & (options - 1)
+    for option in members(options):
         policy.excesses[option] = cost = excess(policy.network, layer, option, advice)
         cost += _MARGIN * (option != advice)
         best, least = option if cost < least else best, min(cost, least)
@@ -46,10 +45,10 @@ def compare(policy: Policy, layer: Lanes, options: int, advice: int) -> int:
 def follow(policy: Policy, run: Run, number: int) -> int:
     step = run.steps[number]
     trusted = policy.trusted[step.row] & step.allowed if step.row != NONE else 0
-    if step.allowed & (step.allowed - 1):
+    if several(step.allowed):
         policy.counts.choices += 1
         policy.counts.learnt += trusted != 0
-    if trusted & (trusted - 1):
+    if several(trusted):
         return compare(policy, hidden(policy.network.for_excess, policy.sight), trusted, step.advice)
     return lowest(trusted) if trusted else advised(step)
 

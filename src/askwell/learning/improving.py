@@ -15,7 +15,7 @@ from askwell.engine.lanes import gated, load, new_rows, store, total
 from askwell.engine.loop import NONE, Run
 from askwell.engine.memory import Bundle, Record, new, record
 from askwell.engine.running import Learner
-from askwell.engine.sets import lowest
+from askwell.engine.sets import members, several
 from askwell.learning.descent import descend, new_descent
 from askwell.learning.following import Policy, compare
 from askwell.learning.network import Weights, as_network, blame, hidden, nudge, parts_of, plain_value
@@ -63,21 +63,21 @@ def _try_one(evidence: Evidence, stream: Record, allowed: int, best: int) -> int
     """Options are tried more often the nearer they are to the best."""
     if chance(stream, _ANYTHING):
         return any_bit(stream, allowed)
-    excesses, odds, rest = evidence.policy.excesses, 0.0, allowed
-    while rest:
-        option, rest = lowest(rest), rest & (rest - 1)
+    excesses, odds = evidence.policy.excesses, 0.0
+    for option in members(allowed):
         gap = max(excesses[option] - excesses[best], 0.0) / _NEAR
         odds += 1 / (1 + gap * gap) ** 2
         evidence.odds[option] = odds
     drawn = uniform(stream) * odds
-    while evidence.odds[lowest(allowed)] < drawn:
-        allowed &= allowed - 1
-    return lowest(allowed)
+    for option in members(allowed):
+        if evidence.odds[option] >= drawn:
+            return option
+    return best
 
 
 def explore(evidence: Evidence, run: Run, number: int) -> int:
     step, policy, network = run.steps[number], evidence.policy, evidence.policy.network
-    if not step.allowed & (step.allowed - 1):
+    if not several(step.allowed):
         return step.advice
     sight, estimate = policy.sight, evidence.estimates[number]
     evidence.sights[number] = sight
@@ -117,7 +117,7 @@ def learn(evidence: Evidence, run: Run) -> None:
     for number in range(run.now.steps - 1, -1, -1):
         step, estimate = run.steps[number], evidence.estimates[number]
         ahead += step.cost / now.unit
-        if step.allowed & (step.allowed - 1):
+        if several(step.allowed):
             error = estimate.chosen - ahead
             _gather(evidence, number, step.option, error, estimate.plain - ahead)
             ahead = estimate.best - _TRACING * error

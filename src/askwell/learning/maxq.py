@@ -17,6 +17,7 @@ from askwell.engine.hooks import hook, invoke
 from askwell.engine.loop import NONE, Run, look
 from askwell.engine.memory import Record, new, record
 from askwell.engine.running import Learner, Runner
+from askwell.engine.sets import members
 from askwell.errors import AskwellError, suggest
 from askwell.learning import tabular
 from askwell.learning.choosing import cheapest
@@ -39,20 +40,19 @@ def _child(run: Run, node: int, option: int) -> int:
 
 @compiled
 def _want_children(table: Table, run: Run, state: Record) -> None:
-    for option in range(table.costs.shape[1]):
-        if state.allowed >> option & 1 and _child(run, state.node, option) != NONE:
+    for option in members(state.allowed):
+        if _child(run, state.node, option) != NONE:
             table.present[_child(run, state.node, option)].wanted = True
 
 
 @compiled
 def _weigh(table: Table, run: Run, state: Record) -> int:
     """Put each option's Q in `weighed[0]`, and the best one's true Q in the state. Returns the best."""
-    for option in range(table.costs.shape[1]):
-        if state.allowed >> option & 1:
-            child = _child(run, state.node, option)
-            below = 0.0 if child == NONE else table.present[child].value
-            table.weighed[0, option] = below + table.costs[state.row, option]
-            table.weighed[1, option] = below + table.true_costs[state.row, option]
+    for option in members(state.allowed):
+        child = _child(run, state.node, option)
+        below = 0.0 if child == NONE else table.present[child].value
+        table.weighed[0, option] = below + table.costs[state.row, option]
+        table.weighed[1, option] = below + table.true_costs[state.row, option]
     best = cheapest(table.weighed, 0, state.allowed)
     state.value = table.weighed[1, best]
     return best

@@ -1,8 +1,8 @@
 """Costs that are shared among like states: two small networks, each with one hidden layer.
 
-They read a model's *sight*, a record with `numbers`, `tags` (which number things that have no order) and
-`secrets` (which only a simulation knows). One gives each option's *excess*, by which options are compared.
-The other gives the state's *value*, which never picks an option. A cost is the sum of the two.
+They read a model's *sight*, a record with up to 63 `numbers`, `tags` (which number things that have no order)
+and `secrets` (which only a simulation knows). One gives each option's *excess*, by which options are
+compared. The other gives the state's *value*, which never picks an option. A cost is the sum of the two.
 """
 
 from typing import Any
@@ -11,8 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from askwell.engine.compiling import inlined
-from askwell.engine.lanes import Lanes, gated, load, new_rows, store, total
+from askwell.engine.lanes import Lanes, gated, load, new_rows, nonzero, store, total
 from askwell.engine.memory import Bundle, Record
+from askwell.engine.sets import members
 
 type Weights = NDArray[np.float32]
 
@@ -48,12 +49,12 @@ def as_network(weights: Weights, parts: dict[str, int]) -> Network:
 
 @inlined
 def hidden(rows: Weights, sight: Record) -> Lanes:
-    """In two sums, so that the processor need not wait for each addition."""
+    """About half of the numbers are zero, and are passed over."""
     count = len(sight.numbers)
-    even, odd = load(rows, count + sight.tags[0]), load(rows, count + sight.tags[1])
-    for i in range(0, count, 2):
-        even, odd = even + load(rows, i) * sight.numbers[i], odd + load(rows, i + 1) * sight.numbers[i + 1]
-    return gated(even + odd, even + odd)
+    layer = load(rows, count + sight.tags[0]) + load(rows, count + sight.tags[1])
+    for i in members(nonzero(sight.numbers)):
+        layer = layer + load(rows, i) * sight.numbers[i]
+    return gated(layer, layer)
 
 
 @inlined
@@ -64,7 +65,7 @@ def nudge(rows: Weights, number: int, by: Lanes) -> None:
 @inlined
 def blame(rows: Weights, sight: Record, gradient: Lanes) -> None:
     """Pass the gradient of a hidden layer on to those of its weights."""
-    for i in range(len(sight.numbers)):
+    for i in members(nonzero(sight.numbers)):
         nudge(rows, i, gradient * sight.numbers[i])
     for tag in sight.tags:
         nudge(rows, len(sight.numbers) + tag, gradient)

@@ -10,6 +10,7 @@ from askwell.engine.compiling import compiled, inlined
 from askwell.engine.loop import NONE, Run, charge
 from askwell.engine.memory import Bundle, Record, new, record
 from askwell.engine.running import Runner
+from askwell.engine.sets import members
 from askwell.learning.choosing import cheapest
 from askwell.learning.methods import CLOCKS, Method
 
@@ -86,12 +87,11 @@ def step_size(table: Table, run: Run, step: Record) -> float:
 @compiled
 def _softmax(stream: Record, costs: Any, row: int, allowed: int, temperature: float) -> int:
     lowest, total, drawn = costs[row, cheapest(costs, row, allowed)], 0.0, NONE
-    for option in range(costs.shape[1]):
-        if allowed >> option & 1:
-            weight = math.exp((lowest - costs[row, option]) / temperature)
-            total += weight
-            if uniform(stream) * total < weight:
-                drawn = option
+    for option in members(allowed):
+        weight = math.exp((lowest - costs[row, option]) / temperature)
+        total += weight
+        if uniform(stream) * total < weight:
+            drawn = option
     return drawn
 
 

@@ -46,16 +46,16 @@ class Encoded:
         self._domains = [self._domain(n, slot) for n, goal in enumerate(task.goals) for slot in goal.slots]
         programs = Programs(task, self.codes)
         rules = [programs.add_rule(rule, goal) for goal in range(len(task.goals)) for rule in task.rules]
-        slots = self._slots(programs)
+        goals, slots = self._goals(), self._slots(programs)
         most_turns = 40 + 6 * max(len(goal.slots) for goal in task.goals)
         self.arrays = Arrays(
             settings=new(w.SETTINGS, menu=task.order == "menu", most_turns=most_turns, **vars(task.costs)),
-            goals=self._goals(),
+            goals=goals,
             slots=slots,
             rules=np.array(rules, RULE),
             program=np.array(programs.instructions, INSTRUCTION),
             values=join([domain.values for domain in self._domains], np.float64),
-            **index_rows(slots, [domain.cells for domain in self._domains]),
+            **index_rows(goals, slots, [domain.cells for domain in self._domains]),
         )
 
     def _domain(self, number: int, slot: Slot) -> Domain:
@@ -76,14 +76,9 @@ class Encoded:
         cells = _spans([0 if domain.cells is None else len(domain.cells) for domain in domains])
         for spec, domain, span, (first_cell, _) in zip(slots, domains, values, cells, strict=True):
             spec["goal"], spec["values"], spec["may_be_any"] = domain.goal, span, domain.slot.any
-            spec["when"], spec["match"] = (
-                programs.add(domain.slot.when, domain.goal),
-                _MATCHES[domain.slot.match],
-            )
-            spec["column"] = w.NONE
-            if domain.cells is not None:
-                shares = np.unique(domain.cells, return_counts=True)[1] / len(domain.cells)
-                spec["column"], spec["spread"] = first_cell, -(shares * np.log(shares)).sum()
+            spec["when"] = programs.add(domain.slot.when, domain.goal)
+            spec["match"] = _MATCHES[domain.slot.match]
+            spec["column"] = w.NONE if domain.cells is None else first_cell
         return slots
 
     def _goals(self) -> NDArray[Any]:
@@ -98,6 +93,7 @@ class Encoded:
             spec["binding"] = EVERY if goal.commit else _set_of(goal, lambda slot: slot.always_confirm)
             spec["filtering"] = _set_of(goal, lambda slot: slot.column is not None)
             spec["described"] = _described(goal, self.task) & spec["filtering"]
+            spec["ordering"] = _set_of(goal, lambda slot: slot.match != "equal")
             spec["relaxable"] = _set_of(goal, lambda slot: slot.relax) & spec["filtering"]
             spec["particular"] = _set_of(goal, lambda slot: not slot.any)
         return goals

@@ -44,11 +44,11 @@ class _Trainer:
             simulator.policy, simulator.weights, len(simulator.run.steps), self.unit, seed
         )
         self.run = simulator.runner.run(improver(self.evidence), seed)
+        simulator.runner.states.use["frozen"] = True  # until the learner starts: it alone needs the states
         self.turns_a_call = max(simulator.play(200, CHECKING - 200)["turns"].mean(), 2.0)
         self.dialogues, self.learning_seconds = 0, 0.0
 
     def tune(self, budget: int) -> Iterator[None]:
-        self.simulator.runner.states.use["frozen"] = True  # or other thresholds' states would fill it
         search, before = Search(self.simulator, budget), self.dialogues
         for best in search.sweep():
             self.simulator.call.thresholds[:], self.dialogues = best, before + search.dialogues

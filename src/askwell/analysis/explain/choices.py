@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from askwell.engine.loop import Run
 from askwell.engine.memory import Bundle, new, record
 from askwell.engine.running import Learner
+from askwell.engine.sets import several
 from askwell.learning.following import follow
 from askwell.slotfilling.kernel.bands import BANDS, fill_bands
 from askwell.slotfilling.simulation import CHECKING, Simulator
@@ -23,7 +24,7 @@ class _Notes(Bundle):
 
 def _follow_and_note(notes: _Notes, run: Run, number: int) -> int:
     step, option = run.steps[number], follow(notes.policy, run, number)
-    if step.allowed & (step.allowed - 1) and notes.use.count < len(notes.choices):
+    if several(step.allowed) and notes.use.count < len(notes.choices):
         choice, excesses = notes.choices[notes.use.count], notes.policy.excesses
         notes.use.count += 1
         choice.goal, choice.row, choice.advice, choice.option = (

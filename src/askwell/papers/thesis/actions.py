@@ -107,7 +107,7 @@ def accept(call: Call, frame: int) -> float:
 def _unmatched(call: Call, goal: int) -> int:
     """The goal whose table has no row that fits, or NONE. A return trip needs a flight each way."""
     for each in range(OUTBOUND if goal == INBOUND else goal, goal + 1):
-        if call.task.goals[each].has_table and not count_rows(call, each, 1, NONE):
+        if call.task.goals[each].has_table and not count_rows(call, each, 1, 0):
             return each
     return NONE
 

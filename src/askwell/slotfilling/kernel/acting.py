@@ -1,7 +1,7 @@
 """The effects of the agent's action rules. Each returns what it costs at once; a reply is paid for later."""
 
 from askwell.engine.compiling import inlined
-from askwell.engine.sets import size
+from askwell.engine.sets import members, size
 from askwell.slotfilling.kernel import facts as actions
 from askwell.slotfilling.kernel import goals, moves, said, scoring, speaking
 from askwell.slotfilling.kernel import world as w
@@ -14,12 +14,10 @@ _UNASKED_RISK = 0.5  # a first guess at the chance that a row suits a preference
 
 @inlined
 def _slot_to_relax(call: Call, goal: int, useful: bool) -> int:
-    span, choices = call.task.goals[goal].slots, call.facts.relaxable
-    if choices & call.facts.always[actions.RELAX]:
-        choices &= call.facts.always[actions.RELAX]
-    for slot in range(span.first, span.end if useful else 0):
-        if choices >> (slot - span.first) & 1 and count_rows(call, goal, 1, slot):
-            return 1 << (slot - span.first)
+    choices = call.facts.relaxable & call.facts.always[actions.RELAX] or call.facts.relaxable
+    for place in members(choices if useful else 0):
+        if count_rows(call, goal, 1, 1 << place):
+            return 1 << place
     return choices & -choices
 
 

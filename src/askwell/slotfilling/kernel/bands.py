@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from askwell.engine.chance import count_up_to
 from askwell.engine.compiling import inlined
 from askwell.engine.memory import Record, record
 from askwell.engine.sets import size
@@ -33,10 +34,7 @@ BANDED_VIEW = record(**dict.fromkeys(CALL_SEES | GOAL_SEES | BANDS, int))
 
 @inlined
 def _band(edges: Record, value: float) -> int:
-    band = 0
-    for edge in edges:
-        band += value >= edge
-    return band
+    return count_up_to(edges, 0, len(edges), value, True)
 
 
 @inlined

@@ -2,7 +2,7 @@
 
 from askwell.engine.compiling import compiled, inlined
 from askwell.slotfilling.kernel import heard, said
-from askwell.slotfilling.kernel.listening import asked
+from askwell.slotfilling.kernel.listening import asked, has
 from askwell.slotfilling.kernel.world import NONE, UNSAID, Call, put
 
 _MOST_ASKINGS = 2
@@ -20,7 +20,7 @@ def _names(call: Call, slot: int) -> bool:
 def ask(call: Call) -> bool:
     """Make it the next question, if the turn holds such a value."""
     first = NONE
-    for i in range(call.heard.count):
+    for i in range(call.heard.count if has(call, heard.WHICH_SLOT) | has(call, heard.WHICH_VALUE) else 0):
         act = call.heard.acts[i]
         if not act.best or not (act.kind == heard.WHICH_SLOT or act.kind == heard.WHICH_VALUE):
             continue

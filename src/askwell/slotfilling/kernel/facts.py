@@ -3,7 +3,7 @@
 from askwell.engine.chart import SPAN
 from askwell.engine.compiling import inlined
 from askwell.engine.memory import Record, record
-from askwell.engine.sets import lowest
+from askwell.engine.sets import members
 from askwell.slotfilling.kernel.conditions import holds
 from askwell.slotfilling.kernel.goals import apply_conditions
 from askwell.slotfilling.kernel.rows import count_rows
@@ -32,6 +32,8 @@ FACTS = record(
     confirmed=int,
     settled=int,  # confirmed, and sure
     voiced=int,
+    twice=int,
+    firm=int,
     corrected=int,
     guessed=int,
     below_echo=int,  # the threshold for a first echo or, if it has been voiced once, for a second
@@ -63,29 +65,36 @@ FACTS = record(
 
 
 @inlined
-def _sort_slots(call: Call, goal: Record) -> None:
-    """Without branches, which would be unpredictable: of two truths, `a > b` is "a and not b"."""
+def _sort_by_history(call: Call, span: Record) -> None:
+    """From the last slot to the first, so that doubling a set makes room for the next."""
+    facts = call.facts
+    inactive = known = confirmed = voiced = twice = corrected = guessed = firm = 0
+    for slot in range(span.end - 1, span.first - 1, -1):
+        state = call.slots[slot]
+        inactive, known = 2 * inactive + state.inactive, 2 * known + state.known
+        voiced, twice = 2 * voiced + state.voiced, 2 * twice + state.twice
+        confirmed, corrected = 2 * confirmed + state.confirmed, 2 * corrected + state.corrected
+        guessed, firm = 2 * guessed + state.doubt, 2 * firm + state.firm
+    active = (1 << span.end - span.first) - 1 & ~inactive
+    facts.known, facts.unknown, facts.guessed = active & known, active & ~known, active & known & guessed
+    facts.confirmed, facts.corrected, facts.firm = confirmed, corrected, firm
+    facts.voiced, facts.twice = voiced, twice
+
+
+@inlined
+def _sort_by_belief(call: Call, span: Record) -> None:
     facts, limits = call.facts, call.thresholds[call.now.focus]
-    active = known = confirmed = sure = voiced = corrected = guessed = yielding = 0
-    joint, below_echo, below_accept = 1.0, 0, 0
-    for place in range(goal.slots.end - goal.slots.first):
-        state = call.slots[goal.slots.first + place]
-        active |= (not state.inactive) << place
-        known |= int(state.known) << place
-        confirmed |= int(state.confirmed) << place
-        sure |= int(state.belief >= SURE) << place
-        voiced |= int(state.voiced) << place
-        corrected |= int(state.corrected) << place
-        guessed |= int(state.doubt) << place
-        echo = state.voiced * (not state.twice) * limits.echo_again + (not state.voiced) * limits.echo
-        below_echo |= int(state.belief < echo) << place
-        below_accept |= int(state.belief < limits.accept) << place
-        yielding |= int((state.value != ANY) > state.firm) << place
-        joint *= state.belief if state.known > state.inactive else 1.0
-    facts.known, facts.unknown, facts.joint = active & known, active & ~known, joint
-    facts.confirmed, facts.settled, facts.voiced = confirmed, confirmed & sure, voiced
-    facts.corrected, facts.guessed, facts.yielding = corrected, guessed & facts.known, yielding
-    facts.below_echo, facts.below_accept = below_echo, below_accept
+    joint, unsure, indifferent, below_accept, below_echo, below_again = 1.0, 0, 0, 0, 0, 0
+    for slot in range(span.end - 1, span.first - 1, -1):
+        belief = call.slots[slot].belief
+        unsure, below_accept = 2 * unsure + (belief < SURE), 2 * below_accept + (belief < limits.accept)
+        below_echo = 2 * below_echo + (belief < limits.echo)
+        below_again = 2 * below_again + (belief < limits.echo_again)
+        indifferent = 2 * indifferent + (call.slots[slot].value >= ANY)
+        joint *= max(belief, ~facts.known >> (slot - span.first) & 1)
+    facts.joint, facts.settled, facts.below_accept = joint, facts.confirmed & ~unsure, below_accept
+    facts.below_echo = below_echo & ~facts.voiced | below_again & facts.voiced & ~facts.twice
+    facts.yielding = ~indifferent & ~facts.firm
 
 
 @inlined
@@ -122,12 +131,11 @@ def _pick_requests(call: Call, goal: Record) -> None:
     askable = facts.unknown & ~facts.never[REQUEST] & ~facts.spent
     askable = askable & facts.always[REQUEST] or askable
     facts.next = facts.narrowing = askable & -askable
-    widest, rest = -1.0, askable if goal.filtering else 0
-    while rest:
-        spread = call.task.slots[goal.slots.first + lowest(rest)].spread
+    widest = -1.0
+    for place in members(askable if goal.filtering else 0):
+        spread = call.task.slots[goal.slots.first + place].spread
         if spread > widest:
-            facts.narrowing, widest = rest & -rest, spread
-        rest &= rest - 1
+            facts.narrowing, widest = 1 << place, spread
 
 
 @inlined
@@ -165,11 +173,11 @@ def _pick_weakest(call: Call, goal: Record, questionable: int, disputed: int) ->
     among = questionable & (disputed | facts.due) or questionable & urged or questionable
     needed = facts.unknown | facts.owed | facts.due | disputed
     weakest, belief, attempts = NONE, 2.0, 0
-    for place in range(goal.slots.end - goal.slots.first):
-        state = call.slots[goal.slots.first + place]
-        rank = state.belief + 2 * (~among >> place & 1)
-        weakest, belief = place if rank < belief else weakest, min(belief, rank)
-        attempts = max(attempts, state.attempts * (needed >> place & 1))
+    for place in members(among):
+        held = call.slots[goal.slots.first + place].belief
+        weakest, belief = place if held < belief else weakest, min(belief, held)
+    for place in members(needed):
+        attempts = max(attempts, call.slots[goal.slots.first + place].attempts)
     facts.weakest, facts.belief = 1 << weakest if among else 0, min(belief, 1.0)
     # A read-back counts for each of its slots, and a long one takes more rounds to get right.
     facts.attempts = int(attempts / (1 + (goal.slots.end - goal.slots.first) // 12))
@@ -183,8 +191,9 @@ def assess(call: Call) -> None:
     if goal.conditional:
         apply_conditions(call, number)
     if goal.has_table and not state.counted:
-        state.counted, state.matches = True, count_rows(call, number, goal.enough_matches, NONE)
-    _sort_slots(call, goal)
+        state.counted, state.matches = True, count_rows(call, number, goal.enough_matches, 0)
+    _sort_by_history(call, goal.slots)
+    _sort_by_belief(call, goal.slots)
     if len(call.task.rules):
         _apply_rules(call, goal)
     state.disputed &= call.facts.known

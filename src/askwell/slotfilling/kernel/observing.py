@@ -2,6 +2,7 @@
 
 from askwell.engine.compiling import inlined
 from askwell.engine.memory import Record, record
+from askwell.engine.sets import several
 from askwell.slotfilling.kernel import moves
 from askwell.slotfilling.kernel import world as w
 from askwell.slotfilling.kernel.advice import advise
@@ -26,12 +27,9 @@ VIEW = record(**dict.fromkeys(CALL_SEES | GOAL_SEES, int))
 def observe_goal(call: Call, view: Record, argument: int) -> None:
     assess(call)
     questions = allowed_questions(call)
-    view.goal, view.allowed, view.advice = (
-        call.now.focus,
-        allowed_moves(call, questions),
-        advise(call, questions),
-    )
-    if call.options.sight and view.allowed & (view.allowed - 1):
+    view.goal, view.allowed = call.now.focus, allowed_moves(call, questions)
+    view.advice = advise(call, questions)
+    if call.options.sight and several(view.allowed):
         see(call, view.advice)
         if call.options.learning:
             tell_secrets(call)

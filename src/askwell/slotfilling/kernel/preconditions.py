@@ -1,6 +1,6 @@
 """Which moves are open: what makes sense, less what the author forbids, narrowed to what they demand."""
 
-from askwell.engine.compiling import compiled, inlined
+from askwell.engine.compiling import inlined
 from askwell.engine.sets import size
 from askwell.slotfilling.kernel import facts as actions
 from askwell.slotfilling.kernel import moves
@@ -112,7 +112,7 @@ def _demanded(call: Call, allowed: int) -> int:
     return allowed
 
 
-@compiled
+@inlined
 def allowed_questions(call: Call) -> int:
     facts, now, goal = call.facts, call.now, call.goals[call.now.focus]
     if now.again and not stuck(call):
@@ -132,14 +132,8 @@ def allowed_questions(call: Call) -> int:
 @inlined
 def to_echo(call: Call, echo: int) -> int:
     facts = call.facts
-    more = (
-        facts.echoable | facts.shaky
-        if echo == moves.ECHO_ALL
-        else facts.shaky
-        if echo == moves.ECHO_DOUBTFUL
-        else 0
-    )
-    return facts.must_echo | more
+    shaky = facts.shaky if echo != moves.ECHO_NONE else 0
+    return facts.must_echo | shaky | (facts.echoable if echo == moves.ECHO_ALL else 0)
 
 
 @inlined

@@ -6,19 +6,23 @@ row's *mark*, with a few bits for each column that must be equal, so few rows ne
 
 from typing import Any
 
-import numpy as np
-
 from askwell.engine.chance import count_up_to
 from askwell.engine.compiling import compiled, inlined
 from askwell.engine.memory import Record, record
+from askwell.engine.sets import members, several
 from askwell.slotfilling.kernel.world import ANY, AT_LEAST, AT_MOST, EQUAL, NONE, UNSAID, Call
 
 MANY_ROWS = 11  # no strategy tells larger numbers apart
 
-FILTER = record(column=int, value=float, low=float, high=float, ordered=bool)
 STRETCH = record(ready=bool, value=float, first=int, end=int, mark=int)  # of the index, for a slot's value
 SEARCH = record(
-    filters=(FILTER, 64), count=int, first=int, end=int, indexed=bool, ordered=bool, mark=int, bits=int
+    first=int,  # the stretch still to walk
+    end=int,
+    indexed=bool,  # or it is of the table itself
+    mark=int,  # that a row must have,
+    bits=int,  # in these bits
+    filters=int,  # sets of slots: those that filter,
+    unmarked=int,  # and those of them that the mark does not settle
 )
 
 
@@ -40,40 +44,44 @@ def mark_of(key: Any, bits: int) -> Any:
     return key * (bits & -bits) & bits
 
 
-@inlined
-def _locate(call: Call, slot: int, test: Record) -> None:
-    """Find the stretch of the slot's index that passes the test."""
-    spec, stretch, keys = call.task.slots[slot], call.stretches[slot], call.task.keys
-    first, count = spec.keys.first, spec.keys.end - spec.keys.first - 1  # the last key only ends the index
-    low = first + count_up_to(keys, first, count, test.low, False)
-    high = (
-        first + count_up_to(keys, first, count, test.high, True)
-        if test.ordered
-        else low + (keys[low] == test.value)
+@compiled
+def _locate(call: Call, slot: int) -> None:
+    """Find the stretch of the slot's index that fits its value."""
+    spec, stretch, keys, value = (
+        call.task.slots[slot],
+        call.stretches[slot],
+        call.task.keys,
+        call.slots[slot].value,
     )
-    stretch.ready, stretch.value, stretch.mark = True, test.value, mark_of(low - first, spec.mark_bits)
+    first, count = spec.keys.first, spec.keys.end - spec.keys.first - 1  # the last key only ends the index
+    least, most = bounds(spec.match, value)
+    low = first + count_up_to(keys, first, count, least, False)
+    if spec.match == EQUAL:
+        high = low + (keys[low] == value)
+    else:
+        high = first + count_up_to(keys, first, count, most, True)
+    stretch.ready, stretch.value, stretch.mark = True, value, mark_of(low - first, spec.mark_bits)
     stretch.first, stretch.end = call.task.starts[low], call.task.starts[high]
 
 
-@compiled
-def _prepare(call: Call, goal: int, without: int) -> Record:
-    spec, search = call.task.goals[goal], call.search
-    search.count, search.first, search.end, search.indexed, search.ordered = 0, 0, spec.rows, False, False
-    search.mark = search.bits = 0
-    for slot in range(spec.slots.first, spec.slots.end):
-        if slot == without or not filters(call, slot):
-            continue
-        test, stretch, match = search.filters[search.count], call.stretches[slot], call.task.slots[slot].match
-        search.count, bits = search.count + 1, call.task.slots[slot].mark_bits
-        test.column, test.value = call.task.slots[slot].column, call.slots[slot].value
-        test.low, test.high = bounds(match, test.value)
-        test.ordered = match != EQUAL
-        search.ordered |= test.ordered
-        if not stretch.ready or stretch.value != test.value:
-            _locate(call, slot, test)
-        search.mark, search.bits = search.mark | stretch.mark, search.bits | bits
-        if stretch.end - stretch.first < search.end - search.first:
-            search.first, search.end, search.indexed = stretch.first, stretch.end, True
+@inlined
+def _prepare(call: Call, goal: Record, without: int) -> Record:
+    search, among = call.search, 0
+    for slot in range(goal.slots.end - 1, goal.slots.first - 1, -1):
+        state = call.slots[slot]
+        among = 2 * among + ((state.known > state.inactive) & (state.value < ANY))
+    among &= goal.filtering & ~without
+    first, end, mark, bits = 0, goal.rows, 0, 0
+    for place in members(among):
+        slot = goal.slots.first + place
+        stretch = call.stretches[slot]
+        if not stretch.ready or stretch.value != call.slots[slot].value:
+            _locate(call, slot)
+        mark, bits = mark | stretch.mark, bits | call.task.slots[slot].mark_bits
+        if stretch.end - stretch.first < end - first:
+            first, end = stretch.first, stretch.end
+    search.first, search.end, search.indexed = first, end, end - first < goal.rows
+    search.mark, search.bits, search.filters, search.unmarked = mark, bits, among, among & ~goal.marked
     return search
 
 
@@ -82,54 +90,56 @@ def _next_row(call: Call) -> int:
     """The next row of the search that may fit, or NONE."""
     search, marks = call.search, call.task.marks
     place, end, bits, mark = search.first, search.end, search.bits, search.mark
-    while search.indexed and place < end and marks[np.uint64(place)] & bits != mark:
+    while search.indexed and place < end and marks[place] & bits != mark:
         place += 1
     search.first = place + 1
     return NONE if place >= end else call.task.order[place] if search.indexed else place
 
 
 @inlined
-def _distance(call: Call, row: int) -> float:
-    """How far the row is from the values asked for, or NONE if it does not fit them."""
+def _distance(call: Call, goal: Record, row: int) -> float:
+    """How far a row with the right mark is from the values asked for, or NONE if it does not fit them."""
     distance = 0.0
-    for i in range(call.search.count):
-        test = call.search.filters[i]
-        cell = call.task.cells[test.column + row]
-        if cell < test.low or cell > test.high:
+    for place in members(call.search.unmarked):
+        spec, value = call.task.slots[goal.slots.first + place], call.slots[goal.slots.first + place].value
+        cell, (low, high) = call.task.cells[spec.column + row], bounds(spec.match, value)
+        if cell < low or cell > high:
             return float(NONE)
-        distance += abs(cell - test.value)
+        distance += abs(cell - value)
     return distance
 
 
 @compiled
-def count_rows(call: Call, goal: int, enough: int, without: int) -> int:
-    """How many rows fit, up to `enough`, if the slot `without` is left out."""
-    search, count = _prepare(call, goal, without), 0
-    if search.count <= 1:
+def count_rows(call: Call, number: int, enough: int, without: int) -> int:
+    """How many of a goal's rows fit, up to `enough`, if the set of slots `without` is left out."""
+    goal, count = call.task.goals[number], 0
+    search = _prepare(call, goal, without)
+    if not several(search.filters):
         return min(search.end - search.first, enough)
     while count < enough:
         row = _next_row(call)
         if row == NONE:
             break
-        count += _distance(call, row) != NONE
+        count += _distance(call, goal, row) != NONE
     return count
 
 
 @inlined
-def find_rows(call: Call, goal: int, wanted: int) -> None:
+def find_rows(call: Call, number: int, wanted: int) -> None:
     """Put on offer the nearest rows beyond those that the caller has passed over."""
-    state, search = call.goals[goal], _prepare(call, goal, NONE)
-    passed = (_distance(call, state.after - 1), state.after - 1) if state.after else (-1.0, NONE)
+    goal, state = call.task.goals[number], call.goals[number]
+    ordered = _prepare(call, goal, 0).filters & goal.ordering
+    passed = (_distance(call, goal, state.after - 1), state.after - 1) if state.after else (-1.0, NONE)
     state.offers = 0
-    while state.offers < wanted or search.ordered:
+    while state.offers < wanted or ordered:
         row = _next_row(call)
         if row == NONE:
             break
-        rank = (_distance(call, row), row)
+        rank = (_distance(call, goal, row), row)
         if rank[0] == NONE or rank <= passed:
             continue
         place = state.offers
-        while place and rank < (_distance(call, state.offered[place - 1]), state.offered[place - 1]):
+        while place and rank < (_distance(call, goal, state.offered[place - 1]), state.offered[place - 1]):
             if place < wanted:
                 state.offered[place] = state.offered[place - 1]
             place -= 1

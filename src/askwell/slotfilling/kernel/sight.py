@@ -26,6 +26,7 @@ SEEN = record(  # names for the sight's numbers
     **dict.fromkeys(("opens", "dry", "disputed", "misses", "attempts", "length", "line"), np.float32),
 )
 SIGHT = record(numbers=(np.float32, len(SEEN.names or ())), secrets=(np.float32, 8), tags=(int, 2))
+_FEW = np.array([4 * count / (count + 6) for count in range(64)])
 
 
 @inlined
@@ -36,8 +37,7 @@ def _fine(doubt: float) -> float:
 
 @inlined
 def _few(slots: int) -> float:
-    count = size(slots)
-    return 4 * count / (count + 6)
+    return _FEW[size(slots)]
 
 
 @inlined

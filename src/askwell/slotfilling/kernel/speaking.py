@@ -1,6 +1,7 @@
 """The things that the agent can say, each with its effect on the agent's own state."""
 
-from askwell.engine.compiling import compiled, inlined
+from askwell.engine.compiling import inlined
+from askwell.engine.sets import members
 from askwell.slotfilling.kernel import said
 from askwell.slotfilling.kernel.rows import find_rows
 from askwell.slotfilling.kernel.world import NO_MORE, NONE, UNSAID, Call, put
@@ -27,25 +28,23 @@ def ask(call: Call, kind: int, goal: int) -> None:
 def ask_about(call: Call, kind: int, goal: int, slots: int) -> None:
     """REQUEST, CONFIRM, SELECT, WHICH or RELAX, for a set of the goal's slots."""
     call.question.count = 0
-    span = call.task.goals[goal].slots
-    for slot in range(span.first, span.end):
-        if slots >> (slot - span.first) & 1:
-            belief = call.slots[slot]
-            belief.attempts += 1
-            names_value = kind == said.CONFIRM or kind == said.SELECT
-            belief.voiced |= names_value
-            put(call.question, kind, goal, slot, belief.value if names_value else UNSAID)
-            if kind == said.SELECT:
-                put(call.question, kind, goal, slot, belief.rival)
+    for place in members(slots):
+        slot = call.task.goals[goal].slots.first + place
+        belief = call.slots[slot]
+        belief.attempts += 1
+        names_value = kind == said.CONFIRM or kind == said.SELECT
+        belief.voiced |= names_value
+        put(call.question, kind, goal, slot, belief.value if names_value else UNSAID)
+        if kind == said.SELECT:
+            put(call.question, kind, goal, slot, belief.rival)
 
 
-@compiled
+@inlined
 def echo(call: Call, goal: int, slots: int) -> None:
-    span = call.task.goals[goal].slots
-    for slot in range(span.first, span.end):
-        if slots >> (slot - span.first) & 1:
-            call.slots[slot].twice, call.slots[slot].voiced = call.slots[slot].voiced, True
-            put(call.statements, said.ECHO, goal, slot, call.slots[slot].value)
+    for place in members(slots):
+        slot = call.task.goals[goal].slots.first + place
+        call.slots[slot].twice, call.slots[slot].voiced = call.slots[slot].voiced, True
+        put(call.statements, said.ECHO, goal, slot, call.slots[slot].value)
 
 
 @inlined

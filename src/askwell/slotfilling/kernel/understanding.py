@@ -94,7 +94,8 @@ def _reopen(call: Call, changed: int) -> None:
 def _follow_goals(call: Call) -> bool:
     """Turn to the goal that the caller names, accepts or gives values for. True if they did."""
     followed, question, focus = False, call.question.acts[0], call.now.focus
-    for i in range(call.heard.count - 1, -1, -1):  # so that the goal named first ends up in focus
+    # Backwards, so that the goal named first ends up in focus.
+    for i in range(call.heard.count - 1 if has(call, heard.WANT) else -1, -1, -1):
         act = call.heard.acts[i]
         if act.kind == heard.WANT and act.best and act.goal != call.now.focus:
             followed = True
@@ -207,7 +208,7 @@ def _tell(call: Call, goal: int, column: float) -> bool:
 def _respond(call: Call) -> bool:
     """Say what the turn calls for, whatever comes next. True if it asked for something."""
     responded = False
-    for i in range(call.heard.count):
+    for i in range(call.heard.count if has(call, heard.REQUEST) | has(call, heard.INVALID) else 0):
         act = call.heard.acts[i]
         if act.kind == heard.REQUEST and act.best:
             responded |= _tell(call, act.goal, act.value)

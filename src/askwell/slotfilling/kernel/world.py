@@ -54,6 +54,8 @@ GOAL_SPEC = record(
     binding=int,  # sets of slots: those that must be confirmed,
     filtering=int,  # those with a column,
     described=int,  # those of them that an offer says aloud, so that the caller can object,
+    ordering=int,  # those that a cell need not equal,
+    marked=int,  # those whose every cell has a mark of its own,
     relaxable=int,
     particular=int,  # and those that cannot be "any"
 )
