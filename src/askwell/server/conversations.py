@@ -23,7 +23,8 @@ from askwell.runtime.storage.records import Json
 from askwell.runtime.storage.store import Store
 from askwell.runtime.storage.transaction import Transaction
 from askwell.server.agents import Agents
-from askwell.server.ledger import Answered, Kept, Ledger, Live, Progress, Receipt, find
+from askwell.server.answers import Answered, Kept
+from askwell.server.ledger import Ledger, Live, Progress, Receipt, find
 
 log = logging.getLogger("askwell")
 
@@ -121,7 +122,7 @@ class Conversations:
         """Work the reply out while earlier turns wait for the disk, from the call as last seen here."""
         if (kept := self._states.get(id)) and not (self.agents.slow or self.store.behind):
             with suppress(AskwellError):  # the stored call decides what is refused
-                return Answered.of(kept, turn)
+                return Answered(kept, kept.answer(turn))
         return None
 
     async def _step(self, id: str, step: Callable[[Transaction], Progress]) -> Json:

@@ -3,7 +3,6 @@
 import hashlib
 import logging
 import time
-from copy import copy
 from typing import NamedTuple
 
 from askwell.errors import AskwellError
@@ -11,10 +10,10 @@ from askwell.runtime.agent import Agent
 from askwell.runtime.commits import PATIENCE, Verdict
 from askwell.runtime.conversation import Conversation
 from askwell.runtime.outbox import enter
-from askwell.runtime.reply import Reply
 from askwell.runtime.storage.records import Json, StoredCommit, StoredConversation, StoredReply
 from askwell.runtime.storage.transaction import Transaction
 from askwell.server.agents import Agents
+from askwell.server.answers import Answer, Answered, Kept
 from askwell.server.refusals import Refusal
 
 log = logging.getLogger("askwell")
@@ -29,27 +28,6 @@ class Receipt(NamedTuple):
     @classmethod
     def of(cls, key: str, body: bytes) -> Receipt:
         return cls(hashlib.sha256(key.encode()).hexdigest()[:32], hashlib.sha256(body).hexdigest()[:8])
-
-
-class Kept(NamedTuple):
-    agent: Agent
-    saved: str
-
-
-class Answered(NamedTuple):
-    """A turn that a copy of the call has taken. It counts only if the call still stands `before`."""
-
-    before: Kept
-    call: Conversation
-    reply: Reply
-
-    @classmethod
-    def of(cls, before: Kept, turn: Json) -> Answered:
-        call = before.agent.resume(before.saved)
-        said = {field: part for field, part in turn.items() if field != "interrupted"}
-        reply = call.turn(said, bool(turn.get("interrupted")))
-        reply.as_json()  # which works out its `why`
-        return cls(before, call, reply)
 
 
 class Progress(NamedTuple):
@@ -87,7 +65,7 @@ class Ledger:
             return repeat
         stored = StoredConversation(call.id, fingerprint, time.time(), None, 0, None, False, labels, "", {})
         agent = self._agents.find(fingerprint, transaction.agent)
-        return self._keep(transaction, Live(_noting(stored, receipt), agent, call), call.opening)
+        return self._keep(transaction, _noting(stored, receipt), Answer.of(agent, call, call.opening))
 
     def turn(
         self,
@@ -105,12 +83,11 @@ class Ledger:
             return Progress(stored.replies, taken=False)
         if stored.log:
             raise Refusal(409, f"the conversation has ended ({stored.log['outcome']}).", "Start a new one.")
-        agent = self._agents.find(stored.agent, transaction.agent)
-        before = Kept(agent, stored.state)
-        _, call, reply = early if early and early.before == before else Answered.of(before, turn)
-        stored = _noting(stored._replace(labels=stored.labels | labels), receipt)
-        # Keeping it may settle a commit, and this step may be run again.
-        return self._keep(transaction, Live(stored, agent, copy(call)), reply)
+        before = self._kept(transaction, stored)
+        answer = early.answer if early and early.before == before else before.answer(turn)
+        return self._keep(
+            transaction, _noting(stored._replace(labels=stored.labels | labels), receipt), answer
+        )
 
     def hang_up(self, transaction: Transaction, id: str) -> Progress:
         stored = find(transaction, id)
@@ -118,8 +95,8 @@ class Ledger:
             return Progress(stored.replies, taken=False)
         if stored.log:
             return Progress(stored.replies - 1)
-        live = self.resume(transaction, id)
-        return self._keep(transaction, live, live.call.hang_up())
+        _, agent, call = self.resume(transaction, id)
+        return self._keep(transaction, stored, Answer.of(agent, call, call.hang_up()))
 
     def expire(self, transaction: Transaction, id: str) -> None:
         """End a call that was abandoned, and erase its private values."""
@@ -137,8 +114,9 @@ class Ledger:
         if number == stored.replies:
             if wait:
                 return None
-            live = self.resume(transaction, id)
-            return self._keep(transaction, live, live.call.settle(Verdict("pending"))).reply
+            return self._keep(
+                transaction, stored, self._kept(transaction, stored).settle(Verdict("pending"))
+            ).reply
         [kept] = transaction.replies(id, number, number)
         if kept.masked["outcome"] and stored.expires:
             transaction.save(_closed(stored))
@@ -146,40 +124,41 @@ class Ledger:
 
     def conclude(self, transaction: Transaction, commit: StoredCommit, verdict: Verdict) -> object:
         """Finish the reply, if it is still waiting for this verdict. Returns the result, masked."""
-        live = self.resume(transaction, commit.conversation)
-        if live.stored.waiting == commit.id:
-            self._keep(transaction, live, live.call.settle(verdict), collected=False)
-        return live.agent.privacy.commit({**(commit.unmasked or {}), "result": verdict.result})["result"]
+        stored = find(transaction, commit.conversation)
+        kept = self._kept(transaction, stored)
+        if stored.waiting == commit.id:
+            self._keep(transaction, stored, kept.settle(verdict), collected=False)
+        return kept.agent.privacy.commit({**(commit.unmasked or {}), "result": verdict.result})["result"]
 
-    def _keep(self, transaction: Transaction, live: Live, reply: Reply, collected: bool = True) -> Progress:
-        stored, agent, call = live
-        now, number, commit = time.time(), stored.replies, None
-        while call.waiting and not commit:
-            url = self._url(agent, call.waiting.goal)
-            masked = agent.privacy.commit(call.waiting.as_json())
+    def _kept(self, transaction: Transaction, stored: StoredConversation) -> Kept:
+        return Kept(self._agents.find(stored.agent, transaction.agent), stored.state)
+
+    def _keep(
+        self, transaction: Transaction, stored: StoredConversation, answer: Answer, collected: bool = True
+    ) -> Progress:
+        agent, now, number, commit = answer.after.agent, time.time(), stored.replies, None
+        while (waiting := answer.waiting) and not commit:
+            url, masked = self._url(agent, waiting.goal), agent.privacy.commit(waiting.as_json())
             if url or self._agents.callback:
-                commit = enter(transaction, call.id, call.waiting, url, masked)
+                commit = enter(transaction, stored.id, waiting, url, masked)
             else:
                 transaction.add_commit(
-                    StoredCommit(call.waiting.id, call.id, None, now, None, "done", 0, masked, None)
+                    StoredCommit(waiting.id, stored.id, None, now, None, "done", 0, masked, None)
                 )
-                reply = call.settle(Verdict("done"))
+                answer = answer.after.settle(Verdict("done"))
         private = bool(agent.privacy.slots)
-        stored = stored._replace(state=call.save(), expires=now + self._idle, private=private)
+        stored = stored._replace(state=answer.after.saved, expires=now + self._idle, private=private)
         if commit:
             transaction.save(stored._replace(waiting=commit.id))
             return Progress(number, commit=commit)
-        whole = {"id": call.id, **reply.as_json()}
-        masked = _masked(whole, agent, call) if private else whole
-        stored = stored._replace(replies=number + 1, waiting=None)
-        if reply.outcome:
-            stored = stored._replace(log=call.log())
+        stored = stored._replace(replies=number + 1, waiting=None, log=answer.log)
+        if answer.log:
             # The request that awaits the last reply may be with another worker, and needs it unmasked.
             stored = _closed(stored) if collected else stored._replace(expires=now + PATIENCE)
-        unmasked = whole if stored.private and whole != masked else None
-        transaction.add_reply(call.id, number, StoredReply(masked, unmasked))
+        unmasked = answer.whole if stored.private and answer.whole != answer.masked else None
+        transaction.add_reply(stored.id, number, StoredReply(answer.masked, unmasked))
         transaction.save(stored)
-        return Progress(number, whole, state=None if reply.outcome else Kept(agent, stored.state))
+        return Progress(number, answer.whole, state=None if answer.log else answer.after)
 
     def _url(self, agent: Agent, goal: str) -> str | None:
         if self._agents.callback or not self._webhook:
@@ -193,16 +172,6 @@ def find(transaction: Transaction, id: str) -> StoredConversation:
     if stored := transaction.conversation(id):
         return stored
     raise Refusal(404, "there is no such conversation.", "Start one with POST /conversations.")
-
-
-def _masked(reply: Json, agent: Agent, call: Conversation) -> Json:
-    """Only the call knows the private values that the reply's words may quote but its `values` have lost."""
-    logged = call.logged_reply()
-    return reply | {
-        "text": logged["prompt"],
-        "acts": logged["agent"],
-        "values": agent.privacy.data(reply["values"]),
-    }
 
 
 def _noting(stored: StoredConversation, receipt: Receipt | None) -> StoredConversation:

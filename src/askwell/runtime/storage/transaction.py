@@ -51,7 +51,7 @@ class Transaction:
     def __init__(self, connection: Connection, ids: Collection[str], padding: str) -> None:
         self.connection, self._padding = connection, padding
         rows = connection.execute(LOCK, {"ids": list(ids)}) if ids else ()
-        self._conversations = {row.id: read_conversation(row) for row in rows}
+        self._conversations = {row.id: read_conversation(row, padding) for row in rows}
         self._added: dict[str, Json] = {}
         self._changed: dict[str, Json] = {}
         self._replies: list[Json] = []
@@ -149,9 +149,10 @@ def read_agent(connection: Connection, fingerprint: str) -> StoredAgent:
     return StoredAgent(*connection.execute(select(agents).where(agents.c.fingerprint == fingerprint)).one())
 
 
-def read_conversation(row: Sequence[Any]) -> StoredConversation:
+def read_conversation(row: Sequence[Any], padding: str = "") -> StoredConversation:
     *first, labels, state, requests, log = row
-    return StoredConversation._make([*first, _load(labels), state.lstrip(), _load(requests), _load(log)])
+    state = state.removeprefix(padding)
+    return StoredConversation._make([*first, _load(labels), state, _load(requests), _load(log)])
 
 
 def read_commit(row: Row[Any]) -> StoredCommit:

@@ -1,0 +1,50 @@
+"""Steps of a saved call. They change nothing, so they can be taken ahead of a transaction, or again."""
+
+from typing import NamedTuple
+
+from askwell.runtime.agent import Agent
+from askwell.runtime.commits import Commit, Verdict
+from askwell.runtime.conversation import Conversation
+from askwell.runtime.reply import Reply
+from askwell.runtime.storage.records import Json
+
+
+class Kept(NamedTuple):
+    agent: Agent
+    saved: str
+
+    def answer(self, turn: Json) -> Answer:
+        call = self.agent.resume(self.saved)
+        said = {field: part for field, part in turn.items() if field != "interrupted"}
+        return Answer.of(self.agent, call, call.turn(said, bool(turn.get("interrupted"))))
+
+    def settle(self, verdict: Verdict) -> Answer:
+        call = self.agent.resume(self.saved)
+        return Answer.of(self.agent, call, call.settle(verdict))
+
+
+class Answer(NamedTuple):
+    """All that is stored of a reply."""
+
+    after: Kept
+    waiting: Commit | None  # the reply is unfinished until this is settled
+    whole: Json
+    masked: Json
+    log: Json | None  # once the call has ended
+
+    @classmethod
+    def of(cls, agent: Agent, call: Conversation, reply: Reply) -> Answer:
+        whole = masked = {"id": call.id, **reply.as_json()}
+        if agent.privacy.slots:
+            # Only the call knows the private values that the words may quote but `values` have lost.
+            logged, values = call.logged_reply(), agent.privacy.data(reply.values)
+            masked = whole | {"text": logged["prompt"], "acts": logged["agent"], "values": values}
+        log = call.log() if reply.outcome else None
+        return cls(Kept(agent, call.save()), call.waiting, whole, masked, log)
+
+
+class Answered(NamedTuple):
+    """It counts only if the stored call still stands as it did `before`."""
+
+    before: Kept
+    answer: Answer
