@@ -95,7 +95,7 @@ class Agent:
         self._digits = {(g.name, slot.name) for g in task.goals for slot in g.slots if slot.type == "digits"}
         self._variant = lru_cache(_TABLES_KEPT)(self._make_variant)
         if commit is True and any(goal.webhook for goal in task.goals):
-            commits.client()  # slow to import, so not left until a caller is waiting
+            commits.warm()
         _set_aside_libraries()
 
     @property

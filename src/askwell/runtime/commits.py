@@ -4,7 +4,8 @@ import enum
 import json
 import time
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache
 from typing import TYPE_CHECKING, Any, Final, Literal
@@ -13,11 +14,14 @@ from askwell.runtime.plain import copied
 from askwell.task.model import Row, Value
 
 if TYPE_CHECKING:
+    import ssl
+
     import httpx
 
 PATIENCE = 3.0  # seconds that a caller is kept waiting
 LARGEST_ANSWER = 1_000_000  # bytes
 _WORTH_RETRYING = (202, 408, 425, 429)
+_idle_clients: list[httpx.Client] = []
 
 type Callback = Callable[[dict[str, Any]], object]
 
@@ -95,12 +99,13 @@ def deliver(url: str, commit: Commit, timeout: float = PATIENCE) -> Verdict:
     """One attempt at a webhook."""
     import httpx
 
-    deadline, body = time.monotonic() + timeout, b""
+    deadline, sent, body = time.monotonic() + timeout, json.dumps(commit.as_json()), b""
     headers = {"Idempotency-Key": commit.id, "Content-Type": "application/json"}
     try:
-        with client().stream(
-            "POST", url, content=json.dumps(commit.as_json()), headers=headers, timeout=timeout
-        ) as response:
+        with (
+            _client() as client,
+            client.stream("POST", url, content=sent, headers=headers, timeout=timeout) as response,
+        ):
             # httpx's time-out is for each read, so an answer that trickles would never reach it.
             for chunk in response.iter_bytes():
                 body += chunk
@@ -123,11 +128,32 @@ def deliver_patiently(url: str, commit: Commit) -> Verdict:
     return verdict
 
 
-@cache
-def client() -> httpx.Client:
+def warm() -> None:
+    """httpx is slow to import and to set up, so that is not left until a caller is waiting."""
+    with _client():
+        pass
+
+
+@contextmanager
+def _client() -> Iterator[httpx.Client]:
+    """One for each request under way. A shared one would poll all its connections twice for each request."""
     import httpx
 
-    return httpx.Client()
+    try:
+        client = _idle_clients.pop()
+    except IndexError:
+        client = httpx.Client(verify=_certificates())
+    try:
+        yield client
+    finally:
+        _idle_clients.append(client)
+
+
+@cache
+def _certificates() -> ssl.SSLContext:
+    import httpx
+
+    return httpx.create_ssl_context()
 
 
 def _read_response(status: int, body: bytes) -> Verdict:

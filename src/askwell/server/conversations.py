@@ -100,7 +100,7 @@ class Conversations:
         def read(transaction: Transaction) -> Json:
             stored = find(transaction, id)
             turns = (stored.log or self._ledger.resume(transaction, id).call.log())["turns"]
-            [last] = transaction.replies(id, stored.replies - 1, stored.replies - 1)
+            last = transaction.reply(id, stored.replies - 1)
             reply = last.masked if last.masked["outcome"] else last.unmasked or last.masked
             outcome = stored.log and stored.log["outcome"]
             return {**reply, "outcome": outcome, "turns": [turn["caller"] for turn in turns]}

@@ -117,7 +117,7 @@ class Ledger:
             return self._keep(
                 transaction, stored, self._kept(transaction, stored).settle(Verdict("pending"))
             ).reply
-        [kept] = transaction.replies(id, number, number)
+        kept = transaction.reply(id, number)
         if kept.masked["outcome"] and stored.expires:
             transaction.save(_closed(stored))
         return kept.unmasked or kept.masked

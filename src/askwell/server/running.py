@@ -89,7 +89,7 @@ def _prepare(agent: Agent | StoredAgent, db: str | Path, speech: bool, options: 
     agent = agents.restore(agent) if isinstance(agent, StoredAgent) else agent
     app = create_app(agent, db, **options)
     agents.warm(agent)
-    commits.client()
+    commits.warm()
     if speech:
         talking.warm(agent)
     # A full collection over all that has been imported would stall every call for a tenth of a second.

@@ -54,7 +54,7 @@ class Transaction:
         self._conversations = {row.id: read_conversation(row, padding) for row in rows}
         self._added: dict[str, Json] = {}
         self._changed: dict[str, Json] = {}
-        self._replies: list[Json] = []
+        self._replies: dict[tuple[str, int], StoredReply] = {}
         self._to_erase: list[Json] = []
         self.writes = 0
         self.erased = False
@@ -94,8 +94,12 @@ class Transaction:
         self.writes += 1
 
     def add_reply(self, id: str, number: int, reply: StoredReply) -> None:
-        self._replies.append({"conversation": id, "number": number, **self._both(reply)})
+        self._replies[id, number] = reply
         self.writes += 1
+
+    def reply(self, id: str, number: int) -> StoredReply:
+        """One that was added in this transaction is as it was added, even if it is about to be erased."""
+        return self._replies.get((id, number)) or self.replies(id, number, number)[0]
 
     def replies(self, id: str, first: int, last: int) -> list[StoredReply]:
         self.flush()
@@ -130,15 +134,19 @@ class Transaction:
         return list(self.connection.scalars(query))
 
     def flush(self) -> None:
+        new_replies = [
+            {"conversation": id, "number": number, **self._both(reply)}
+            for (id, number), reply in self._replies.items()
+        ]
         for statement, rows in (
             (ADD_CONVERSATION, [self._added[id] for id in sorted(self._added)]),
             (CHANGE_CONVERSATION, list(self._changed.values())),
-            (ADD_REPLY, self._replies),
+            (ADD_REPLY, new_replies),
             (ERASE_REPLIES, self._to_erase),
         ):
             if rows:
                 self.connection.execute(statement, rows)
-        self._added, self._changed, self._replies, self._to_erase = {}, {}, [], []
+        self._added, self._changed, self._replies, self._to_erase = {}, {}, {}, []
 
     def _both(self, item: StoredReply | StoredCommit) -> Json:
         unmasked = None if item.unmasked is None else self._padding + plain.dump(item.unmasked)
