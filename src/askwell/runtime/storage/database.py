@@ -12,7 +12,13 @@ from sqlalchemy.exc import ArgumentError, DBAPIError
 from askwell.errors import AskwellError, require
 
 WAIT_SECONDS = 10  # for a connection, or for another worker's lock
-CACHE_KB = 32_000  # SQLite's, to hold a few thousand open conversations
+SQLITE_SETTINGS = (
+    "journal_mode = WAL",
+    "synchronous = FULL",
+    "secure_delete = ON",
+    "cache_size = -32000",  # in kB: a few thousand open conversations
+    "wal_autocheckpoint = 256",  # in pages: every turn waits for a checkpoint, so each is kept short
+)
 MIGRATION_LOCK = int.from_bytes(b"askwell")
 ADDRESSES = "Give a file, sqlite:///FILE, or postgresql://USER:PASSWORD@HOST/NAME."
 
@@ -135,12 +141,7 @@ def _sqlite(url: URL, create: bool) -> Engine:
 
     @event.listens_for(engine, "connect")
     def prepare(connection: sqlite3.Connection, _: object) -> None:
-        for setting in (
-            "journal_mode = WAL",
-            "synchronous = FULL",
-            "secure_delete = ON",
-            f"cache_size = -{CACHE_KB}",
-        ):
+        for setting in SQLITE_SETTINGS:
             connection.execute(f"PRAGMA {setting}")
 
     @event.listens_for(engine, "begin")
