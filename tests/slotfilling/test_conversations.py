@@ -3,6 +3,8 @@
 import pytest
 from talking import NO, YES, Talk, inform, want, write_task
 
+from askwell.task.acts import Reading
+
 SHOP = """
 order: menu
 goals:
@@ -208,3 +210,24 @@ def test_a_clear_correction_needs_only_one_more_yes(talk, confidence):
         "size": "small",
         "flavour": "plum",
     }
+
+
+def test_a_value_that_comes_second_casts_doubt_however_low_its_confidence(talk):
+    beliefs = []
+    for second in ([], [inform("day", "Friday")]):
+        call = talk(TRIP).say(inform("origin", "Porto")).say(inform("destination", "Ghent"))
+        readings = [Reading([inform("day", "Monday")], 0.85), Reading(second, 0.01)]
+        step = call.manager.hear(call.step.state, readings)
+        beliefs.append({each["value"]: each["probability"] for each in step.why["beliefs"]["day"]})
+    alone, seconded = beliefs
+    assert 0.7 < seconded["Monday"] < alone["Monday"] - 0.05
+    assert seconded["Friday"] > 0.05
+
+
+@pytest.mark.parametrize(("commit", "reply"), [("false", "done, bye"), ("true", "confirm size")])
+def test_a_faint_value_beside_a_yes_holds_back_only_a_commit(talk, commit, reply):
+    task = f"goals: {{cake: {{slots: {{size: [small, large]}}, commit: {commit}}}}}"
+    call = talk(task, accept=0.99).say(inform("size", "small", 0.8))
+    assert call.said == "confirm size"
+    assert call.say(YES, inform("size", "large", 0.05)).said.endswith(reply)
+    assert call.values == {"cake": {"size": "small"}}

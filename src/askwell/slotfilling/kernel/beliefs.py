@@ -21,6 +21,7 @@ _TRUSTED = 0.9  # what an unscored value is worth with beliefs off
 _NEGLIGIBLE = 0.05
 _RARE = 1e-3  # no error is taken to be impossible
 _LIKELIEST = 0.25  # nor an insertion to be likelier than this
+_FEWEST_RIVALS = 0.05  # nor a second value to be all but proof of a swap
 _FAINT = 0.1  # below this confidence, the bands hold too few values to tell how little each is worth
 # Recognisers score on many scales. So above these confidences a value in the best reading always becomes the
 # best guess, for the strategy to check: the first for an empty slot, the second to replace a value.
@@ -223,7 +224,7 @@ def _stated(call: Call, act: Record, otherwise: float) -> float:
 
 
 @inlined
-def _worth(call: Call, act: Record, bearing: int) -> float:
+def _worth(call: Call, act: Record, bearing: int, least: float) -> float:
     """The evidence for a value. The bands describe the best reading; the others count by their confidence."""
     rates = call.assumed.tracking
     confidence = _stated(call, act, 1.0)
@@ -233,7 +234,7 @@ def _worth(call: Call, act: Record, bearing: int) -> float:
         worth = sqrt(ratio * sqrt(ratio))
     else:
         worth = _stated(call, act, _RUNNER_UP) * rates.trailing
-    worth *= min(confidence / _FAINT, 1.0) * (_NEAR if act.near else 1.0)
+    worth = max(worth * min(confidence / _FAINT, 1.0), least) * (_NEAR if act.near else 1.0)
     if confidence >= _CLEAR:
         return worth
     # Errors are spread more evenly than wishes, so a doubtful value is likelier meant if it is popular.
@@ -244,6 +245,15 @@ def _worth(call: Call, act: Record, bearing: int) -> float:
     return worth * appeal * (appeal if bearing == UNMATCHED else 1.0)
 
 
+@inlined
+def _seconded(call: Call) -> float:
+    """The evidence in coming second, however low the confidence: a swap often leaves the true value there."""
+    line = call.assumed.line
+    return (
+        line.swapped * line.runners_up / ((1 - line.lost - line.swapped) * max(line.rivals, _FEWEST_RIVALS))
+    )
+
+
 @compiled
 def _weigh(call: Call, slot: int, bearing: int, shown: float) -> None:
     state, line, rates = call.slots[slot], call.assumed.line, call.assumed.tracking
@@ -251,9 +261,11 @@ def _weigh(call: Call, slot: int, bearing: int, shown: float) -> None:
     first, protest = _first(call, bearing), _habits(call, bearing, False)[0]
     unsaid, changing = 1 - state.said, _changing(call, state, bearing, shown)
 
-    best, repeated = NONE, 1.0
+    best, second, repeated = NONE, NONE, 1.0
     for i in range(call.heard.count):
         act = call.heard.acts[i]
+        if _informs(act, slot) and not act.best and second == NONE:
+            second = i
         if _informs(act, slot) and act.best:
             best = i
             if _find(state, act.value) != NONE:
@@ -266,6 +278,8 @@ def _weigh(call: Call, slot: int, bearing: int, shown: float) -> None:
     leaning = 1 + doubt * rates.expects * (protest if bearing == SHOWN else first)
     busy = _BUSY if call.turn.kinds >> heard.REQUEST & 1 else 1.0
     inserted = min(inserted * leaning * busy, _LIKELIEST)
+
+    seconded = 0.0 if best == NONE else sqrt(1 - doubt) * _seconded(call)
 
     anew = unsaid * first + state.other * protest + changing  # a value that is no candidate was said
     state.other *= protest * swapped * repeated + (1 - protest) * inserted
@@ -280,11 +294,11 @@ def _weigh(call: Call, slot: int, bearing: int, shown: float) -> None:
             act = call.heard.acts[i]
             if _informs(act, slot) and act.value == candidate.value and (act.best or not candidate.denied):
                 meant = anew + before * (again / prior(call, slot, act.value) - changes)
-                candidate.weight += kept * _worth(call, act, bearing) * meant
+                candidate.weight += kept * _worth(call, act, bearing, seconded * (i == second)) * meant
     for i in range(call.heard.count):
         act = call.heard.acts[i]
         if _informs(act, slot) and _find(state, act.value) == NONE:
-            _enter(state, act.value, kept * _worth(call, act, bearing) * anew)
+            _enter(state, act.value, kept * _worth(call, act, bearing, seconded * (i == second)) * anew)
     if best != NONE:
         _favour(call, state, call.heard.acts[best].value, 1 - doubt, unsaid)
     _settle(state, unsaid)

@@ -145,7 +145,9 @@ def _take_values(call: Call) -> None:
             continue
         state = call.slots[act.slot]
         before = _guess(state)
-        if act.best and before != UNSAID and before != act.value:
+        # A faint value is no objection, unless something would be committed over it.
+        heeded = act.best and (call.task.goals[act.goal].commit or not _faint(call, act))
+        if heeded and before != UNSAID and before != act.value:
             _contest(call, act.slot)
         if not _mentioned(call, act.slot, i):
             bearing, shown = _bearing(call, act.slot)
