@@ -190,3 +190,40 @@ def test_the_manual_gives_every_default():
     manual = (Path(__file__).parents[2] / "docs" / "prompts.md").read_text(encoding="utf-8")
     for name, prompt in PROMPTS.items():
         assert re.search(rf"\| `{name}` \| .* \| {re.escape(prompt.default)} \|", manual), name
+
+
+KENNELS = """
+goals:
+  kennel:
+    table: kennels.csv
+    slots:
+      weight: {type: number, column: Max weight (kg), match: at_least}
+      budget: {type: number, column: Price (£), match: at_most}
+      height: {type: number, ask: "How tall, in feet?"}
+      nights: {type: number}
+"""
+
+
+@pytest.mark.parametrize(
+    ("slot", "value", "rows", "words"),
+    [
+        ("weight", 22.68, {}, "Did you say weight at least 22.68 kilos?"),
+        ("weight", 1, {}, "Did you say weight at least 1 kilo?"),
+        ("budget", 9.5, {}, "Did you say budget at most £9.50?"),
+        ("height", 2, {}, "Did you say height 2 feet?"),
+        ("nights", 2, {}, "Did you say 2 nights?"),
+        (
+            "nights",
+            2,
+            {"Name": "Hop Inn", "Max weight (kg)": 5, "Price (£)": 7.5},
+            "max weight 5 kilos and price £7.50",
+        ),
+    ],
+)
+def test_a_number_is_said_with_its_unit_and_a_cell_by_its_column(tmp_path, slot, value, rows, words):
+    (tmp_path / "kennels.csv").write_text("Name,Max weight (kg),Price (£)\nHop Inn,5,7.5\n", encoding="utf-8")
+    (tmp_path / "task.yaml").write_text(KENNELS, encoding="utf-8")
+    acts = [{"act": "confirm", "goal": "kennel", "slot": slot, "value": value}]
+    assert words in Wording(load_task(tmp_path / "task.yaml"))(
+        acts, Scene(rows={"kennel": rows} if rows else {})
+    )

@@ -17,10 +17,12 @@ class Unit(NamedTuple):
     size: float  # in the kind's base unit
     currency: str = ""
     rough: bool = False  # its size varies, as a month's does
+    name: str = ""  # to say after a number
 
 
 def _sized(kind: Kind, sizes: dict[str, float], rough: bool = False) -> dict[str, Unit]:
-    return {names: Unit(kind, size, rough=rough) for names, size in sizes.items()}
+    """The first of a unit's names is the one to say."""
+    return {names: Unit(kind, size, rough=rough, name=names.split()[0]) for names, size in sizes.items()}
 
 
 _NAMED = {
@@ -28,17 +30,17 @@ _NAMED = {
     "$ dollar buck usd": Unit("money", 1, "$"),
     "€ euro eur": Unit("money", 1, "€"),
     "cent pence p": Unit("money", 0.01),
-    **_sized("weight", {"g gram gramme": 1, "kg kilo kilogram kilogramme": 1000, "tonne": 1e6}),
-    **_sized("weight", {"oz ounce": 28.349523125, "lb pound": 453.59237, "stone": 6350.29318}),
+    **_sized("weight", {"gram g gramme": 1, "kilo kg kilogram kilogramme": 1000, "tonne": 1e6}),
+    **_sized("weight", {"ounce oz": 28.349523125, "pound lb": 453.59237, "stone": 6350.29318}),
     **_sized("weight", {"ton": 1e6}, rough=True),
-    **_sized("length", {"mm millimetre millimeter": 1, "cm centimetre centimeter": 10}),
-    **_sized("length", {"m metre meter": 1000, "km kilometre kilometer": 1e6}),
-    **_sized("length", {"inch inches": 25.4, "ft foot feet": 304.8, "yard": 914.4, "mile": 1_609_344}),
-    **_sized("volume", {"ml millilitre milliliter": 1, "l litre liter": 1000}),
+    **_sized("length", {"millimetre mm millimeter": 1, "centimetre cm centimeter": 10}),
+    **_sized("length", {"metre m meter": 1000, "kilometre km kilometer": 1e6}),
+    **_sized("length", {"inch inches": 25.4, "foot ft feet": 304.8, "yard": 914.4, "mile": 1_609_344}),
+    **_sized("volume", {"millilitre ml milliliter": 1, "litre l liter": 1000}),
     **_sized("volume", {"pint": 568.26125, "gallon": 4546.09}, rough=True),
-    **_sized("time", {"sec second": 1, "min minute": 60, "h hr hour": 3600, "day night": 86_400}),
+    **_sized("time", {"second sec": 1, "minute min": 60, "hour h hr": 3600, "day night": 86_400}),
     **_sized("time", {"week": 604_800, "fortnight": 1_209_600}),
-    **_sized("time", {"month": 2_629_800, "yr year": 31_557_600}, rough=True),
+    **_sized("time", {"month": 2_629_800, "year yr": 31_557_600}, rough=True),
 }
 # A pound is money first, and then a weight.
 UNITS: dict[str, list[Unit]] = {}

@@ -8,6 +8,7 @@ from askwell.language.wording.scene import Scene
 from askwell.language.wording.values import spoken_cell, spoken_value
 from askwell.task.model import Goal, Row, Slot, Task
 from askwell.task.prompts import PROMPTS, fill, placeholders
+from askwell.task.units import measure_of
 
 
 class Prompts:
@@ -15,6 +16,12 @@ class Prompts:
         self.task = task
         self.goals = {goal.name: goal for goal in task.goals}
         self.slots = {goal.name: {slot.name: slot for slot in goal.slots} for goal in task.goals}
+        self.units = {
+            (goal.name, slot.name): measure_of(goal, slot).unit
+            for goal in task.goals
+            for slot in goal.slots
+            if slot.type == "number"
+        }
 
     def written(self, name: str, goal: Goal | None, slot: Slot | None = None) -> str | None:
         """The author's own wording, from the slot, else the goal, else the task."""

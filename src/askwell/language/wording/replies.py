@@ -286,8 +286,12 @@ class _Speaker:
             if value != ANY and self.prompts.written("value", goal, slot) is not None:
                 phrases.append(self.prompts.say("value", self.scene, goal, slot, value=words))
             else:
-                phrases.append(ear.phrase(goal, slot, value, words))
+                phrases.append(self._phrase(goal, slot, value, words))
         return ear.joined(phrases)
+
+    def _phrase(self, goal: Goal, slot: Slot, value: Value, words: str) -> str:
+        unit = self.prompts.units.get((goal.name, slot.name))
+        return ear.phrase(goal, slot, value, ear.measured(words, slot, unit))
 
     def _chosen(self, goal: Goal, whole: bool) -> str:
         """The row that a read-back is about: the goal's own, or the one that a booking follows on from."""
@@ -336,9 +340,16 @@ class _Speaker:
             cell = row.get(slot.column or "")
             if words := ear.spoken_cell(cell, self.scene.today):
                 value = words.lower() in ("yes", "true", "y", "1") if slot.type == "yesno" else cell
-                exact = slot if slot.match == "equal" else replace(slot, match="equal")
-                phrases.append(ear.phrase(goal, exact, value, words))  # type: ignore[arg-type]
+                phrases.append(self._phrase(goal, _as_cell(slot), value, words))  # type: ignore[arg-type]
         return ear.joined(phrases)
+
+
+def _as_cell(slot: Slot) -> Slot:
+    """A row's number goes by its column's name: it is a "price" of 7 that fits a "budget" of 10."""
+    if slot.match == "equal":
+        return slot
+    label = spoken(ear.split_unit(slot.column)[0]) if slot.type == "number" and slot.column else slot.label
+    return replace(slot, match="equal", label=label)
 
 
 def _name_column(goal: Goal) -> str | None:

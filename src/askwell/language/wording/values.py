@@ -9,6 +9,7 @@ from askwell.language.english.dates import MONTHS, WEEKDAYS
 from askwell.language.english.words import is_birth_date
 from askwell.task.model import ANY, Goal, Slot, Value
 from askwell.task.spelling import spoken
+from askwell.task.units import UNITS, Unit
 
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _TIME = re.compile(r"(\d\d):([0-5]\d)(:00)?")
@@ -18,6 +19,7 @@ RUNNING_ON = ("from ", "to ", "on ", "at ", "by ", "in ")  # such a phrase follo
 
 _PLACES = ("first", "second", "third", "fourth", "fifth")
 _SINGULARS = {"people": "person", "children": "child", "men": "man", "women": "woman"}
+_PLURALS = {"foot": "feet", "inch": "inches", "stone": "stone"}
 _PREPOSITIONS = {"from", "to", "on", "at", "in", "with", "near", "via", "by"}
 # What goes before a value of a slot with such a name, when the author has given no cue.
 _LEADS = {
@@ -112,6 +114,18 @@ def with_unit(words: str, unit: str) -> str:
     if unit in ("£", "$", "€"):
         return unit + re.sub(r"\.\d$", r"\g<0>0", words)
     return f"{words} {unit}"
+
+
+def measured(words: str, slot: Slot, unit: Unit | None) -> str:
+    """A slot's number with its unit, unless the slot's name says that."""
+    if (
+        unit is None
+        or is_plural(slot.label)
+        or any(unit in UNITS.get(word, ()) for word in slot.label.split())
+    ):
+        return words
+    plural = _PLURALS.get(unit.name, f"{unit.name}s") if unit.name else ""
+    return with_unit(words, unit.currency or (unit.name if words == "1" else plural))
 
 
 def goal_name(goal: Goal) -> str:
