@@ -2,11 +2,13 @@
 
 import argparse
 import os
+import statistics
 import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
+from unittest.mock import patch
 
 import gymnasium
 from generated import generated_task
@@ -44,15 +46,20 @@ def singly(task: str, advice: str, seconds: float) -> float:
 
 
 def batched(task: str, advice: str, seconds: float) -> float:
-    """Steps that only start the next call are not counted."""
+    """By the wall clock. Steps that only start the next call are not counted."""
     env = gymnasium.make_vec(ID, BATCH, task=task, advice=advice)
     advised = env.variables.index("advice")
     seen = env.step(env.reset(seed=0)[0][:, advised])[0]
-    steps, start = 0, time.process_time()
-    while time.process_time() - start < seconds:
+    steps, start = 0, time.perf_counter()
+    while time.perf_counter() - start < seconds:
         seen, _, _, _, info = env.step(seen[:, advised])
         steps += info["_replaced"].sum()
-    return steps / (time.process_time() - start)
+    return steps / (time.perf_counter() - start)
+
+
+def on_one_core(task: str, advice: str, seconds: float) -> float:
+    with patch("os.process_cpu_count", return_value=1):
+        return batched(task, advice, seconds)
 
 
 def sweep_seconds(jobs: int, arguments: list[str]) -> float:
@@ -74,10 +81,13 @@ def main() -> None:
             tasks[name] = str(generated_task(Path(folder), **size)), "handcrafted"
         rows = []
         for name, task in tasks.items():
-            speeds = [measure(*task, 0.5 if quick else 2) for measure in (plain, singly, batched)]
-            rows.append([name, *(f"{speed:,.0f}" for speed in speeds), f"{speeds[2] / speeds[0]:.2f}"])
-    header = ("task", "plain loop", "singly", f"batch of {BATCH:,}", "batch / plain")
-    print_table(header, rows, "Steps in a second of one core, following the advice")
+            measures = (plain, singly, on_one_core, batched)
+            # In turn, so that all meet the same load on a shared machine.
+            rounds = [[measure(*task, 0.5) for measure in measures] for _ in range(1 if quick else 5)]
+            speeds = [statistics.median(each) for each in zip(*rounds, strict=True)]
+            rows.append([name, *(f"{speed:,.0f}" for speed in speeds), f"{speeds[3] / speeds[0]:.2f}"])
+    header = ("task", "plain loop", "singly", "batch, one core", f"batch of {BATCH:,}", "batch / plain")
+    print_table(header, rows, "Steps in a second, following the advice")
     if quick:
         return
     grid = ["restaurant", "flights", "--learner", "learnt", "--seeds", "4"]

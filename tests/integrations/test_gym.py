@@ -148,3 +148,15 @@ def test_the_example_learns_a_policy_that_beats_handcrafted():
     printed = subprocess.run([sys.executable, example], capture_output=True, text=True, check=True).stdout
     costs = {line.split()[0]: float(line.split()[2]) for line in printed.splitlines()}
     assert costs["actor-critic"] < costs["handcrafted"]
+
+
+def test_a_large_batch_plays_alike_on_any_number_of_cores(monkeypatch):
+    played = []
+    for cores in (1, 3):
+        monkeypatch.setattr("os.process_cpu_count", lambda cores=cores: cores)
+        batch = gymnasium.make_vec(ID, 1000, task="restaurant", advice="handcrafted")
+        batch.reset(seed=4)
+        actions = np.random.default_rng(0).integers(len(ACTIONS), size=(40, 1000))
+        played.append([np.column_stack(batch.step(chosen)[:3]) for chosen in actions])
+    assert np.array_equal(*played)
+    assert np.array(played[0])[:, :, -1].any(axis=0).mean() > 0.9  # calls ended, in every part of the batch

@@ -1,6 +1,7 @@
 """A batch of simulated calls, each stopped at the agent's next choice until a move comes from outside."""
 
-from os import PathLike
+import os
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -23,9 +24,10 @@ from askwell.slotfilling.simulation import Simulator
 from askwell.task.loading import load_task
 from askwell.task.model import Task
 
-type Name = str | PathLike[str]
+type Name = str | os.PathLike[str]
 
 MOST_CALLS = 16_384
+_FEWEST_A_THREAD = 256  # calls; with fewer, handing them over takes as long as playing them
 _MOST_SKIPPED = 10_000  # calls in a row that end before the agent has a choice
 
 # The parts of the world that each call has to itself. The rest never change, count over all calls, or are
@@ -112,11 +114,15 @@ def _begin_all(batch: _Batch, tries: int) -> int:
 
 
 @bulk_entry
-def _step(batch: _Batch, chosen: Any, tries: int) -> int:
-    """Returns the first seat whose number is no move, having changed nothing, or NONE."""
+def _first_wrong(chosen: Any) -> int:
     for i in range(len(chosen)):
         if not 0 <= chosen[i] < moves.MOVES:
             return i
+    return loop.NONE
+
+
+@bulk_entry
+def _step(batch: _Batch, chosen: Any, tries: int) -> None:
     for i in range(len(chosen)):
         _fetch(batch, min(i + 1, len(chosen) - 1))
         seat = batch.seats[i]
@@ -127,7 +133,17 @@ def _step(batch: _Batch, chosen: Any, tries: int) -> int:
         _show(batch, i, loop.resume(batch.runs[i], batch.views[i].advice if seat.replaced else chosen[i]))
         cost = batch.calls[i].score.cost
         seat.reward, seat.paid = seat.paid - cost, cost
-    return loop.NONE
+
+
+def _new_batch(simulator: Simulator, **rows: NDArray[Any]) -> _Batch:
+    def repeated(part: Any) -> NDArray[Any]:
+        return np.repeat(np.asarray(part)[None], len(rows["seats"]), axis=0)
+
+    calls = copies(simulator.call, **{name: repeated(getattr(simulator.call, name)) for name in _OWN})
+    run = simulator.runner.run(Learner(new(record(nothing=int)), _pause))
+    # The runs share their steps, since none is kept.
+    runs = copies(run, world=[*map(opaque, calls)], now=repeated(run.now), frames=repeated(run.frames))
+    return _Batch(runs=runs, calls=calls, **rows)
 
 
 class PausedCalls:
@@ -139,27 +155,25 @@ class PausedCalls:
         self.task = task if isinstance(task, Task) else load_task(_text(task))
         self.noise = noise if isinstance(noise, Noise) else load_noise(_text(noise or self.task.noise))
         strategy = find_strategy(self.task, self.noise, _text(advice)).thresholds_only("advice")
-        simulator = Simulator(Encoded(self.task), strategy, self.noise)
-        run = simulator.runner.run(Learner(new(record(nothing=int)), _pause))
-        calls = copies(
-            simulator.call, **{name: _repeated(getattr(simulator.call, name), size) for name in _OWN}
-        )
-        # The runs share their steps, since none is kept.
-        runs = copies(
-            run, world=[*map(opaque, calls)], now=_repeated(run.now, size), frames=_repeated(run.frames, size)
-        )
 
         self.sizes = {"goal": len(self.task.goals), "advice": moves.MOVES, **BANDS}
         self.seats, self.scores, views = np.zeros(size, _SEAT), np.zeros(size, SCORE), np.zeros(size, _VIEW)
         self.observations = views.view(np.int64).reshape(size, -1)
         self.masks = np.zeros((size, moves.MOVES), np.int8)
-        self._batch = _Batch(
-            runs=runs, calls=calls, seats=self.seats, views=views, masks=self.masks, scores=self.scores
-        )
+        rows = {"seats": self.seats, "views": views, "masks": self.masks, "scores": self.scores}
+
+        encoded, threads = Encoded(self.task), min(os.process_cpu_count() or 1, size // _FEWEST_A_THREAD or 1)
+        self._shares = [slice(size * n // threads, size * (n + 1) // threads) for n in range(threads)]
+        self._batches = [
+            _new_batch(Simulator(encoded, strategy, self.noise), **{name: rows[name][share] for name in rows})
+            for share in self._shares
+        ]
+        self._pool = ThreadPoolExecutor(threads)
 
     def begin(self, skip: bool) -> None:
         """Start each seat's next call. With `skip`, pass over those in which the agent has no choice."""
-        if _begin_all(self._batch, _MOST_SKIPPED if skip else 1) < len(self.seats) and skip:
+        begun = sum(_begin_all(batch, _MOST_SKIPPED if skip else 1) for batch in self._batches)
+        if skip and begun < len(self.seats):
             raise AskwellError(
                 "no caller wants any of this task's goals, so the agent never has a choice.",
                 "Make a goal that is not optional, or raise habits.wants in the noise file.",
@@ -172,13 +186,16 @@ class PausedCalls:
                 f"expected one whole number for each of {len(self.seats):,} calls, "
                 f"and got {chosen.dtype} with shape {chosen.shape}."
             )
-        wrong = _step(self._batch, np.ascontiguousarray(chosen, np.int64), _MOST_SKIPPED if restart else 0)
-        if wrong != loop.NONE:
-            raise AskwellError(f"there is no action {chosen[wrong]}.", f"Use 0 to {len(moves.NAMES) - 1}.")
-
-
-def _repeated(part: Any, size: int) -> NDArray[Any]:
-    return np.repeat(np.asarray(part)[None], size, axis=0)
+        numbers, tries = np.ascontiguousarray(chosen, np.int64), _MOST_SKIPPED if restart else 0
+        if (wrong := _first_wrong(numbers)) != loop.NONE:
+            raise AskwellError(f"there is no action {chosen[wrong]}.", f"Use 0 to {moves.MOVES - 1}.")
+        own, *others = [
+            (batch, numbers[share], tries) for batch, share in zip(self._batches, self._shares, strict=True)
+        ]
+        started = [self._pool.submit(_step, *work) for work in others]
+        _step(*own)
+        for work in started:
+            work.result()
 
 
 def _text(name: Name) -> str:
