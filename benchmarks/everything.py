@@ -5,6 +5,7 @@ child's peak memory counts from its parent's.
 """
 
 import argparse
+import compileall
 import json
 import os
 import random
@@ -17,6 +18,7 @@ from statistics import median
 
 from _measuring import print_markdown
 
+import askwell
 from askwell.files import cache_folder
 
 HERE = Path(__file__).resolve().parent
@@ -101,6 +103,7 @@ class Bench:
         self.python(size, HERE / "_inputs.py", ".", json.dumps(SMALL | SIZES[size] | {"seed": self.seed}))
 
     def compile(self, size):
+        compileall.compile_dir(Path(askwell.__file__).parent, quiet=1)  # as installing it does
         self.command(size, "train", "restaurant --dialogues 200")
         self.command(size, "chat", "restaurant --json")
         (self.root / size / "one.jsonl").write_text(
