@@ -231,3 +231,13 @@ def test_a_faint_value_beside_a_yes_holds_back_only_a_commit(talk, commit, reply
     assert call.said == "confirm size"
     assert call.say(YES, inform("size", "large", 0.05)).said.endswith(reply)
     assert call.values == {"cake": {"size": "small"}}
+
+
+def test_a_likely_value_that_was_said_back_is_not_asked_for_again(talk):
+    call = talk(TRIP, echo=1).say(inform("origin", "Porto", 0.5))
+    assert call.said == "echo origin, request destination"
+    assert "ask again" in [each["action"] for each in call.step.why["actions"]]
+    call.say(inform("destination", "Ghent", 0.999), inform("day", "Monday", 0.999))
+    allowed = [each["action"] for each in call.step.why["actions"]]
+    assert "confirm the weakest" in allowed
+    assert "ask again" not in allowed

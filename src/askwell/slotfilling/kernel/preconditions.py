@@ -12,6 +12,7 @@ MOST_ATTEMPTS = 10
 _MOST_NOMATCHES = 4
 _FEW_ROWS = 3
 _VALUES_PER_DRY_ANSWER = 4
+_LIKELY = 0.7
 _CLOSE_RIVAL = 0.2  # of the best guess's probability
 
 _REQUESTS = 1 << moves.REQUEST | 1 << moves.NARROW
@@ -58,7 +59,9 @@ def _repairs(call: Call) -> int:
     found |= 1 << moves.CONFIRM_ALL if every and every != some and every != one else 0
     if facts.rival > _CLOSE_RIVAL * facts.belief and facts.weakest & ~facts.never[actions.SELECT]:
         found |= 1 << moves.SELECT
-    if facts.belief < SURE and facts.weakest & ~facts.never[actions.REQUEST]:
+    # To ask for a likely value that has been said back would sound deaf, so it is confirmed instead.
+    deaf = facts.voiced & one & ~facts.always[actions.REQUEST] if facts.belief > _LIKELY else 0
+    if facts.belief < SURE and facts.weakest & ~facts.never[actions.REQUEST] & ~deaf:
         found |= 1 << moves.ASK_AGAIN
     return found
 
