@@ -17,6 +17,13 @@ from askwell.task.loading import examples, load_task  # noqa: E402
 
 ID = "askwell.integrations.gym:askwell/Dialogue-v0"
 QUICK = {"advice": "handcrafted"}  # needs no learning
+RULED = """
+goals:
+  a: {slots: {x: [p, q], y: [r, s], z: {type: date}}, commit: true}
+rules:
+  - {never: echo, when: "attempts >= 1"}
+  - {always: confirm, when: "belief < 0.8"}
+"""
 OPTIONAL = """
 goals:
   a: {optional: true, slots: {x: {values: [p, q]}}}
@@ -150,13 +157,14 @@ def test_the_example_learns_a_policy_that_beats_handcrafted():
     assert costs["actor-critic"] < costs["handcrafted"]
 
 
-def test_a_large_batch_plays_alike_on_any_number_of_cores(monkeypatch):
-    played = []
+def test_a_large_batch_plays_alike_on_any_number_of_cores(monkeypatch, tmp_path):
+    played, task = [], tmp_path / "task.yaml"
+    task.write_text(RULED)
     for cores in (1, 3):
         monkeypatch.setattr("os.process_cpu_count", lambda cores=cores: cores)
-        batch = gymnasium.make_vec(ID, 1000, task="restaurant", advice="handcrafted")
+        batch = gymnasium.make_vec(ID, 1000, task=task, **QUICK)
         batch.reset(seed=4)
-        actions = np.random.default_rng(0).integers(len(ACTIONS), size=(40, 1000))
+        actions = np.random.default_rng(0).integers(len(ACTIONS), size=(200, 1000))
         played.append([np.column_stack(batch.step(chosen)[:3]) for chosen in actions])
     assert np.array_equal(*played)
     assert np.array(played[0])[:, :, -1].any(axis=0).mean() > 0.9  # calls ended, in every part of the batch

@@ -116,10 +116,8 @@ def _gated(context: Any, builder: Any, signature: Any, values: Any) -> Any:
 @extending.lower_builtin(nonzero, types.NestedArray)
 def _nonzero(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     kind, length = signature.args[0], signature.args[0].nitems
-    vector, data = (
-        ir.VectorType(ir.FloatType(), length),
-        context.make_array(kind)(context, builder, values[0]).data,
-    )
+    vector = ir.VectorType(ir.FloatType(), length)
+    data = context.make_array(kind)(context, builder, values[0]).data
     numbers = builder.load(builder.bitcast(data, vector.as_pointer()), align=4)
     truths = builder.fcmp_unordered("!=", numbers, vector(None))
     return builder.zext(builder.bitcast(truths, ir.IntType(length)), ir.IntType(64))

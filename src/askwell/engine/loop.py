@@ -190,9 +190,8 @@ def advance(run: Run) -> int:
         if following == NONE and node.then.end > node.then.first:
             row, allowed, advice = look(run, number)
             if allowed:
-                option = (
-                    _choose(run, number, row, allowed, advice) if node.kind == CHOICE else lowest(allowed)
-                )
+                is_choice = node.kind == CHOICE
+                option = _choose(run, number, row, allowed, advice) if is_choice else lowest(allowed)
                 if option == PAUSE:
                     return PAUSED
                 following = chart.edges[node.then.first + option]
@@ -238,9 +237,8 @@ def play(run: Run) -> int:
 def resume(run: Run, option: int) -> int:
     """Play on from a pause, with the option that was chosen outside."""
     paused = run.chart.nodes[run.frames[run.now.depth - 1].node]
-    return _take_turns(
-        run, SPOKE if _go_to(run, run.chart.edges[paused.then.first + option]) else advance(run)
-    )
+    spoke = _go_to(run, run.chart.edges[paused.then.first + option])
+    return _take_turns(run, SPOKE if spoke else advance(run))
 
 
 @entry

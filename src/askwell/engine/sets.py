@@ -48,9 +48,8 @@ extending.type_callable(members)(lambda context: lambda bits: _MEMBERS)
 
 @extending.lower_builtin(members, types.Integer)
 def _members(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    return cgutils.alloca_once_value(
-        builder, context.cast(builder, values[0], signature.args[0], types.int64)
-    )
+    bits = context.cast(builder, values[0], signature.args[0], types.int64)
+    return cgutils.alloca_once_value(builder, bits)
 
 
 @extending.lower_builtin("iternext", _MEMBERS)

@@ -139,7 +139,11 @@ def _new_batch(simulator: Simulator, **rows: NDArray[Any]) -> _Batch:
     def repeated(part: Any) -> NDArray[Any]:
         return np.repeat(np.asarray(part)[None], len(rows["seats"]), axis=0)
 
-    calls = copies(simulator.call, **{name: repeated(getattr(simulator.call, name)) for name in _OWN})
+    # The kernel notes in each rule which slots it holds for, so threads cannot share the rules.
+    task = simulator.call.task
+    tasks = copies(task, rules=[task.rules.copy()]) * len(rows["seats"])
+    own = {name: repeated(getattr(simulator.call, name)) for name in _OWN}
+    calls = copies(simulator.call, task=tasks, **own)
     run = simulator.runner.run(Learner(new(record(nothing=int)), _pause))
     # The runs share their steps, since none is kept.
     runs = copies(run, world=[*map(opaque, calls)], now=repeated(run.now), frames=repeated(run.frames))

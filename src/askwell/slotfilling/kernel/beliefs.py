@@ -249,9 +249,8 @@ def _worth(call: Call, act: Record, bearing: int, least: float) -> float:
 def _seconded(call: Call) -> float:
     """The evidence in coming second, however low the confidence: a swap often leaves the true value there."""
     line = call.assumed.line
-    return (
-        line.swapped * line.runners_up / ((1 - line.lost - line.swapped) * max(line.rivals, _FEWEST_RIVALS))
-    )
+    kept = 1 - line.lost - line.swapped
+    return line.swapped * line.runners_up / (kept * max(line.rivals, _FEWEST_RIVALS))
 
 
 @compiled

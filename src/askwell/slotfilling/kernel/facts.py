@@ -91,7 +91,7 @@ def _sort_by_belief(call: Call, span: Record) -> None:
         below_echo = 2 * below_echo + (belief < limits.echo)
         below_again = 2 * below_again + (belief < limits.echo_again)
         indifferent = 2 * indifferent + (call.slots[slot].value >= ANY)
-        joint *= max(belief, ~facts.known >> (slot - span.first) & 1)
+        joint *= max(belief, ~facts.known >> (slot - span.first) & 1)  # 1 for a slot with no value
     facts.joint, facts.settled, facts.below_accept = joint, facts.confirmed & ~unsure, below_accept
     facts.below_echo = below_echo & ~facts.voiced | below_again & facts.voiced & ~facts.twice
     facts.yielding = ~indifferent & ~facts.firm

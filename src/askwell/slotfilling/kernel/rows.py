@@ -47,12 +47,8 @@ def mark_of(key: Any, bits: int) -> Any:
 @compiled
 def _locate(call: Call, slot: int) -> None:
     """Find the stretch of the slot's index that fits its value."""
-    spec, stretch, keys, value = (
-        call.task.slots[slot],
-        call.stretches[slot],
-        call.task.keys,
-        call.slots[slot].value,
-    )
+    spec, stretch = call.task.slots[slot], call.stretches[slot]
+    keys, value = call.task.keys, call.slots[slot].value
     first, count = spec.keys.first, spec.keys.end - spec.keys.first - 1  # the last key only ends the index
     least, most = bounds(spec.match, value)
     low = first + count_up_to(keys, first, count, least, False)
