@@ -39,8 +39,8 @@ MODEL = Model(
 )
 
 # The same, for learners that cannot read the sight.
-BANDED_GOAL = replace(GOAL, sees=observing.GOAL_SEES | bands.BANDS, observe=bands.observe_in_bands)
-_BANDED = replace(MODEL, root=replace(CALL, children={"goal": BANDED_GOAL}), view=bands.BANDED_VIEW)
+_BANDED_GOAL = replace(GOAL, sees=observing.GOAL_SEES | bands.BANDS, observe=bands.observe_in_bands)
+_BANDED = replace(MODEL, root=replace(CALL, children={"goal": _BANDED_GOAL}), view=bands.BANDED_VIEW)
 
 # By the name that a strategy gives. The papers add the thesis's hierarchies, on the same world.
 MODELS = {"default": MODEL, "banded": _BANDED}

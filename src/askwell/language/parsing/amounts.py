@@ -1,0 +1,164 @@
+"""Mentions of the numbers that slots count or measure."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from askwell.language.english.numerals import HOMOPHONES, find_digits, ordinal
+from askwell.language.english.parties import find_parties, may_list
+from askwell.language.english.quantities import Quantity, find_quantities
+from askwell.language.english.words import word_set
+from askwell.language.parsing.converting import Amount, amount_for
+from askwell.language.parsing.lexicon import WORDING, Field
+from askwell.language.parsing.mentions import OUT_OF_RANGE, Mention, allowed, of_readings
+from askwell.language.parsing.parse import Parse
+from askwell.language.parsing.surroundings import (
+    before_noun,
+    bounded,
+    counts_another,
+    in_string,
+    is_pronoun,
+    is_spelt_one,
+)
+
+NOT_A_WHILE = word_set("later earlier before after away late early")
+BY_UNIT = 4.5  # a unit of the right kind counts for nearly as much as one that is the slot's own cue
+
+
+def number_mentions(parse: Parse, fields: list[Field]) -> Iterator[Mention]:
+    units = [field.measure.unit for field in fields if field.measure.unit and parse.is_topical(field)]
+    quantities = [
+        each
+        for each in find_quantities(parse.utterance, units)
+        if not is_pronoun(parse, each.start, each.end) and not in_string(parse, each.start, each.end)
+    ]
+    for field in fields:
+        for quantity in quantities:
+            amount = amount_for(parse, quantity, field)
+            if amount and (mention := _number(parse, quantity, amount, field)):
+                parse.named.update(range(quantity.end, quantity.last))  # a unit is no misspelt value
+                yield bounded(parse, replace(mention, near=amount.near))
+        yield from _before_name(parse, field)
+        if field.is_headcount:
+            yield from _parties(parse, field)
+        if field is parse.question.requested:
+            yield from _only_when_asked(parse, field)
+
+
+def _number(parse: Parse, quantity: Quantity, amount: Amount, field: Field) -> Mention | None:
+    start, end = quantity.start, quantity.end
+    if quantity.name and _is_beside_the_point(parse, quantity, field):
+        return None
+    if amount.suits and _goes_by_unit(parse, quantity, field):
+        sure = field.measure.kind != "time" or _is_a_while(parse, quantity, field)
+        mention = of_readings(parse, start, end, field, [amount.number], sure)
+        if field not in parse.after_number.get(end, ()) and mention.fit > OUT_OF_RANGE:
+            mention.fit += BY_UNIT
+        return mention
+    numeral = parse.words[start][0].isdigit()
+    # "A couple" counts anything, and "just me" only people.
+    idiom = not quantity.name and (field.is_headcount or parse.words[start] == "a")
+    heard = numeral or field is parse.question.requested or (idiom and isinstance(amount.number, int))
+    # In "two 12 inch pizzas" the bare number is the count.
+    describes = quantity.name and amount.near and "".join(parse.before(start, 1)).isdigit()
+    if not heard or describes or counts_another(parse, end, field):
+        return None
+    rivals = field.goal not in parse.goals_in_play() or any(
+        allowed(other, [amount.number], parse.question.today)
+        for other in parse.lexicon.by_type["number"]
+        if other is not field and other.goal == field.goal
+    )
+    sure = _is_count(parse, start, end, rivals) if numeral else _is_party(parse, start, end, field)
+    return of_readings(parse, start, end, field, [amount.number], sure)
+
+
+def _goes_by_unit(parse: Parse, quantity: Quantity, field: Field) -> bool:
+    """A unit alone sends no value to another goal of a menu, nor past a slot that is named for it."""
+    elsewhere = parse.question.goal is not None and field.goal not in parse.goals_in_play()
+    if elsewhere and parse.lexicon.task.order == "menu":
+        return False
+    named = parse.after_number.get(quantity.end, set())
+    rivals = [other for other in named if other.measure.kind == field.measure.kind]
+    return field is parse.question.requested or field in named or not rivals
+
+
+def _is_beside_the_point(parse: Parse, quantity: Quantity, field: Field) -> bool:
+    """As "two days ago" and "ten weeks old" are, for the length of a stay."""
+    after = parse.utterance.word(quantity.last)
+    if after == "old":
+        return not field.measure.is_age
+    return after == "ago" and field is not parse.question.requested
+
+
+def _is_a_while(parse: Parse, quantity: Quantity, field: Field) -> bool:
+    """Days and hours are spoken of for many reasons: "twice a week", "ten minutes late"."""
+    after = parse.utterance.word(quantity.last)
+    if field.measure.is_age:
+        return after == "old"
+    lead = [word for word in parse.before(quantity.start, 2) if word not in ("about", "around", "just")][-1:]
+    counted = parse.words[quantity.start][0].isdigit() and lead != ["in"]
+    return (counted or lead in ([], ["for"])) and after not in NOT_A_WHILE
+
+
+def _is_party(parse: Parse, start: int, end: int, field: Field) -> bool:
+    return field.is_headcount and field.goal == parse.question.goal and end - start == len(parse.words)
+
+
+def _parties(parse: Parse, field: Field) -> Iterator[Mention]:
+    """Everyone counts, but for those who have a slot of their own, as children may."""
+    if not may_list(parse.utterance):
+        return
+    own = {mark.start: mark.cue.weight for mark in reversed(parse.marks.get(field, ()))}
+    others = {
+        mark.start
+        for mark in parse.names()
+        if mark.cue.field.goal == field.goal and mark.cue.field is not field
+        if mark.cue.field.counts or mark.end - mark.start > 1
+        if mark.cue.weight > own.get(mark.start, 0)
+    }
+    for start, end, size in find_parties(parse.utterance, others):
+        yield of_readings(parse, start, end, field, [size], parse.is_topical(field))
+
+
+def _is_count(parse: Parse, start: int, end: int, rivals: bool) -> bool:
+    """Whether a number with no cue is a value: "six of them", or "three pizzas" if only one slot counts."""
+    if before_noun(parse, end):
+        return not (rivals or parse.is_house_number(start))
+    # "One" is so often a pronoun that in mid-sentence it needs a cue.
+    return start == 0 or parse.words[start - 1] in ("just", "only") or not is_spelt_one(parse, start, end)
+
+
+def _before_name(parse: Parse, field: Field) -> Iterator[Mention]:
+    """As in "the second floor", "no children" and, to "How many?", "a suitcase"."""
+    for mark in parse.marks.get(field, ()):
+        for word in (
+            parse.before(mark.start, 1) if mark.cue.kind == "name" and mark.cue.weight >= WORDING else ()
+        ):
+            one = word in ("a", "an") and field is parse.question.requested and not field.is_headcount
+            number = 0 if word == "no" else 1 if one else ordinal(word)
+            if number is not None and allowed(field, [number], parse.question.today):
+                yield of_readings(parse, mark.start - 1, mark.end, field, [number], True)
+
+
+def _only_when_asked(parse: Parse, field: Field) -> Iterator[Mention]:
+    """As in "none", a misheard "for", and "twelve fifty", which is 12.50 or 1250."""
+    names = [parse.words[mark.start : mark.end] for mark in parse.marks.get(field, ()) if mark.start == 1]
+    if parse.words[0] in HOMOPHONES and parse.words[1:] in ([], ["please"], *names):
+        yield Mention(0, 1, field, [int(HOMOPHONES[parse.words[0]])], near=True)
+    if parse.words[0] in ("none", "nobody", "nil"):
+        yield of_readings(parse, 0, 1, field, [0], True)
+    for start, end, (digits, _) in find_digits(parse.utterance):
+        words = parse.words[start:end]
+        if (
+            len(words) > 1
+            and len(digits) < 10
+            and words[1:-1] != ["to"]
+            and words[0].isdigit()
+            and parse.utterance.same_clause(start, end - 1)
+        ):
+            cents = [float(f"{words[0]}.{words[1]}")] if re.fullmatch(r"\d+ \d\d", " ".join(words)) else []
+            # "Fifteen, one five" says one number twice.
+            twice = len(words) > 2 and words[0] == "".join(words[1:])
+            readings = [int(words[0])] if twice else [*cents, int(digits)]
+            if values := allowed(field, readings, parse.question.today):
+                yield Mention(start, end, field, values, fit=-0.5)
