@@ -59,8 +59,9 @@ def learnt():
 
 @pytest.mark.parametrize("risk", [0.05, 0.12, 0.3, 0.45])
 def test_the_best_option_and_its_cost_are_found_without_the_secrets(learnt, risk):
-    sight, costs = new(SIGHT, numbers=[4 * risk, 0], secrets=[99, 99]), np.zeros(2)
-    estimate(learnt[1].network, sight, RISK_IT, costs)
+    policy = new_policy(0, 2, learnt[1].network, new(SIGHT, numbers=[4 * risk, 0], secrets=[99, 99]))
+    estimate(policy, RISK_IT)
+    costs = policy.costs
     assert (costs.argmin(), costs.min()) == (risk > 0.2, pytest.approx(min(1 + 20 * risk, 5), abs=0.4))
 
 

@@ -1,7 +1,5 @@
 """Follows a strategy: in each state, the cheapest of the options that it trusts, or else the advice."""
 
-from typing import Any
-
 import numpy as np
 
 from askwell.engine.compiling import entry, inlined
@@ -26,6 +24,7 @@ def new_policy(rows: int, width: int, network: Network, sight: Record) -> Policy
         network=network,
         sight=sight,
         excesses=np.zeros(width),
+        costs=np.zeros(width),
         counts=new(record(choices=int, learnt=int)),
     )
 
@@ -54,11 +53,12 @@ def follow(policy: Policy, run: Run, number: int) -> int:
 
 
 @entry
-def estimate(network: Network, sight: Record, advice: int, costs: Any) -> None:
-    """Fill in the cost of the rest of the dialogue after each option."""
+def estimate(policy: Policy, advice: int) -> None:
+    """Fill in `policy.costs`: of the rest of the dialogue after each option, from the present sight."""
+    network, sight = policy.network, policy.sight
     layer, value = hidden(network.for_excess, sight), plain_value(network, hidden(network.for_value, sight))
-    for option in range(len(costs)):
-        costs[option] = value + excess(network, layer, option, advice)
+    for option in range(len(policy.costs)):
+        policy.costs[option] = value + excess(network, layer, option, advice)
 
 
 def follower(policy: Policy) -> Learner:

@@ -42,19 +42,21 @@ def create_app(
     today: date | None = None,
     routers: Iterable[APIRouter] = (),
     page: Path = PAGE / "index.html",
+    helper: bool = False,
 ) -> FastAPI:
     """The ASGI app for an agent, or for several by name.
 
     Commits go to the agent's `commit` function if it has one. Otherwise `webhook` decides: True for the
     task's own webhooks, a URL for all its commits, or False for none. `routers` come first, behind the
     same guard, and reach the calls through `routes.conversations_of(request)`. `page` is served at /.
+    With `helper`, a server that gets busy starts a second process to work replies out.
     """
     if isinstance(webhook, str) and not re.match("https?://[^/ ]", webhook, re.IGNORECASE):
         raise AskwellError("the webhook is not a URL.", "Begin it with http:// or https://.")
     agents = Agents(agent if isinstance(agent, Mapping) else {"default": agent})
     database = Database(db)
     store = Store(database, slow_jobs=agents.slow)
-    conversations = Conversations(agents, store, Ledger(agents, idle, webhook), today)
+    conversations = Conversations(agents, store, Ledger(agents, idle, webhook), today, helper)
     app = FastAPIOffline(
         title="askwell",
         version="1",

@@ -24,6 +24,7 @@ from askwell.runtime.storage.store import Store
 from askwell.runtime.storage.transaction import Transaction
 from askwell.server.agents import Agents
 from askwell.server.answers import Answered, Kept
+from askwell.server.helper import Helper
 from askwell.server.ledger import Ledger, Live, Progress, Receipt, find
 
 log = logging.getLogger("askwell")
@@ -34,10 +35,13 @@ POLL = 0.05  # for a reply that another worker may finish
 REMEMBERED = 60.0  # how long what is unmasked stays in memory
 MEMORY = 32_000_000  # characters of saved calls
 EXPIRED_AT_ONCE = 32
+BUSY = 200  # calls heard from in the last REMEMBERED seconds: so many are worth a helper
 
 
 class Conversations:
-    def __init__(self, agents: Agents, store: Store, ledger: Ledger, today: date | None = None) -> None:
+    def __init__(
+        self, agents: Agents, store: Store, ledger: Ledger, today: date | None = None, helped: bool = False
+    ) -> None:
         self._today = today  # for calls that bring no clock of their own
         self.agents, self.store, self._ledger = agents, store, ledger
         tasks = [agent.name for agent in agents.stored.values()]
@@ -45,16 +49,19 @@ class Conversations:
         # Both hold JSON as text, which gives the garbage collector nothing to search.
         self._last_replies = TTLCache[str, str](math.inf, REMEMBERED)  # for a retry and for the voice
         self._states = TTLCache[str, Kept](MEMORY, REMEMBERED, getsizeof=lambda kept: len(kept.saved))
+        self._helper, self._helped = Helper(agents), helped and not agents.slow
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
         for agent in self.agents.stored.values():
             await self.store.run(partial(Transaction.add_agent, agent=agent))
-        sweeper = asyncio.create_task(self._sweep())
+        chores = [asyncio.create_task(chore) for chore in (self._sweep(), self._help())]
         try:
             yield
         finally:
-            sweeper.cancel()
+            for chore in chores:
+                chore.cancel()
+            await asyncio.wait(chores)
             await self._outbox.close()
             await self.store.close()
 
@@ -82,7 +89,7 @@ class Conversations:
         self, id: str, turn: Json, labels: Json | None = None, receipt: Receipt | None = None
     ) -> Json:
         """The reply to a turn. `labels` are added to the conversation's."""
-        early = self._answer_early(id, turn)
+        early = await self._answer_early(id, turn)
         return await self._step(
             id, lambda each: self._ledger.turn(each, id, turn, labels or {}, receipt, early)
         )
@@ -118,12 +125,15 @@ class Conversations:
         stored = await self.store.run(lambda each: each.commits(find(each, id).id), id)
         return [commit.as_json() for commit in stored]
 
-    def _answer_early(self, id: str, turn: Json) -> Answered | None:
+    async def _answer_early(self, id: str, turn: Json) -> Answered | None:
         """Work the reply out while earlier turns wait for the disk, from the call as last seen here."""
-        if (kept := self._states.get(id)) and not (self.agents.slow or self.store.behind):
+        kept, answer = self._states.get(id), None
+        if kept and self._helper.can_take(kept):
+            answer = await self._helper.answer(kept, turn)
+        elif kept and not (self.agents.slow or self.store.behind):
             with suppress(AskwellError):  # the stored call decides what is refused
-                return Answered(kept, kept.answer(turn))
-        return None
+                answer = kept.answer(turn)
+        return Answered(kept, answer) if kept and answer else None
 
     async def _step(self, id: str, step: Callable[[Transaction], Progress]) -> Json:
         while True:
@@ -153,6 +163,12 @@ class Conversations:
     def _unmasked(self, id: str, reply: Json) -> Json:
         last = reply["outcome"] and self._last_replies.get(id)
         return plain.load(last) if last else reply
+
+    async def _help(self) -> None:
+        if self._helped:
+            while len(self._states) < BUSY:
+                await asyncio.sleep(SWEEP)
+            await self._helper.run()
 
     async def _sweep(self) -> None:
         while True:

@@ -1,13 +1,12 @@
 """The HTTP interface to conversations."""
 
 import re
-from collections.abc import Callable, Coroutine
 from functools import lru_cache
 from random import Random
-from typing import Any
 
 from fastapi import APIRouter, Request, Response
 from fastapi.routing import APIRoute
+from starlette.types import Receive, Scope, Send
 
 from askwell.errors import AskwellError
 from askwell.runtime import plain
@@ -23,11 +22,11 @@ from askwell.task.acts import check_turn
 class Direct(APIRoute):
     """For an endpoint that takes the request and its path's strings, and makes its own response."""
 
-    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
-        async def handle(request: Request) -> Response:
-            return await self.endpoint(request=request, **request.path_params)
-
-        return handle
+    async def handle(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["method"] not in (self.methods or ()):
+            return await super().handle(scope, receive, send)
+        response = await self.endpoint(request=Request(scope, receive), **scope["path_params"])
+        await response(scope, receive, send)
 
 
 router = APIRouter(prefix="/conversations", tags=["conversations"], route_class=Direct)

@@ -26,6 +26,7 @@ from askwell.server.guard import is_loopback
 
 BACKLOG = 2048
 YOUNG_OBJECTS = 6000  # more than requests under way hold, which a collection would search in vain
+TAKING_TURNS = 0.001  # seconds for which the event loop may keep the database's thread waiting
 KEEP_ALIVE = 75  # seconds: longer than a caller's pause, and than most proxies wait
 
 
@@ -79,7 +80,8 @@ def serve(
 ) -> None:
     """`options` are those of `create_app`. With `speech`, the models load now rather than on first use."""
     if workers == 1:
-        return run(_prepare(agent, db, speech, options), listener)
+        helper = (os.process_cpu_count() or 1) > 1
+        return run(_prepare(agent, db, speech, options | {"helper": helper}), listener)
     # Whatever would stop every worker is reported once, here.
     _prepare(agent, db, speech, options).state.conversations.store.database.close()
     run(partial(_prepare, agents.snapshot(agent), db, speech, options), listener, workers)
@@ -95,4 +97,5 @@ def _prepare(agent: Agent | StoredAgent, db: str | Path, speech: bool, options: 
     # A full collection over all that has been imported would stall every call for a tenth of a second.
     gc.freeze()
     gc.set_threshold(YOUNG_OBJECTS)
+    sys.setswitchinterval(TAKING_TURNS)
     return app

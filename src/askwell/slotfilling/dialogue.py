@@ -10,12 +10,13 @@ from msgspec import Struct
 from askwell.engine import loop
 from askwell.engine.compiling import entry
 from askwell.errors import AskwellError, suggest
+from askwell.learning.following import estimate
 from askwell.slotfilling.encoding import Encoded
 from askwell.slotfilling.hearing import Hearing
 from askwell.slotfilling.kernel import heard
 from askwell.slotfilling.kernel import world as w
 from askwell.slotfilling.kernel.goals import empty_slot
-from askwell.slotfilling.reasons import Reasons, costs_of
+from askwell.slotfilling.reasons import Reasons, estimates_of
 from askwell.slotfilling.saving import Saved, Saver, State
 from askwell.slotfilling.simulation import Simulator
 from askwell.slotfilling.strategy import Strategy
@@ -88,7 +89,7 @@ def read_step(simulator: Simulator, state: State | None, texts: list[str], steps
         row=None if goal == w.NONE else telling.row(goal),
         misses=window.now.misses[0],
         commit=commit,
-        reasons=Reasons(simulator, goal, slots, window.sight.tobytes(), texts, stack, choice),
+        reasons=Reasons(simulator, goal, slots, estimates_of(simulator, choice), texts, stack, choice),
     )
 
 
@@ -109,7 +110,7 @@ class Manager:
         self.start()
         if self._window.question:
             self._answer([], None)
-        costs_of(self._simulator, self._window.sight.tobytes(), 0, 1)
+        estimate(self._simulator.policy, 0)
 
     def start(
         self, values: Mapping[str, Mapping[str, object]] | None = None, today: date | None = None

@@ -1,16 +1,15 @@
 """Why the agent said what it did: its beliefs, and the moves open to it, with their learnt costs."""
 
-from collections.abc import Buffer
+from collections.abc import Buffer, Sequence
+from functools import lru_cache
 from operator import itemgetter
 from typing import Any
 
-import numpy as np
 from msgspec import Struct
 
 from askwell.learning.following import estimate
 from askwell.slotfilling.encoding import Encoded
 from askwell.slotfilling.kernel import world as w
-from askwell.slotfilling.kernel.sight import SIGHT
 from askwell.slotfilling.simulation import Simulator
 from askwell.slotfilling.window import packing
 
@@ -24,7 +23,7 @@ class Reasons(Struct, frozen=True):
     simulator: Simulator
     goal: int
     slots: bytes  # the goal's
-    sight: bytes
+    estimates: list[float]  # the networks' cost of each option of the last choice, in units
     texts: list[str]
     stack: list[int]
     choice: tuple[int, ...] | None  # the last one: its row, node, allowed options, advice and option
@@ -41,15 +40,14 @@ class Reasons(Struct, frozen=True):
     def _choice(self) -> dict[str, Any]:
         if self.choice is None:
             return {"actions": [], "source": "machine"}
-        (row, node, allowed, advice, chosen), strategy = self.choice, self.simulator.strategy
+        (row, node, allowed, _, chosen), strategy = self.choice, self.simulator.strategy
         names = self.simulator.runner.layout.options(node)
-        options = [option for option in range(len(names)) if allowed >> option & 1]
-        learnt, costs = 0 <= row < len(strategy.trusted), list[float | None]([None] * len(options))
+        options, learnt = _members(allowed), 0 <= row < len(strategy.trusted)
+        costs: Sequence[float | None] = [None] * len(options)
         if learnt and strategy.costs:
             costs = strategy.costs[row]
-        elif learnt and len(strategy.weights) and len(options) > 1:
-            every = costs_of(self.simulator, self.sight, advice, len(names))
-            costs = [round(max(every[option], 0.0) * 100) / 100 for option in options]
+        elif learnt and self.estimates and len(options) > 1:
+            costs = [round(max(self.estimates[each], 0.0) * strategy.unit * 100) / 100 for each in options]
         source = "learnt" if learnt else "tuned" if strategy.beliefs else "handcrafted"
         actions = [
             {"action": names[option], "cost": cost, "chosen": option == chosen}
@@ -58,11 +56,17 @@ class Reasons(Struct, frozen=True):
         return {"actions": actions, "source": source if len(options) > 1 else "machine"}
 
 
-def costs_of(simulator: Simulator, sight: bytes, advice: int, options: int) -> list[float]:
-    """What the networks expect the rest of the call to cost, after each option."""
-    units = np.zeros(options)
-    estimate(simulator.policy.network, np.frombuffer(bytearray(sight), SIGHT)[0], advice, units)
-    return (units * simulator.strategy.unit).tolist()
+def estimates_of(simulator: Simulator, choice: tuple[int, ...] | None) -> list[float]:
+    """For a choice that has just been made, while the call's sight is still that choice's."""
+    if choice is None or not len(simulator.strategy.weights):
+        return []
+    estimate(simulator.policy, choice[3])
+    return simulator.policy.costs.tolist()
+
+
+@lru_cache(1024)
+def _members(options: int) -> list[int]:
+    return [option for option in range(options.bit_length()) if options >> option & 1]
 
 
 def beliefs_of(encoded: Encoded, goal: int, slots: Buffer, texts: list[str]) -> dict[str, Any]:

@@ -78,7 +78,7 @@ class Window:
         self.goals, self.slots = columns(call.goals), columns(call.slots)
         self.statements, self.question = Acts(call.statements), Acts(call.question)
         self.heard = Acts(call.heard)
-        self._slots, self.sight = memory(call.slots), memory(call.sight)
+        self._slots = memory(call.slots)
 
     def slots_of(self, first: int, end: int) -> bytes:
         return self._slots[first * w.SLOT.itemsize : end * w.SLOT.itemsize].tobytes()

@@ -4,7 +4,7 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError
@@ -16,7 +16,7 @@ SQLITE_SETTINGS = (
     "journal_mode = WAL",
     "synchronous = FULL",
     "secure_delete = ON",
-    "cache_size = -32000",  # in kB: a few thousand open conversations
+    "cache_size = -16000",  # in kB: over a thousand open conversations
     "wal_autocheckpoint = 256",  # in pages: every turn waits for a checkpoint, so each is kept short
 )
 MIGRATION_LOCK = int.from_bytes(b"askwell")
@@ -73,21 +73,24 @@ class Database:
             unless_begun.pop_all()
         return connection
 
+    def writing_at_once(self) -> Connection | None:
+        """The same, or None where that might mean waiting."""
+        if not self.embedded:
+            return None
+        connection = self.engine.connect()
+        if _at_once(connection, "BEGIN IMMEDIATE") is None:
+            connection.close()
+            return None
+        connection.begin()
+        return connection
+
     def drop_journal(self) -> bool:
         """Empty SQLite's write-ahead log, which holds erased values too. False if it is in use."""
         if not self.embedded:
             return True
-        connection = self.engine.raw_connection()
-        cursor = connection.cursor()
-        try:
-            cursor.execute("PRAGMA busy_timeout = 0")
-            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-            return not cursor.fetchall()[0][0]
-        except sqlite3.OperationalError:
-            return False
-        finally:
-            cursor.execute(f"PRAGMA busy_timeout = {WAIT_SECONDS * 1000}")
-            connection.close()
+        with self.engine.connect() as connection:
+            rows = _at_once(connection, "PRAGMA wal_checkpoint(TRUNCATE)")
+        return rows is not None and not rows[0][0]
 
     def is_at(self, path: Path) -> bool:
         return self.embedded and path.exists() and path.samefile(self.engine.url.database or "")
@@ -136,6 +139,7 @@ def _sqlite(url: URL, create: bool) -> Engine:
     engine = create_engine(
         url.set(database=str(path)),
         hide_parameters=True,
+        paramstyle="named",
         connect_args={"timeout": WAIT_SECONDS, "isolation_level": None},
     )
 
@@ -147,10 +151,26 @@ def _sqlite(url: URL, create: bool) -> Engine:
     @event.listens_for(engine, "begin")
     def begin(connection: Connection) -> None:
         # SQLite has no row locks, so a writer locks the whole file before it reads.
-        if not connection.get_execution_options().get("reading"):
+        if not (connection.get_execution_options().get("reading") or _driver(connection).in_transaction):
             connection.exec_driver_sql("BEGIN IMMEDIATE")
 
     return engine
+
+
+def _driver(connection: Connection) -> sqlite3.Connection:
+    return cast(sqlite3.Connection, connection.connection.driver_connection)
+
+
+def _at_once(connection: Connection, statement: str) -> list[Any] | None:
+    """The rows of a statement to SQLite, or None if it fails or would wait for a lock."""
+    driver = _driver(connection)
+    driver.execute("PRAGMA busy_timeout = 0")
+    try:
+        return driver.execute(statement).fetchall()
+    except sqlite3.Error:
+        return None
+    finally:
+        driver.execute(f"PRAGMA busy_timeout = {WAIT_SECONDS * 1000}")
 
 
 def _postgresql(url: URL) -> Engine:

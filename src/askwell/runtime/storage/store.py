@@ -95,7 +95,7 @@ class Store:
 
     async def _transact(self, jobs: list[Job], last_try: bool) -> list[Any] | None:
         """None if nothing was written, and another try may do better."""
-        connection = await self._wait(self.database.writing)
+        connection = self.database.writing_at_once() or await self._wait(self.database.writing)
         try:
             work = partial(self._work, jobs, connection)
             results = await self._wait(work) if self._jobs_wait else work()

@@ -1,22 +1,17 @@
 """Reads and writes inside one transaction, which holds the lock of every conversation it changes."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from functools import cache, lru_cache
 from typing import Any
 
-from sqlalchemy import Connection, Row, bindparam, select
+from sqlalchemy import ClauseElement, Connection, Dialect, Row, bindparam, null, select
 from sqlalchemy.dialects import postgresql, sqlite
 
 from askwell.runtime import plain
 from askwell.runtime.storage.records import Json, StoredAgent, StoredCommit, StoredConversation, StoredReply
 from askwell.runtime.storage.tables import agents, commits, conversations, replies
 
-# Built once, because building these costs more than running them. Locking in order rules out deadlock.
-LOCK = (
-    select(conversations)
-    .where(conversations.c.id.in_(bindparam("ids", expanding=True)))
-    .order_by(conversations.c.id)
-    .with_for_update()
-)
+# Built once, because building these costs more than running them.
 ADD_CONVERSATION = conversations.insert()
 CHANGE_CONVERSATION = conversations.update().where(conversations.c.id == bindparam("key"))
 ADD_REPLY = replies.insert()
@@ -29,7 +24,7 @@ READ_REPLIES = (
 ERASE_REPLIES = (
     replies.update()
     .where(replies.c.conversation == bindparam("key"), replies.c.unmasked.is_not(None))
-    .values(unmasked=None)
+    .values(unmasked=null())
 )
 ADD_COMMIT = commits.insert()
 CHANGE_COMMIT = commits.update().where(commits.c.id == bindparam("key"))
@@ -50,8 +45,8 @@ class Transaction:
 
     def __init__(self, connection: Connection, ids: Collection[str], padding: str) -> None:
         self.connection, self._padding = connection, padding
-        rows = connection.execute(LOCK, {"ids": list(ids)}) if ids else ()
-        self._conversations = {row.id: read_conversation(row, padding) for row in rows}
+        rows = self._run(_lock(len(ids)), [{f"id{i}": id for i, id in enumerate(ids)}]) if ids else ()
+        self._conversations = {row[0]: read_conversation(row, padding) for row in rows}
         self._added: dict[str, Json] = {}
         self._changed: dict[str, Json] = {}
         self._replies: dict[tuple[str, int], StoredReply] = {}
@@ -145,12 +140,29 @@ class Transaction:
             (ERASE_REPLIES, self._to_erase),
         ):
             if rows:
-                self.connection.execute(statement, rows)
+                self._run(statement, rows)
         self._added, self._changed, self._replies, self._to_erase = {}, {}, {}, []
+
+    def _run(self, statement: ClauseElement, rows: list[Json]) -> Iterable[Row[Any]]:
+        """For the statements of every turn, whose values the drivers take as they are."""
+        sql = _as_sql(statement, self.connection.dialect, tuple(rows[0]))
+        return self.connection.exec_driver_sql(sql, rows)
 
     def _both(self, item: StoredReply | StoredCommit) -> Json:
         unmasked = None if item.unmasked is None else self._padding + plain.dump(item.unmasked)
         return {"masked": plain.dump(item.masked), "unmasked": unmasked}
+
+
+@cache
+def _lock(count: int) -> ClauseElement:
+    """Locking in order rules out deadlock."""
+    ids = conversations.c.id.in_([bindparam(f"id{i}") for i in range(count)])
+    return select(conversations).where(ids).order_by(conversations.c.id).with_for_update()
+
+
+@lru_cache(256)
+def _as_sql(statement: ClauseElement, dialect: Dialect, keys: tuple[str, ...]) -> str:
+    return str(statement.compile(dialect=dialect, column_keys=keys))
 
 
 def read_agent(connection: Connection, fingerprint: str) -> StoredAgent:
