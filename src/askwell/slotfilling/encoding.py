@@ -13,7 +13,7 @@ from askwell.slotfilling.codes import SIMULATED_TODAY, Codes, sample_values
 from askwell.slotfilling.indexing import index_rows
 from askwell.slotfilling.kernel import world as w
 from askwell.slotfilling.kernel.conditions import INSTRUCTION
-from askwell.slotfilling.kernel.facts import EVERY, FACTS, RULE
+from askwell.slotfilling.kernel.facts import EVERY, FACTS, NAMED, RULE
 from askwell.slotfilling.kernel.listening import TURN
 from askwell.slotfilling.kernel.odds import Odds
 from askwell.slotfilling.kernel.rows import MANY_ROWS, SEARCH, STRETCH
@@ -89,7 +89,7 @@ class Encoded:
             spec["rows"], spec["first_row"] = self._rows[number], sum(self._rows[:number])
             spec["enough_matches"] = _enough_matches(self.task, self._rows[number])
             spec["optional"], spec["commit"] = goal.optional, goal.commit
-            spec["conditional"] = any(slot.when for slot in goal.slots)
+            spec["conditional"] = _set_of(goal, lambda slot: slot.when is not None)
             spec["binding"] = EVERY if goal.commit else _set_of(goal, lambda slot: slot.always_confirm)
             spec["filtering"] = _set_of(goal, lambda slot: slot.column is not None)
             spec["described"] = _described(goal, self.task) & spec["filtering"]
@@ -139,6 +139,7 @@ class Encoded:
             sight=sight,
             seen=sight["numbers"].view(SEEN)[0],
             search=new(SEARCH),
+            named=np.zeros(len(self.arrays.rules), NAMED),
             stretches=np.zeros(slots, STRETCH),
             # The simulation's.
             caller=new(w.CALLER),

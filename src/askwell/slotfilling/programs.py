@@ -50,7 +50,7 @@ class Programs:
         span, steps = self.add(when, goal), self.instructions
         constant = all(kind in (op.CONSTANT, op.SLOT) for _, *sides in steps[span[0] :] for kind, _ in sides)
         read = about_slot, reads(when, "belief"), reads(when, "attempts")
-        return rule.force == "never", action, span, *read, constant, False, 0
+        return rule.force == "never", action, span, *read, constant
 
     def _emit(self, condition: Condition, goal: int) -> None:
         if isinstance(condition, Comparison):

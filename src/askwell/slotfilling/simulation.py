@@ -12,6 +12,7 @@ from askwell.engine.states import new_states, restore
 from askwell.learning.following import follower, new_policy
 from askwell.learning.network import as_network, blank_weights
 from askwell.slotfilling.encoding import Encoded
+from askwell.slotfilling.kernel.scoring import succeeded
 from askwell.slotfilling.noise import Noise
 from askwell.slotfilling.strategy import Strategy, as_array, network_parts
 from askwell.task.model import Task
@@ -90,11 +91,6 @@ class Evaluation:
             "wrong": float((scores["wrong"] > 0).mean()),
             "handoff": float(scores["handoff"].mean()),
         }
-
-
-def succeeded(scores: Any) -> Any:
-    """For each SCORE, whether every wanted goal ended rightly."""
-    return (scores["wrong"] == 0) & (scores["unfinished"] == 0)
 
 
 def standard_error(samples: NDArray[Any]) -> float:

@@ -2,21 +2,25 @@
 
 import os
 from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from askwell.engine import loop
-from askwell.engine.compiling import bulk_entry, compiled
+from askwell.engine.chart import SPAN
+from askwell.engine.compiling import bulk_entry, compiled, inlined
 from askwell.engine.hooks import invoke
-from askwell.engine.memory import Bundle, Record, copies, new, opaque, prefetch, record
+from askwell.engine.memory import Bundle, Record, copies, new, opaque, prefetch, record, words
 from askwell.engine.running import Learner
+from askwell.engine.sets import members
 from askwell.errors import AskwellError
 from askwell.slotfilling.encoding import Encoded
 from askwell.slotfilling.kernel import moves
 from askwell.slotfilling.kernel.bands import BANDS, fill_bands
+from askwell.slotfilling.kernel.scoring import succeeded
 from askwell.slotfilling.kernel.world import SCORE
 from askwell.slotfilling.noise import Noise, load_noise
 from askwell.slotfilling.shelf import find_strategy
@@ -40,16 +44,27 @@ _SEAT = record(  # one place in the batch
     seed=int,
     number=int,  # of the next call
     paid=float,  # the part of the call's cost that rewards have covered
-    reward=float,
-    terminated=bool,
-    truncated=bool,
-    replaced=bool,
-    outcome=int,
+    allowed=int,
+    status=int,  # why the loop stopped
 )
 
 
+REWARD, COST = range(2)
+TERMINATED, TRUNCATED, ENDED, SUCCESS, MOVED, REPLACED = range(6)
+
+
+class Shown(NamedTuple):
+    """What a step gives. Each thread fills its part, which is quicker than to gather it with NumPy."""
+
+    observations: NDArray[np.int64]  # these three have a row for each call,
+    masks: NDArray[np.int8]
+    outcomes: NDArray[np.int64]
+    numbers: NDArray[np.float64]  # and these a column, with the rows named above
+    flags: NDArray[np.bool_]
+
+
 class _Batch(Bundle):
-    """For each seat its run and call, what it shows, and its last score."""
+    """For each seat its run and call, its view, its last score, and the move chosen for it."""
 
 
 def _pause(nothing: Record, run: loop.Run, step: int) -> int:
@@ -76,41 +91,60 @@ def _fetch(batch: _Batch, i: int) -> None:
 
 
 @compiled
-def _show(batch: _Batch, i: int, status: int) -> None:
+def _stop(batch: _Batch, i: int, status: int) -> None:
     seat, run, call = batch.seats[i], batch.runs[i], batch.calls[i]
-    seat.terminated, seat.truncated = status == loop.OVER, status == loop.CUT
+    seat.status = status
     if status == loop.PAUSED:
         step, view = run.steps[run.now.steps], batch.views[i]
-        allowed, view.goal, view.advice = step.allowed, call.now.focus, step.advice
+        seat.allowed, view.goal, view.advice = step.allowed, call.now.focus, step.advice
         fill_bands(call, view)
-        for move in range(moves.MOVES):
-            batch.masks[i, move] = allowed >> move & 1
     else:
         invoke(run.chart.finish, run.world, 0)
         batch.scores[i] = call.score
-    seat.outcome = call.now.outcome
 
 
 @compiled
-def _begin(batch: _Batch, i: int, tries: int) -> bool:
+def _begin(batch: _Batch, i: int, tries: int) -> None:
     seat, run = batch.seats[i], batch.runs[i]
-    seat.paid, seat.reward, seat.replaced = 0.0, 0.0, False
     for _ in range(tries):
-        run.now.seed = seat.seed
+        run.now.seed, seat.paid = seat.seed, 0.0
         loop.begin(run, seat.number)
         seat.number += 1
-        _show(batch, i, loop.play(run))
-        if not (seat.terminated or seat.truncated):
-            return True
-    return False
+        _stop(batch, i, loop.play(run))
+        if seat.status == loop.PAUSED:
+            return
+
+
+@inlined
+def _show(batch: _Batch, i: int, observations: Any, masks: Any) -> None:
+    view, place = words(batch.views[i]), batch.share.first + i
+    for variable in range(len(view)):
+        observations[place, variable] = view[variable]
+    for move in members(batch.seats[i].allowed):
+        masks[place, move] = 1
 
 
 @bulk_entry
-def _begin_all(batch: _Batch, tries: int) -> int:
-    begun = 0
+def _step(
+    batch: _Batch, tries: int, afresh: bool, seen: Any, masks: Any, outcomes: Any, numbers: Any, flags: Any
+) -> None:
+    """The last five are a `Shown` of zeros, for the calls of all threads."""
     for i in range(len(batch.seats)):
-        begun += _begin(batch, i, tries)
-    return begun
+        _fetch(batch, min(i + 1, len(batch.seats) - 1))
+        seat, call, place = batch.seats[i], batch.calls[i], batch.share.first + i
+        if afresh or seat.status != loop.PAUSED:
+            _begin(batch, i, tries)
+        else:
+            move = batch.chosen[i]
+            replaced = not seat.allowed >> move & 1
+            _stop(batch, i, loop.resume(batch.runs[i], batch.views[i].advice if replaced else move))
+            numbers[REWARD, place], seat.paid = seat.paid - call.score.cost, call.score.cost
+            flags[MOVED, place], flags[REPLACED, place] = True, replaced
+        _show(batch, i, seen, masks)
+        if seat.status != loop.PAUSED:
+            flags[TERMINATED if seat.status == loop.OVER else TRUNCATED, place] = True
+            flags[ENDED, place], flags[SUCCESS, place] = True, succeeded(call.score)
+            outcomes[place], numbers[COST, place] = call.now.outcome, call.score.cost
 
 
 @bulk_entry
@@ -121,37 +155,20 @@ def _first_wrong(chosen: Any) -> int:
     return loop.NONE
 
 
-@bulk_entry
-def _step(batch: _Batch, chosen: Any, tries: int) -> None:
-    for i in range(len(chosen)):
-        _fetch(batch, min(i + 1, len(chosen) - 1))
-        seat = batch.seats[i]
-        if seat.terminated or seat.truncated:
-            _begin(batch, i, tries)
-            continue
-        seat.replaced = not batch.masks[i, chosen[i]]
-        _show(batch, i, loop.resume(batch.runs[i], batch.views[i].advice if seat.replaced else chosen[i]))
-        cost = batch.calls[i].score.cost
-        seat.reward, seat.paid = seat.paid - cost, cost
-
-
-def _new_batch(simulator: Simulator, **rows: NDArray[Any]) -> _Batch:
+def _new_batch(simulator: Simulator, first: int, end: int, rows: dict[str, NDArray[Any]]) -> _Batch:
     def repeated(part: Any) -> NDArray[Any]:
-        return np.repeat(np.asarray(part)[None], len(rows["seats"]), axis=0)
+        return np.repeat(np.asarray(part)[None], end - first, axis=0)
 
-    # The kernel notes in each rule which slots it holds for, so threads cannot share the rules.
-    task = simulator.call.task
-    tasks = copies(task, rules=[task.rules.copy()]) * len(rows["seats"])
-    own = {name: repeated(getattr(simulator.call, name)) for name in _OWN}
-    calls = copies(simulator.call, task=tasks, **own)
+    calls = copies(simulator.call, **{name: repeated(getattr(simulator.call, name)) for name in _OWN})
     run = simulator.runner.run(Learner(new(record(nothing=int)), _pause))
     # The runs share their steps, since none is kept.
     runs = copies(run, world=[*map(opaque, calls)], now=repeated(run.now), frames=repeated(run.frames))
-    return _Batch(runs=runs, calls=calls, **rows)
+    own = {name: every[first:end] for name, every in rows.items()}
+    return _Batch(runs=runs, calls=calls, share=new(SPAN, first=first, end=end), **own)
 
 
 class PausedCalls:
-    """`observations`, `masks`, `seats` and `scores` have a row for each call, and change in place."""
+    """`seats` and `scores` have a row for each call, and change in place."""
 
     def __init__(self, size: int, task: Task | Name, noise: Noise | Name | None, advice: Name) -> None:
         if not 1 <= size <= MOST_CALLS:
@@ -161,45 +178,53 @@ class PausedCalls:
         strategy = find_strategy(self.task, self.noise, _text(advice)).thresholds_only("advice")
 
         self.sizes = {"goal": len(self.task.goals), "advice": moves.MOVES, **BANDS}
-        self.seats, self.scores, views = np.zeros(size, _SEAT), np.zeros(size, SCORE), np.zeros(size, _VIEW)
-        self.observations = views.view(np.int64).reshape(size, -1)
-        self.masks = np.zeros((size, moves.MOVES), np.int8)
-        rows = {"seats": self.seats, "views": views, "masks": self.masks, "scores": self.scores}
+        self.seats, self.scores = np.zeros(size, _SEAT), np.zeros(size, SCORE)
+        self._chosen, views = np.zeros(size, np.int64), np.zeros(size, _VIEW)
+        rows = {"seats": self.seats, "scores": self.scores, "chosen": self._chosen, "views": views}
 
         encoded, threads = Encoded(self.task), min(os.process_cpu_count() or 1, size // _FEWEST_A_THREAD or 1)
-        self._shares = [slice(size * n // threads, size * (n + 1) // threads) for n in range(threads)]
-        self._batches = [
-            _new_batch(Simulator(encoded, strategy, self.noise), **{name: rows[name][share] for name in rows})
-            for share in self._shares
+        self._own, *self._others = [
+            _new_batch(Simulator(encoded, strategy, self.noise), first, end, rows)
+            for first, end in pairwise(size * n // threads for n in range(threads + 1))
         ]
         self._pool = ThreadPoolExecutor(threads)
 
-    def begin(self, skip: bool) -> None:
+    def begin(self, skip: bool) -> Shown:
         """Start each seat's next call. With `skip`, pass over those in which the agent has no choice."""
-        begun = sum(_begin_all(batch, _MOST_SKIPPED if skip else 1) for batch in self._batches)
-        if skip and begun < len(self.seats):
+        shown = self._play(_MOST_SKIPPED if skip else 1, afresh=True)
+        if skip and np.count_nonzero(shown.flags[ENDED]):
             raise AskwellError(
                 "no caller wants any of this task's goals, so the agent never has a choice.",
                 "Make a goal that is not optional, or raise habits.wants in the noise file.",
             )
+        return shown
 
-    def step(self, chosen: NDArray[Any], restart: bool) -> None:
+    def step(self, chosen: NDArray[Any], restart: bool) -> Shown:
         """Make a move in each call. One that has ended stays so or, with `restart`, gives way to the next."""
         if chosen.shape != self.seats.shape or chosen.dtype.kind not in "iu":
             raise AskwellError(
                 f"expected one whole number for each of {len(self.seats):,} calls, "
                 f"and got {chosen.dtype} with shape {chosen.shape}."
             )
-        numbers, tries = np.ascontiguousarray(chosen, np.int64), _MOST_SKIPPED if restart else 0
-        if (wrong := _first_wrong(numbers)) != loop.NONE:
+        self._chosen[:] = chosen
+        if (wrong := _first_wrong(self._chosen)) != loop.NONE:
             raise AskwellError(f"there is no action {chosen[wrong]}.", f"Use 0 to {moves.MOVES - 1}.")
-        own, *others = [
-            (batch, numbers[share], tries) for batch, share in zip(self._batches, self._shares, strict=True)
-        ]
-        started = [self._pool.submit(_step, *work) for work in others]
-        _step(*own)
+        return self._play(_MOST_SKIPPED if restart else 0)
+
+    def _play(self, tries: int, afresh: bool = False) -> Shown:
+        size = len(self.seats)
+        shown = Shown(
+            np.empty((size, len(self.sizes)), np.int64),
+            np.zeros((size, moves.MOVES), np.int8),
+            np.zeros(size, np.int64),
+            np.zeros((2, size)),
+            np.zeros((6, size), np.bool_),
+        )
+        started = [self._pool.submit(_step, batch, tries, afresh, *shown) for batch in self._others]
+        _step(self._own, tries, afresh, *shown)
         for work in started:
             work.result()
+        return shown
 
 
 def _text(name: Name) -> str:

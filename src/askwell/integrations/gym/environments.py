@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from askwell.errors import AskwellError, require
-from askwell.integrations.gym.calls import Name, PausedCalls
+from askwell.integrations.gym.calls import COST, REWARD, Name, PausedCalls
 from askwell.slotfilling.kernel import moves
 from askwell.slotfilling.noise import Noise
-from askwell.slotfilling.simulation import LEARNING, succeeded
+from askwell.slotfilling.simulation import LEARNING
 from askwell.slotfilling.telling import OUTCOMES
 from askwell.task.model import Task
 
@@ -45,8 +45,7 @@ class DialogueEnv(gymnasium.Env):
         render_mode: None = None,
     ) -> None:
         self._calls = calls = PausedCalls(1, task, noise, advice)
-        self._seat, self._observation, self._mask = calls.seats[0], calls.observations[0], calls.masks[0]
-        self._under_way = False
+        self._seeded = self._under_way = False
         self.variables = tuple(calls.sizes)
         self.observation_space, self.action_space = _spaces(calls)
 
@@ -54,31 +53,27 @@ class DialogueEnv(gymnasium.Env):
         self, *, seed: int | None = None, options: Info | None = None
     ) -> tuple[NDArray[np.int64], Info]:
         super().reset(seed=seed)
-        if seed is not None or not self._seat["number"]:
+        if seed is not None or not self._seeded:
             _seed(self._calls, [int(self.np_random.integers(2**63)) if seed is None else seed])
-        self._calls.begin(skip=True)
-        self._under_way = True
-        return self._observation.copy(), {"action_mask": self._mask.copy()}
+        shown = self._calls.begin(skip=True)
+        self._seeded = self._under_way = True
+        return shown.observations[0], {"action_mask": shown.masks[0]}
 
     def step(self, action: Any) -> tuple[NDArray[np.int64], float, bool, bool, Info]:
         if not self._under_way:
             raise gymnasium.error.ResetNeeded("There is no call under way. Start one with reset().")
-        self._calls.step(np.array([action]), restart=False)
-        *_, reward, terminated, truncated, replaced, outcome = self._seat.item()
-        info = {"action_mask": self._mask.copy(), "replaced": replaced}
-        if terminated or truncated:
+        observations, masks, outcomes, numbers, flags = self._calls.step(np.array([action]), restart=False)
+        (reward,), (cost,) = numbers.tolist()
+        terminated, truncated, ended, success, _, replaced = flags.ravel().tolist()
+        info = {"action_mask": masks[0], "replaced": replaced}
+        if ended:
             self._under_way = False
-            score = self._calls.scores[0]
-            info |= {
-                "outcome": _OUTCOMES[outcome],
-                "success": bool(succeeded(score)),
-                "cost": float(score["cost"]),
-            }
-        return self._observation.copy(), reward, terminated, truncated, info
+            info |= {"outcome": OUTCOMES[outcomes[0]], "success": success, "cost": cost}
+        return observations[0], reward, terminated, truncated, info
 
     def action_masks(self) -> NDArray[np.bool_]:
         """The mask again, where libraries with masked policies look for it."""
-        return self._mask.astype(bool)
+        return self._calls.seats["allowed"] >> np.arange(len(ACTIONS)) & 1 == 1
 
 
 class DialogueVectorEnv(gymnasium.vector.VectorEnv):
@@ -95,6 +90,7 @@ class DialogueVectorEnv(gymnasium.vector.VectorEnv):
         render_mode: None = None,
     ) -> None:
         self.num_envs, self._calls = num_envs, PausedCalls(num_envs, task, noise, advice)
+        self._seeded, self._all = False, np.ones(num_envs, bool)
         self.variables = tuple(self._calls.sizes)
         self.single_observation_space, self.single_action_space = _spaces(self._calls)
         self.observation_space = gymnasium.vector.utils.batch_space(self.single_observation_space, num_envs)
@@ -111,32 +107,29 @@ class DialogueVectorEnv(gymnasium.vector.VectorEnv):
             if len(seed) != self.num_envs:
                 raise AskwellError(f"there are {len(seed)} seeds for {self.num_envs} calls.")
             _seed(self._calls, seed)
-        elif seed is not None or not self._calls.seats["number"][0]:
+        elif seed is not None or not self._seeded:
             super().reset(seed=seed)
             first = int(self.np_random.integers(2**62)) if seed is None else seed
             _seed(self._calls, range(first, first + self.num_envs))
-        self._calls.begin(skip=True)
-        return self._calls.observations.copy(), self._info()
+        shown, self._seeded = self._calls.begin(skip=True), True
+        return shown.observations, self._info(shown.masks)
 
     def step(self, actions: Any) -> tuple[Any, Any, Any, Any, Info]:
-        calls, seats = self._calls, self._calls.seats
-        if not seats["number"][0]:
+        if not self._seeded:
             raise gymnasium.error.ResetNeeded("There are no calls under way. Start them with reset().")
-        stepped = ~(seats["terminated"] | seats["truncated"])
-        calls.step(np.asarray(actions), restart=True)
-        terminated, truncated = seats["terminated"].copy(), seats["truncated"].copy()
-        ended = terminated | truncated
-        info = self._info() | {
-            "replaced": seats["replaced"].copy(),
-            "_replaced": stepped,
-            "outcome": _OUTCOMES[seats["outcome"]],
+        observations, masks, outcomes, numbers, flags = self._calls.step(np.asarray(actions), restart=True)
+        terminated, truncated, ended, success, moved, replaced = flags
+        info = self._info(masks) | {
+            "replaced": replaced,
+            "_replaced": moved,
+            "outcome": _OUTCOMES[outcomes],
             "_outcome": ended,
-            "success": succeeded(calls.scores) & ended,
+            "success": success,
             "_success": ended.copy(),
-            "cost": calls.scores["cost"] * ended,
+            "cost": numbers[COST],
             "_cost": ended.copy(),
         }
-        return calls.observations.copy(), seats["reward"].copy(), terminated, truncated, info
+        return observations, numbers[REWARD], terminated, truncated, info
 
-    def _info(self) -> Info:
-        return {"action_mask": self._calls.masks.copy(), "_action_mask": np.ones(self.num_envs, bool)}
+    def _info(self, masks: NDArray[np.int8]) -> Info:
+        return {"action_mask": masks, "_action_mask": self._all.copy()}

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from askwell.errors import AskwellError
-from askwell.integrations.gym.calls import Name, PausedCalls
+from askwell.integrations.gym.calls import ENDED, REPLACED, Name, PausedCalls
 from askwell.slotfilling.kernel.world import SCORE
 from askwell.slotfilling.noise import Noise
 from askwell.slotfilling.simulation import EVALUATION, Evaluation
@@ -36,11 +36,9 @@ def evaluate(
     seats, scores, choices, replaced = batch.seats, np.zeros(calls, SCORE), 0, 0
     for first in range(0, calls, len(seats)):
         seats["seed"], seats["number"] = seed, EVALUATION + first + np.arange(len(seats))
-        batch.begin(skip=False)
-        count = min(len(seats), calls - first)
-        seats["terminated"][count:] = True
-        while len(waiting := np.flatnonzero(~(seats["terminated"] | seats["truncated"]))):
-            actions = np.asarray(policy(batch.observations[waiting], batch.masks[waiting]))
+        shown, count = batch.begin(skip=False), min(len(seats), calls - first)
+        while len(waiting := np.flatnonzero(~shown.flags[ENDED, :count])):
+            actions = np.asarray(policy(shown.observations[waiting], shown.masks[waiting]))
             if actions.shape != waiting.shape:
                 raise AskwellError(
                     f"the policy was asked about {len(waiting)} calls, and gave the shape {actions.shape}.",
@@ -48,7 +46,7 @@ def evaluate(
                 )
             chosen = np.zeros(len(seats), actions.dtype)
             chosen[waiting] = actions
-            batch.step(chosen, restart=False)
-            choices, replaced = choices + len(waiting), replaced + int(seats["replaced"].sum())
+            shown = batch.step(chosen, restart=False)
+            choices, replaced = choices + len(waiting), replaced + int(shown.flags[REPLACED, :count].sum())
         scores[first : first + count] = batch.scores[:count]
     return Evaluation(scores, replaced / max(choices, 1))

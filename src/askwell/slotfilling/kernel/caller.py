@@ -33,7 +33,7 @@ def _worth_saying(call: Call, goal: int, given: bool) -> int:
     for slot in range(spec.slots.first, spec.slots.end):
         wish = call.wishes[slot]
         worth = (wish.value != ANY) & (not wish.relaxed) & (wish.given == given)
-        if spec.conditional and worth:
+        if spec.conditional >> (slot - spec.slots.first) & worth:
             worth = holds(call, call.task.slots[slot].when, NONE, True)
         slots |= int(worth) << (slot - spec.slots.first)
     return slots

@@ -21,10 +21,9 @@ RULE = record(
     reads_slot=bool,
     reads_belief=bool,
     reads_attempts=bool,
-    constant=bool,  # it reads only the names of goals and slots,
-    known=bool,  # so the set of `slots` that it holds for is worked out once
-    slots=int,
+    constant=bool,  # it reads only the names of goals and slots, so its NAMED is worked out once
 )
+NAMED = record(known=bool, slots=int)  # the set that a rule holds for
 FACTS = record(
     # Sets of active slots, as they stand.
     known=int,
@@ -104,13 +103,13 @@ def _apply_rules(call: Call, goal: Record) -> None:
     for action in range(ACTIONS):
         facts.never[action] = facts.always[action] = 0
     for i in range(goal.rules.first, goal.rules.end):
-        rule, named = call.task.rules[i], 0
+        rule, kept, named = call.task.rules[i], call.named[i], 0
         if rule.reads_slot:
-            if not rule.known:
+            if not kept.known:
                 for slot in range(goal.slots.first, goal.slots.end):
                     named |= holds(call, rule.when, slot, False) << (slot - goal.slots.first)
-                rule.slots, rule.known = named, rule.constant
-            named = rule.slots & (facts.known | facts.unknown)
+                kept.slots, kept.known = named, rule.constant
+            named = kept.slots & (facts.known | facts.unknown)
         elif holds(call, rule.when, NONE, False):
             named = EVERY
         if rule.never:

@@ -1,6 +1,7 @@
 """Opens, empties and drops goals, and keeps what depends on their values up to date."""
 
 from askwell.engine.compiling import compiled, inlined
+from askwell.engine.sets import members
 from askwell.slotfilling.kernel.beliefs import assume
 from askwell.slotfilling.kernel.conditions import holds
 from askwell.slotfilling.kernel.world import ACTIVE, DROPPED, FINISHED, NONE, WAITING, Call
@@ -77,13 +78,14 @@ def value_changed(call: Call, goal: int) -> None:
 @inlined
 def apply_conditions(call: Call, goal: int) -> None:
     """A slot whose `when` has stopped holding loses its value. One given before it holds keeps it."""
-    span, changed = call.task.goals[goal].slots, call.task.goals[goal].conditional
+    span, changed = call.task.goals[goal].slots, True
     # One slot's condition may read another's value, so go round again, but not for ever.
     for _ in range(span.end - span.first):
         if not changed:
             return
         changed = False
-        for slot in range(span.first, span.end):
+        for place in members(call.task.goals[goal].conditional):
+            slot = span.first + place
             state = call.slots[slot]
             inactive = not holds(call, call.task.slots[slot].when, NONE, False)
             if inactive != state.inactive:

@@ -5,6 +5,7 @@ their place how often goals have turned out wrong when finished with the same be
 """
 
 import math
+from typing import Any
 
 from askwell.engine.compiling import compiled, inlined
 from askwell.engine.memory import record
@@ -93,3 +94,9 @@ def pay_for_unfinished(call: Call, blamed: int) -> float:
             call.score.unfinished += 1
             cost += costs.handoff + 3 * costs.turn * (span.end - span.first)
     return _book(call, blamed, cost, cost)
+
+
+@inlined
+def succeeded(scores: Any) -> Any:
+    """For a SCORE or an array of them, whether every wanted goal ended rightly."""
+    return (scores["wrong"] == 0) & (scores["unfinished"] == 0)
