@@ -2,6 +2,7 @@ import io
 
 import numpy as np
 import pytest
+import soundfile
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -45,6 +46,19 @@ def test_every_usual_form_gives_the_same_sound(form):
     assert np.abs(np.fft.rfft(samples[:RATE], RATE)).argmax() == 440
 
 
+def big_endian(subtype, channels=1):
+    content = io.BytesIO()
+    soundfile.write(content, np.tile(tone(8000)[:, None], channels), 8000, subtype, "BIG", "WAV")
+    return content.getvalue()
+
+
+@pytest.mark.parametrize("subtype", ["PCM_U8", "PCM_16", "PCM_24", "PCM_32", "FLOAT", "DOUBLE"])
+@pytest.mark.parametrize("channels", [1, 2])
+def test_a_big_endian_wav_gives_the_same_sound(subtype, channels):
+    samples = read_audio(big_endian(subtype, channels))
+    assert np.corrcoef(samples, tone(RATE))[0, 1] > 0.999
+
+
 def test_floats_on_the_scale_of_whole_samples_are_brought_into_range():
     assert read_audio(tone(RATE) * 32767) == pytest.approx(tone(RATE) / 0.3, abs=1e-3)
 
@@ -64,6 +78,7 @@ def test_a_file_is_read_by_its_content_whatever_its_name(tmp_path):
         (to_wav(tone(8000, MAX_SECONDS + 1), 8000), "longer than 60 seconds"),
         (np.array([0, np.nan], np.float32), "not numbers"),
         ("no-such-file.wav", "no such recording"),
+        (big_endian("ULAW"), "big-endian"),
         (7, "not int"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

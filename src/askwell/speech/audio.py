@@ -1,10 +1,11 @@
 """Recordings to samples and back."""
 
 import io
+import re
 import wave
 from collections.abc import Iterator
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import numpy as np
 from numpy.typing import NDArray
@@ -70,13 +71,26 @@ def _pieces(audio: Audio) -> Iterator[Samples]:
 def _decode(file: BinaryIO, path: Path | None) -> Iterator[Samples]:
     av = require("av", "speech")
     resampler = av.AudioResampler(format="flt", layout="mono", rate=RATE)
+    big_endian = file.read(4) == b"RIFX"
+    file.seek(0)
     try:
         with av.open(file, "r", options={"format_whitelist": _FORMATS}) as container:
-            for frame in container.decode(audio=0):
+            for frame in _swapped_frames(container) if big_endian else container.decode(audio=0):
                 if frame.sample_rate not in _RATES:
                     cause = f"the recording is broken: it claims {frame.sample_rate} samples a second."
                     raise AskwellError(cause, _FIX, path)
                 yield from (piece.to_ndarray()[0] for piece in resampler.resample(frame))
             yield from (piece.to_ndarray()[0] for piece in resampler.resample(None))
     except (av.FFmpegError, IndexError, ValueError, OSError) as error:  # IndexError: no sound track
-        raise AskwellError("the recording is broken, or is not audio.", _FIX, path) from error
+        fault = "a big-endian WAV (RIFX) that is not plain PCM" if big_endian else "not audio"
+        raise AskwellError(f"the recording is broken, or is {fault}.", _FIX, path) from error
+
+
+def _swapped_frames(container: Any) -> Iterator[Any]:
+    """FFmpeg reads a big-endian WAV's header, but then picks the little-endian decoder."""
+    given = container.streams.audio[0].codec_context
+    name = re.sub("le$", "be", given.name)
+    decoder = require("av", "speech").CodecContext.create(name, "r")
+    decoder.sample_rate, decoder.layout = given.sample_rate, given.layout
+    for packet in container.demux(audio=0):
+        yield from decoder.decode(packet)
