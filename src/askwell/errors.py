@@ -2,6 +2,7 @@
 
 import difflib
 import importlib
+import logging
 from collections.abc import Iterable
 from pathlib import Path
 from types import ModuleType
@@ -29,6 +30,11 @@ def suggest(word: str, choices: Iterable[str]) -> str:
     if nearest := difflib.get_close_matches(word, names, n=1):
         return f"Did you mean {nearest[0]}?"
     return f"Use one of: {', '.join(names[:12])}{', ...' if len(names) > 12 else ''}." if names else ""
+
+
+def warn(doubts: Iterable[AskwellError]) -> None:
+    for doubt in doubts:
+        logging.getLogger("askwell").warning("%s", doubt)
 
 
 def require(module: str, extra: str) -> ModuleType:

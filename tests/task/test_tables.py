@@ -10,6 +10,9 @@ import xlsxwriter
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from askwell.errors import AskwellError
+from askwell.task.checking import check_task
+from askwell.task.drafting import draft_task
 from askwell.task.loading import load_task
 
 TASK = "goals:\n  g:\n    table: %s\n    slots: [food]\n    offer: '{name}'\n    details: [phone]\n"
@@ -47,11 +50,105 @@ def assert_as_clean(task):
             CLEAN.replace("Heron,thai", f"Heron,{food}")
             for food in ("THAI", " thai\xa0", "thai.", "th\u200bai")
         ),
+        CLEAN.replace("007", '="007"'),
         CLEAN.replace("ö", "o\u0308"),
     ],
 )
 def test_a_csv_file_as_people_save_it_reads_as_the_clean_one(load, saved):
     assert_as_clean(load(TASK % "t.csv", t_csv=saved))
+
+
+PRICED = "name,food,phone,price\nMöhre,thai,007,£10.50\nHeron,thai,010,£20\nLadle,greek,,£30\n"
+NAMES = ["Möhre", "Heron", "Ladle"]
+
+
+@pytest.fixture
+def names(load, caplog):
+    """The names in a table's rows, and the warnings about it."""
+    return lambda table: (
+        [row["name"] for row in load(TASK % "t.csv", t_csv=table).goals[0].table.rows],
+        caplog.text,
+    )
+
+
+@pytest.mark.parametrize(
+    "foot",
+    [
+        "Total,,,£60.50",
+        "Total of all places,,,60.5",
+        ",,,60.50",
+        "Total (3 places),,,61\nAverage,,,20.17\nLast updated:,2030-01-02,,",
+        "Note: prices include tax, service, water, bread, and more",
+        "* Prices include tax,,,",
+        "\nPrices include tax",
+        "\nPrepared by:,Front desk",
+        "(3 rows)",
+    ],
+)
+def test_a_total_or_a_note_under_a_table_is_no_row(names, foot):
+    assert names(PRICED + foot) == (NAMES, "")
+
+
+def test_rules_and_subtotals_among_the_rows_are_no_rows(names):
+    table = PRICED.replace("price\n", "price\n---,---,:--,--:\n").replace("Ladle", "thai Total,,,30.5\nLadle")
+    assert names(table + "Subtotal,,,30\nGrand Total,,,60.5") == (NAMES, "")
+
+
+@pytest.mark.parametrize(
+    "last", ["Total Eclipse,,,25", "Total,thai,,25", "Old Mill,-,,", "Max,,,3", "#1 Grill,thai,011,5"]
+)
+def test_a_last_row_that_is_like_a_total_or_a_note_stays(names, last):
+    assert names(PRICED + last) == ([*NAMES, last.split(",")[0]], "")
+
+
+@pytest.mark.parametrize(
+    ("last", "verdict"),
+    [
+        ("Prices include tax,,,", "is left out"),
+        ("\nOld Mill,,,", "is left out"),
+        ("Total,,,25", "is left out"),
+        ("The Old Mill House,,,", "is read as a row"),
+        ("*Star,thai,,", "is read as a row"),
+    ],
+)
+def test_a_last_line_that_could_be_a_row_or_not_is_named_in_a_warning(names, tmp_path, last, verdict):
+    found, warned = names(PRICED + last)
+    first = last.strip().split(",")[0]
+    assert found == NAMES + [first] * ("row" in verdict)
+    assert f"t.csv:{5 + last.count('\n')}: {first!r} {verdict}" in warned
+    assert sum(verdict in each.cause for each in check_task(tmp_path / "task.yaml").warnings) == 1
+
+
+def test_headings_among_the_rows_share_one_warning(names):
+    _, warned = names(PRICED.replace("Möhre", "ASIA\nMöhre").replace("Ladle", "EUROPE,,,\nLadle"))
+    assert "t.csv:2: 'ASIA' is read as a row" in warned
+    assert "The same goes for line 5." in warned
+
+
+def test_check_warns_of_a_cell_that_lists_values(write):
+    [warning] = check_task(write(TASK % "t.csv", t_csv=CLEAN + "Both,Thai / greek,1\n")).warnings
+    assert "'Thai / greek' is one value" in warning.cause
+
+
+@pytest.mark.parametrize(
+    ("cells", "keys"),
+    [
+        (["3.0", "4.0", "3.0"], {"type": "number", "whole": True}),
+        (["9am", "noon", "18.30", "TBC"], {"type": "time", "match": "at_least"}),
+        (["25/01/2030", "TBA", "26/01/2030"], {"type": "date"}),
+        (["✓", "✗", "✓"], {"type": "yesno"}),
+    ],
+)
+def test_a_draft_gives_a_column_its_type_however_it_is_typed(tmp_path, cells, keys):
+    (tmp_path / "t.csv").write_text("name,x\n" + "".join(f"n{n},{cell}\n" for n, cell in enumerate(cells)))
+    slots = draft_task(str(tmp_path / "t.csv"), tmp_path / "task.yaml")["goals"]["t"]["slots"]
+    assert slots == {"x": keys | {"any": True, "relax": True}}
+
+
+def test_a_draft_needs_a_header(tmp_path):
+    (tmp_path / "t.csv").write_text("Heron,thai,10\nLadle,greek,20\nMill,thai,30\n")
+    with pytest.raises(AskwellError, match="no header"):
+        draft_task(str(tmp_path / "t.csv"), tmp_path / "task.yaml")
 
 
 def test_json_and_json_lines(load):
@@ -65,6 +162,8 @@ def test_a_workbook_with_a_cover_sheet_a_title_and_merged_cells(load, tmp_path):
     with xlsxwriter.Workbook(tmp_path / "t.xlsx") as book:
         book.add_worksheet("Cover").write(0, 0, "Our places")
         book.add_worksheet("Empty")
+        book.add_worksheet("Spaces").write(0, 0, " ")
+        book.add_worksheet("Sums").write_row(0, 0, ["Count", "Count"])
         sheet = book.add_worksheet("Places")
         sheet.write(0, 1, "All of them")
         for place, row in enumerate(csv.reader(io.StringIO(CLEAN))):
@@ -162,6 +261,8 @@ def one_column(slot, cells):
         ("type: number", ["£1,234.50", "£23.60", "-4", "n/a"], [1234.5, 23.6, -4, None]),
         ("type: number", ["1.234", "12,5 €", "1 000"], [1234, 12.5, 1000]),
         ("type: number", ["1 pound", "23.60 pounds"], [1, 23.6]),
+        ("type: number", ["£ -", "£ 2.00", "POA"], [0, 2, None]),
+        ("type: yesno", ["✓", "✔\ufe0f", "✗"], [True, True, False]),
         ("type: yesno", ["Yes", "FALSE", "1", "?"], [True, False, True, None]),
         ("type: digits", ["007", "01632 960001"], ["007", "01632960001"]),
     ],

@@ -1,5 +1,6 @@
 """Finds what is valid but cannot be meant: unreachable goals and slots, and contradictory rules."""
 
+import re
 from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 from itertools import combinations
@@ -10,7 +11,7 @@ import numpy as np
 from askwell.errors import AskwellError
 from askwell.task.definitions import TaskDefinition, validate
 from askwell.task.documents import Document, Where, read_yaml
-from askwell.task.loading import build_task, find_task
+from askwell.task.loading import build_task, find_task, table_doubts
 from askwell.task.logic import Solver, about, all_of, none_of
 from askwell.task.model import Comparison, Condition, Constant, Goal, Rule, SlotValue, Task, Variable
 from askwell.task.spelling import fold
@@ -38,6 +39,8 @@ def check_task(name_or_path: str) -> Findings:
         *checker.unmatched_values(),
         *checker.near_misses(),
         *checker.missing_units(),
+        *checker.lists_in_cells(),
+        *table_doubts(checker.task),
     ]
     return Findings(checker.task, *(sorted(each, key=lambda e: e.line or 0) for each in (errors, warnings)))
 
@@ -193,6 +196,19 @@ class _Checker:
                     if fold(value) not in slot.spellings:
                         cause = f"{value} has synonyms, but no row has it as its {slot.name}."
                         yield self.document.error((*where, "synonyms", value), cause, "Check the spelling.")
+
+    def lists_in_cells(self) -> Iterator[AskwellError]:
+        for goal in self.task.goals:
+            for slot in (slot for slot in goal.slots if slot.column and not slot.listed):
+                for value in slot.values:
+                    parts = re.split(r"\s*[,;/|]\s*", fold(value))
+                    if len(parts) > 1 and all(part in slot.spellings for part in parts):
+                        cause = (
+                            f"{value!r} is one value, which a caller who asks for {parts[0]} does not match."
+                        )
+                        fix = "If it is a list, repeat its row for each value."
+                        yield self.document.error(("goals", goal.name, "slots", slot.name), cause, fix)
+                        break
 
     def missing_units(self) -> Iterator[AskwellError]:
         for goal in self.task.goals:

@@ -12,11 +12,14 @@ from askwell.task.spelling import fold
 from askwell.task.values import InvalidValue, clock, read_date, read_minutes, read_number, spell
 
 _BLANKS = {"", "-", "--", "\u2014", "?", "n/a", "#n/a", "null", "nan", "not available", ANY}
-_TYPED_BLANKS = _BLANKS | {"na", "none", "unknown", "tbc", "tbd", "#div/0!", "#value!", "#ref!", "#num!"}
+_TYPED_BLANKS = _BLANKS | {"na", "none", "unknown", "tba", "tbc", "tbd", "poa", "on request"}
+_TYPED_BLANKS |= {"#div/0!", "#value!", "#ref!", "#num!", "#name?"}
+_TICKS = dict.fromkeys("✓✔✅☑", "yes") | dict.fromkeys("✗✘❌☐", "no")
 _DAY = 24 * 60
 
 _SHORT_DATE = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?:,? \d\d?:\d\d.*)?")
 _AMOUNT = re.compile(r"([-+]?)(?:[^\w\s.,+(-]|[a-z]{3} )? ?([-+]?)([.,]?\d[\d.,' ]*?) ?(?:[^\d\s.,)][^\d]*)?")
+_ACCOUNTING_ZERO = re.compile(r"[$£€¥] ?-|- ?[$£€¥]")
 _SCALED = re.compile(r"\d ?(k|m|bn|thousand|million|billion)\b")
 _WITH_MARK = {
     ".": re.compile(r"(\d*|[1-9]\d{0,2}([,' ]\d{3})+|[1-9]\d?(,\d\d)+,\d{3})(\.\d+)?"),
@@ -31,8 +34,9 @@ class BadCell(Exception):
         self.text, self.cause, self.fix, self.ambiguous = text, cause, fix, ambiguous
 
 
-def is_blank(text: str) -> bool:
-    return fold(text) in _BLANKS
+def is_blank(text: str, typed: bool = False) -> bool:
+    """Among dates, times or numbers, more words stand for no value."""
+    return fold(text) in (_TYPED_BLANKS if typed else _BLANKS)
 
 
 def choices(texts: Iterable[str]) -> tuple[str, ...]:
@@ -69,7 +73,7 @@ def read_column(slot: Slot, texts: Sequence[str], semicolons: bool = False) -> d
         return values | {text: _time_of_day(int(count), slot) for text, count in minutes.items()}
     for text in folded:
         try:
-            values[text] = spell(slot, text)
+            values[text] = spell(slot, _TICKS.get(text[0], text) if slot.type == "yesno" else text)
         except InvalidValue as error:
             raise BadCell(text, error.cause, "Correct the cell, or leave it empty.") from None
     return values
@@ -142,6 +146,8 @@ def _amount(text: str, mark: str) -> int | float | None:
     if mark == "." and (plain := read_number(text)) is not None:
         # A formula's 24.000000000000004 is 24, as the spreadsheet shows it.
         return read_number(f"{plain:.15g}") if isinstance(plain, float) else plain
+    if _ACCOUNTING_ZERO.fullmatch(text):
+        return 0
     found = _AMOUNT.fullmatch(text)
     if not found or _SCALED.search(text) or not _WITH_MARK[mark].fullmatch(found[3]):
         return None

@@ -9,7 +9,7 @@ from typing import Any
 
 import yaml
 
-from askwell.errors import AskwellError
+from askwell.errors import AskwellError, warn
 from askwell.files import write_whole
 from askwell.task.columns import BadCell, choices, is_blank, read_column
 from askwell.task.definitions import MOST_VALUES
@@ -18,6 +18,7 @@ from askwell.task.model import Slot, SlotType
 from askwell.task.sources import read_database, read_file
 from askwell.task.spelling import fold_name, spoken
 from askwell.task.tables import texts_of
+from askwell.task.values import read_number
 
 MOST_DRAFTED_SLOTS = 8
 
@@ -26,6 +27,8 @@ _DETAIL = re.compile(
     r"phone|\b(tel|mobile|fax)\b|addr|post ?code|zip|mail|url|website"
     r"|description|notes?\b|comment|^l(at|on|ng)"
 )
+_CLOCK = re.compile(r":|[ap]\.?m", re.IGNORECASE)
+_WHOLE = re.compile(r"\d+([.,]00?)?")
 _ENDING = re.compile(r"arriv|\bends?\b|until|finish|clos")
 _UPPER_LIMIT = re.compile(r"price|cost|fare|fee|rent|rate\b|distance|duration|mileage")
 
@@ -74,6 +77,7 @@ def draft_task(table: str, out: Path, name: str | None = None) -> dict[str, Any]
             os.path.relpath(path.parent.resolve() / path.name, out.parent.resolve()),
         )
         source = {"url": f"sqlite:///{place}"} if "://" in table else {"file": Path(place).as_posix()}
+    warn(grid.doubts)
     goal = {"table": source | {"name": name} if name else next(iter(source.values())), **_draft_goal(grid)}
     return {"name": spoken(title).capitalize() or "Search", "goals": {safe_name(title) or "search": goal}}
 
@@ -85,6 +89,9 @@ def _draft_goal(grid: Grid) -> dict[str, Any]:
     plain = [name for name in texts if texts[name] and safe_name(name) and not {"{", "}"} & set(name)]
     if not plain:
         raise AskwellError("no column has plain values.", "Add a column of text or numbers.", grid.source)
+    if any(read_number(name) is not None for name in plain) and any(name in texts[name] for name in plain):
+        cause = f"the table has no header: its first line, {', '.join(plain)[:60]}, is like the others."
+        raise AskwellError(cause, "Add a line above it that names the columns.", grid.source)
     values = {name: choices(texts[name]) for name in plain}
     title = max(plain, key=lambda name: _naming_merit(name, values[name], len(grid.columns[name])))
     searchable = [
@@ -147,14 +154,13 @@ def _draft_slot(column: str, values: Sequence[str], grid: Grid) -> dict[str, Any
     words, slot = spoken(column), {"any": True, "relax": True}
     if not all(map(str.isdigit, values)) and reads_as("yesno"):
         return {"type": "yesno", **slot}
-    if all(
-        re.search(r":|[ap]\.?m", value, re.IGNORECASE) and len(value) < 12 for value in values
-    ) and reads_as("time"):
+    known = [value for value in values if not is_blank(value, typed=True)]
+    if any(map(_CLOCK.search, known)) and all(len(value) < 12 for value in known) and reads_as("time"):
         return {"type": "time", "match": "at_most" if _ENDING.search(words) else "at_least", **slot}
     if reads_as("date"):
         return {"type": "date", **slot}
     if not any(re.match(r"0\d|\d+[^\W\d]", value) for value in values) and reads_as("number"):
-        if len(values) <= 12 and all(map(str.isdigit, values)) and not _UPPER_LIMIT.search(words):
+        if len(known) <= 12 and all(map(_WHOLE.fullmatch, known)) and not _UPPER_LIMIT.search(words):
             return {"type": "number", "whole": True, **slot}
         return {"type": "number", "match": "at_most" if _UPPER_LIMIT.search(words) else "at_least", **slot}
     return slot

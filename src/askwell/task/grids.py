@@ -3,15 +3,16 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, time, timedelta
 from decimal import Decimal
-from itertools import zip_longest
+from itertools import islice, zip_longest
 from pathlib import Path
 from typing import Any
 
 from askwell.errors import AskwellError
+from askwell.task.margins import Sheet
 from askwell.task.spelling import fold_name, tidy
 from askwell.task.values import as_text, clock
 
@@ -21,7 +22,7 @@ MOST_CELLS = 20_000_000
 DEEPEST = 32
 HEADER_WITHIN = 50  # rows that are not empty
 
-_TOTAL = re.compile(r"(grand )?totals?:?", re.IGNORECASE)
+_KEPT_AS_TEXT = re.compile(r'="([\d +-]*)"')  # how an export keeps a spreadsheet from dropping leading zeros
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,7 @@ class Grid:
     source: str | Path
     lines: Sequence[int] | None = None  # of each row, where the source has lines
     semicolons: bool = False  # a sign that a comma may be the decimal mark
+    doubts: tuple[AskwellError, ...] = ()  # about rows that may be notes, and notes that may be rows
 
     def error(self, row: int, cause: str, fix: str) -> AskwellError:
         if self.lines is None:
@@ -50,7 +52,8 @@ def check_size(rows: int, columns: int, source: str | Path) -> None:
 def clean(cell: Any, depth: int = 0) -> Any:
     """A cell as a JSON value, without stray spaces."""
     if isinstance(cell, str):
-        return tidy(cell) or None
+        kept = cell.startswith("=") and _KEPT_AS_TEXT.fullmatch(cell)
+        return tidy(kept[1] if kept else cell) or None
     if cell is None or isinstance(cell, int):
         return cell
     if isinstance(cell, float | Decimal):
@@ -113,9 +116,10 @@ def from_lines(
         raise AskwellError("the table is empty.", "Give it a header and at least one row.", source)
     top = _find_header([rows[at] for at in filled[:HEADER_WITHIN]], wanted)
     header, header_line = rows[filled[top]], lines[filled[top]]
-    body = [at for at in _above_notes(rows, filled[top:])[1:] if rows[at] != header]
+    sheet = Sheet(rows, filled[top:])
+    body = sheet.kept
     check_size(len(body), max(len(rows[at]) for at in filled), source)
-    grid = Grid({}, source, [lines[at] for at in body])
+    grid = Grid({}, source, [lines[at] for at in body], doubts=tuple(_doubts(sheet, lines, source)))
     for place, (title, *raw) in enumerate(zip_longest(header, *(rows[at] for at in body))):
         name, cells = as_text(title), map_cells(clean, raw)
         used = next((row for row, cell in enumerate(cells) if cell is not None), None)
@@ -129,37 +133,39 @@ def from_lines(
     return grid
 
 
+def sheet_merit(rows: Sequence[Sequence[Any]], wanted: Collection[str]) -> tuple[int, bool]:
+    """How many of the names a sheet's header has, and whether it has several columns."""
+    if not (top := list(islice(filter(_width, rows), HEADER_WITHIN))):
+        return -1, False
+    header = top[_find_header(top, wanted)]
+    return _named(header, wanted), _width(header) > 1
+
+
+def _named(row: Sequence[Any], wanted: Collection[str]) -> int:
+    return len(set(map(fold_name, wanted)) & {fold_name(as_text(cell)) for cell in row})
+
+
 def _width(row: Sequence[Any]) -> int:
     return sum(bool(as_text(cell)) for cell in row)
 
 
 def _find_header(rows: Sequence[Sequence[Any]], wanted: Collection[str]) -> int:
     """The first row with the most names that the task uses, or else the first that is as wide as the data."""
-    names = {fold_name(name) for name in wanted}
     widths = Counter(map(_width, rows))
     usual = max(widths, key=lambda width: (widths[width] * width, width))
 
     def merit(at: int) -> tuple[int, bool]:
         unnamed_index = usual > 2 and not as_text(rows[at][0])
-        named = names & {fold_name(as_text(cell)) for cell in rows[at]}
-        return len(named), _width(rows[at]) + unnamed_index >= usual
+        return _named(rows[at], wanted), _width(rows[at]) + unnamed_index >= usual
 
     return max(range(len(rows)), key=merit)
 
 
-def _above_notes(rows: Sequence[Sequence[Any]], filled: list[int]) -> list[int]:
-    """Leaves out what ends a sheet: a total, a rule, or lone cells after an empty row, such as a source."""
-    end = len(filled)
-    for place in range(len(filled) - 1, 1, -1):
-        texts = [text for text in map(as_text, rows[filled[place]]) if text]
-        worded = [text for text in texts if any(map(str.isalpha, text))]
-        if not any(map(str.isalnum, "".join(texts))) or (len(worded) == 1 and _TOTAL.fullmatch(texts[0])):
-            end = place
-        elif len(texts) > 1 or _width(rows[filled[0]]) == 1:
-            break
-        elif filled[place] - filled[place - 1] > 1:
-            end = place
-    return filled[:end]
+def _doubts(sheet: Sheet, lines: Sequence[int], source: Path) -> Iterator[AskwellError]:
+    for (cause, fix), (first, *others) in sheet.doubts.items():
+        more = ", ".join(str(lines[at]) for at in others[:10]) + ", ..." * (len(others) > 10)
+        also = f" The same goes for line{'s' * (len(others) > 1)} {more}." if others else ""
+        yield AskwellError(f"{sheet.texts(first)[0][:60]!r} {cause}{also}", fix, source, lines[first])
 
 
 def _empty_rows(columns: Mapping[str, list[Any]]) -> set[int]:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from askwell.errors import AskwellError, suggest
+from askwell.errors import AskwellError, suggest, warn
 from askwell.task.conditions import Scope, parse_condition
 from askwell.task.definitions import (
     CommitDefinition,
@@ -52,7 +52,14 @@ def find_task(name_or_path: str | os.PathLike[str]) -> Path:
 
 
 def load_task(name_or_path: str | os.PathLike[str]) -> Task:
-    return build_task(read_yaml(find_task(name_or_path)))
+    task = build_task(read_yaml(find_task(name_or_path)))
+    warn(table_doubts(task))
+    return task
+
+
+def table_doubts(task: Task) -> list[AskwellError]:
+    """Each once, though goals may share a table."""
+    return list({str(d): d for goal in task.goals if goal.table for d in goal.table.doubts}.values())
 
 
 def build_task(document: Document) -> Task:

@@ -9,6 +9,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from askwell.errors import AskwellError
 from askwell.task.spelling import fold
 
 # An ISO date, HH:MM, a number, a string of digits, a boolean, the author's spelling of a choice, or ANY.
@@ -103,6 +104,7 @@ class Table:
     rows: Sequence[Row]  # every column in each; cells are JSON values
     cells: Mapping[str, Cells]  # by the name of each slot that filters
     path: Path | None = None  # if it was read from a file
+    doubts: tuple[AskwellError, ...] = field(default=(), compare=False)  # of which lines are rows
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,15 @@ from urllib.parse import quote
 
 from askwell.errors import AskwellError, require, suggest
 from askwell.task.documents import check_file, read_text
-from askwell.task.grids import HEADER_WITHIN, MOST_ROWS, Grid, check_size, from_lines, from_records
+from askwell.task.grids import (
+    HEADER_WITHIN,
+    MOST_ROWS,
+    Grid,
+    check_size,
+    from_lines,
+    from_records,
+    sheet_merit,
+)
 from askwell.task.spelling import fold
 
 LARGEST_FILE = 200_000_000  # bytes
@@ -109,7 +117,7 @@ def _read_workbook(path: Path, name: str | None, wanted: Collection[str]) -> Gri
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     check_file(path)
-    grids = []
+    sheets = []
     try:
         _check_unpacked_size(path)
         with CalamineWorkbook.from_path(path) as book:
@@ -119,16 +127,14 @@ def _read_workbook(path: Path, name: str | None, wanted: Collection[str]) -> Gri
                 check_size(sheet.total_height - HEADER_WITHIN, sheet.total_width, path)
                 if rows := sheet.to_python(skip_empty_area=False):
                     _fill_down(rows, sheet.merged_cell_ranges)
-                    grids.append(from_lines(rows, range(1, len(rows) + 1), path, wanted))
+                    sheets.append(rows)
     except (CalamineError, zipfile.BadZipFile) as error:
         raise AskwellError(
             f"this workbook cannot be read: {error}.", "Save it again as xlsx.", path
         ) from None
-    if not grids:
-        raise AskwellError("the table is empty.", "Give it a header and at least one row.", path)
     # A cover sheet may come first. Of the sheets with the task's columns, the first is meant.
-    folded = set(map(fold, wanted))
-    return max(grids, key=lambda grid: (len(folded & set(map(fold, grid.columns))), len(grid.columns) > 1))
+    rows = max(sheets, key=lambda rows: sheet_merit(rows, wanted), default=[])
+    return from_lines(rows, range(1, len(rows) + 1), path, wanted)
 
 
 def _fill_down(rows: list[list[Any]], merged: list[tuple[tuple[int, int], tuple[int, int]]]) -> None:

@@ -86,7 +86,8 @@ def build_table(grid: Grid, slots: Sequence[Slot]) -> Table:
         if shown := _respelt_cells(slot, meanings):
             pairs = zip(texts, columns[slot.column], strict=True)
             columns[slot.column] = [shown.get(text, cell) for text, cell in pairs]
-    return Table(tuple(columns), Rows(columns), cells, grid.source if isinstance(grid.source, Path) else None)
+    path = grid.source if isinstance(grid.source, Path) else None
+    return Table(tuple(columns), Rows(columns), cells, path, grid.doubts)
 
 
 def _respelt_cells(slot: Slot, meanings: Mapping[str, Value | None]) -> dict[str, Value]:

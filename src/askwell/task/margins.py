@@ -1,0 +1,167 @@
+"""Tells a sheet's own rows from the rules, totals and notes among and under them."""
+
+import math
+import re
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import cached_property
+from itertools import pairwise
+from typing import Any
+
+from askwell.task.columns import BadCell, read_column
+from askwell.task.model import Slot
+from askwell.task.values import as_text
+
+LONGEST_FOOT = 200  # rows
+
+_RULE = re.compile(r"[-=_+:|*~ \u2013\u2014\u2500]+")
+_SUMMARY = re.compile(r"(grand |sub[- ]?)totals?:?|totals:?|(total|sum|average)(:| ?\(.*\):?)", re.I)
+_TOTAL = re.compile(r"\btotals?\b|^(sum|average)$", re.I)  # which may also be a row's name
+_NOTE = re.compile(
+    r"(notes?|n\.?b\.?|sources?|key|legend|updated) ?:|\(\d+ rows?( affected)?\)|©"
+    r"|(last updated|(prepared|generated|exported|printed) (by|on))\b",
+    re.I,
+)
+_MARKED = re.compile(r"[*†‡].*|# .*|.*:|\(.*\)")
+
+# A doubt's cause, to follow the row's first cell, and its fix.
+type Doubt = tuple[str, str]
+_TAKEN_FOR_NOTE = (
+    "is left out as a note.",
+    'If it is a row, fill its other cells, with - where nothing is known. If not, start it with "Note:".',
+)
+_TAKEN_FOR_TOTAL = (
+    "is left out as a summary of the rows above.",
+    "If it is a row, move it up. If not, put a colon after this word.",
+)
+_TAKEN_FOR_ROW = (
+    "is read as a row, but may be a heading or a note.",
+    "If it is a row, fill its other cells, with - where nothing is known. If not, remove it.",
+)
+
+
+class Sheet:
+    """`filled` are the places of the rows that are not empty, from the header on."""
+
+    def __init__(self, rows: Sequence[Sequence[Any]], filled: Sequence[int]) -> None:
+        self.rows, self.header = rows, rows[filled[0]]
+        self.width = len(self.texts(filled[0]))
+        self.body = [at for at in filled[1:] if rows[at] != self.header]
+        self.kept: list[int] = []
+        self.doubts: dict[Doubt, list[int]] = {}  # the rows that each is about
+        self._group = 0  # where in `kept` the rows start that a subtotal would add up
+
+        end = len(self.body)
+        while end > max(1, len(self.body) - LONGEST_FOOT) and self._may_end(self.body[end - 1]):
+            end -= 1
+        for at in self.body[:end]:
+            # Counting spares the full rows of a large table a closer look.
+            if (self.kept and len(rows[at]) - rows[at].count("") >= self.width) or self._is_inner_row(at):
+                self.kept.append(at)
+        spacing = min((b - a for a, b in pairwise(filled[:4])), default=1)
+        apart = False
+        for above, at in pairwise(self.body[end - 1 :]):
+            apart = apart or at - above > spacing
+            if self._is_last_row(at, apart):
+                self.kept.append(at)
+
+    def texts(self, at: int) -> list[str]:
+        return [text for cell in self.rows[at] if cell != "" and (text := as_text(cell))]
+
+    def _doubt(self, doubt: Doubt, at: int) -> None:
+        self.doubts.setdefault(doubt, []).append(at)
+
+    def _is_inner_row(self, at: int) -> bool:
+        texts = self.texts(at)
+        if _is_rule(texts):
+            return False
+        if _is_labelled(texts, _SUMMARY.fullmatch) and "total" in texts[0].lower():
+            self._group = len(self.kept)
+            return False
+        if _is_labelled(texts, _TOTAL.search):
+            group, self._group = self.kept[self._group :], len(self.kept)
+            return not self._adds_up(at, group)
+        if len(texts) == 1 and self.width > 2:
+            self._doubt(_TAKEN_FOR_ROW, at)
+        return True
+
+    def _may_end(self, at: int) -> bool:
+        texts = self.texts(at)
+        return (
+            _is_rule(texts)
+            or _is_labelled(texts, _SUMMARY.fullmatch)
+            or _is_labelled(texts, _TOTAL.search)
+            or self._is_unnamed_figures(at)
+            or self._starts(at, _NOTE.match)
+            or self._is_thin(at)
+        )
+
+    def _is_last_row(self, at: int, apart: bool) -> bool:
+        """One sign of a note leaves a row out with a warning. It takes two to do so without."""
+        texts = self.texts(at)
+        if _is_rule(texts) or _is_labelled(texts, _SUMMARY.fullmatch) or self._starts(at, _NOTE.match):
+            return False
+        if _is_labelled(texts, _TOTAL.search) or self._is_unnamed_figures(at):
+            if self._adds_up(at, self.kept[self._group :]) or self._adds_up(at, self.kept):
+                return False
+            if _TOTAL.fullmatch(texts[0]):
+                counts = str(len(self.kept)) in texts
+                if len(texts) >= self.width or not (counts or texts[0].lower() == "average"):
+                    self._doubt(_TAKEN_FOR_TOTAL, at)
+                return False
+        if not self._is_thin(at):
+            return True
+        signs = apart + self._starts(at, _MARKED.fullmatch) + self._is_sentence(texts[0]) - (len(texts) > 1)
+        if signs < 2:
+            self._doubt(_TAKEN_FOR_NOTE if signs == 1 else _TAKEN_FOR_ROW, at)
+        return signs < 1
+
+    def _starts(self, at: int, match: Callable[[str], object]) -> bool:
+        """A start that the top row has too is the table's own style."""
+        row, top = (bool(match("".join(self.texts(each)[:1]))) for each in (at, self.body[0]))
+        return row and not top
+
+    def _is_thin(self, at: int) -> bool:
+        count = len(self.texts(at))
+        return count < self.width and (count == 1 or self._starts(at, _MARKED.fullmatch))
+
+    def _is_unnamed_figures(self, at: int) -> bool:
+        first = next((place for place, cell in enumerate(self.header) if as_text(cell)), 0)
+        return not self._cell(at, first) and all(map(_has_digit, self.texts(at)))
+
+    def _is_sentence(self, text: str) -> bool:
+        return len(text.split()) > self._most_words and bool(re.search(r" [a-z]{4}|\.$", text))
+
+    @cached_property
+    def _most_words(self) -> int:
+        return max([2, *(len(text.split()) for at in self.kept[:1000] for text in self.texts(at)[:1])])
+
+    def _cell(self, at: int, place: int) -> str:
+        return as_text(self.rows[at][place]) if place < len(self.rows[at]) else ""
+
+    def _adds_up(self, at: int, group: Sequence[int]) -> bool:
+        """Whether a figure in the row is the sum of its column. "North Total" may stand under one row."""
+        if len(group) < 2 and not self.texts(at)[0].lower().endswith(" total"):
+            return False
+        for place in range(len(self.rows[at])):
+            if _has_digit(self._cell(at, place)):
+                texts = [self._cell(row, place) for row in (at, *group)]
+                with suppress(BadCell):
+                    read = read_column(Slot("", "", "number"), list(set(texts)))
+                    total, *parts = (float(read[text] or 0) for text in texts)
+                    if total and math.isclose(total, sum(parts)):
+                        return True
+        return False
+
+
+def _has_digit(text: str) -> bool:
+    return any(map(str.isdigit, text))
+
+
+def _is_rule(texts: Sequence[str]) -> bool:
+    return all(map(_RULE.fullmatch, texts))
+
+
+def _is_labelled(texts: Sequence[str], label: Callable[[str], object]) -> bool:
+    """Whether the row is this label and then only figures."""
+    return bool(label(texts[0])) and all(_has_digit(text) or _RULE.fullmatch(text) for text in texts[1:])
