@@ -241,3 +241,28 @@ def test_a_likely_value_that_was_said_back_is_not_asked_for_again(talk):
     allowed = [each["action"] for each in call.step.why["actions"]]
     assert "confirm the weakest" in allowed
     assert "ask again" not in allowed
+
+
+ROOMS = """
+goals:
+  room:
+    table: rooms.csv
+    slots: {view: {relax: true}, bed: {relax: true}, floor: {}}
+"""
+ROOM_TABLE = {"rooms": "name,view,bed,floor\nAsh,sea,twin,top\nElm,yard,king,ground\nOak,park,cot,middle\n"}
+
+
+def test_a_refusal_to_relax_stands_until_the_caller_wants_something_else(talk):
+    call = talk(ROOMS, ROOM_TABLE).say(inform("view", "sea"), inform("bed", "cot"), inform("floor", "ground"))
+    assert call.said == "relax view"
+    assert call.say(NO).said == "relax bed"
+    assert call.say(YES).said == "nomatch, request"
+    assert call.say(inform("floor", "middle")).said == "echo floor, relax view"
+
+
+def test_to_ask_for_another_row_bears_the_offer_s_values_out(talk):
+    call = talk(ROOMS, ROOM_TABLE).say(
+        inform("view", "sea", 0.7), inform("bed", "twin"), inform("floor", "top")
+    )
+    before = call.step.why["beliefs"]["view"][0]["probability"]
+    assert call.say({"act": "more"}).step.why["beliefs"]["view"][0]["probability"] > before

@@ -66,13 +66,13 @@ def next_goal(call: Call) -> int:
 
 
 @compiled
-def value_changed(call: Call, goal: int) -> None:
-    """Withdraw the offer and the refusals that rested on the goal's old values."""
+def value_changed(call: Call, goal: int, given_up: bool) -> None:
+    """Withdraw the offer and refusals that rested on the old values. To give one up leaves the refusals."""
     state, span = call.goals[goal], call.task.goals[goal].slots
     state.counted, state.offers, state.after, state.chosen, state.nomatches = False, 0, 0, 0, 0
     state.passes = 0
     for slot in range(span.first, span.end):
-        call.slots[slot].firm = False
+        call.slots[slot].firm &= given_up
 
 
 @inlined
@@ -90,7 +90,7 @@ def apply_conditions(call: Call, goal: int) -> None:
             inactive = not holds(call, call.task.slots[slot].when, NONE, False)
             if inactive != state.inactive:
                 if state.known and call.task.slots[slot].column != NONE:
-                    value_changed(call, goal)
+                    value_changed(call, goal, False)
                 if inactive and state.voiced:
                     empty_slot(call, slot)
                 state.inactive, changed = inactive, True

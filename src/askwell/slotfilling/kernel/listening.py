@@ -106,7 +106,7 @@ def _note_change(call: Call, slot: int, before: float) -> None:
     if _guess(state) != before:
         call.turn.changed = True
         if spec.column != NONE:
-            value_changed(call, spec.goal)
+            value_changed(call, spec.goal, _guess(state) == ANY)
 
 
 @inlined

@@ -148,7 +148,7 @@ def _choose(call: Call, goal: int, choice: int) -> None:
 
 @inlined
 def _let_offer_pass(call: Call, goal: int) -> None:
-    """The caller takes up an offer, or asks about it, so the values that it said aloud are likelier right.
+    """The caller takes up an offer, or asks about it or for another, so its values are likelier right.
 
     Not every error shows: one who does not mind takes any row, and one that is later than asked may still do.
     """
@@ -173,7 +173,7 @@ def _answer_offer(call: Call, goal: int) -> bool:
     for i in range(call.heard.count):
         if call.heard.acts[i].kind == heard.CHOOSE and call.heard.acts[i].best:
             choice = int(call.heard.acts[i].value)
-    if call.options.beliefs and direct and (choice or has(call, heard.REQUEST)):
+    if call.options.beliefs and direct and (choice or has(call, heard.REQUEST) or has(call, heard.MORE)):
         _let_offer_pass(call, goal)
     if has(call, heard.MORE) or (direct and turn.no and not choice):
         state.after, state.offers, state.chosen = state.offered[state.offers - 1] + 1, 0, 0
