@@ -178,9 +178,9 @@ def test_a_caller_may_speak_for_another(hear, question, words, expected):
     read-back : yes thanks bye : affirm
     read-back : perfect, see you : affirm
     read-back : that's fine, have a nice day : affirm
-    read-back : okay bye : affirm; bye
-    read-back : all right goodbye : affirm; bye
-    read-back : yes I'll call you back later : affirm; bye
+    read-back : okay bye : bye
+    read-back : all right goodbye : bye
+    read-back : yes I'll call you back later : bye
     read-back : thanks bye : bye
     read-back : no, bye : deny; bye
     offer : yes thanks bye : affirm; bye

@@ -187,3 +187,22 @@ def test_a_hand_over_passes_on_only_confirmed_values(strategy):
     caller.say(acts=[inform("snack", "sandwich", confidence=0.3)])
     caller.say("a person please")
     assert "sandwich" not in str(caller.said("handoff")[0]["values"])
+
+
+def test_going_back_drops_the_latest_value_and_the_same_one_may_be_given_again(strategy):
+    caller = Caller.asked(strategy, "people", unknown=["dogs"])
+    caller.say(acts=[inform("people", 3)])
+    reply = caller.say("go back")
+    assert caller.value("people") is None
+    assert "people" in reply.text
+    caller.finish()
+    assert caller.commits[0]["values"]["people"] == 3
+
+
+def test_the_acts_yes_and_bye_commit_and_okay_bye_does_not(strategy):
+    caller = Caller.at_read_back(strategy)
+    caller.say(acts=[{"act": "affirm"}, {"act": "bye"}])
+    assert len(caller.commits) == 1
+    caller = Caller.at_read_back(strategy)
+    assert caller.say("okay bye").outcome == "hangup"
+    assert not caller.commits

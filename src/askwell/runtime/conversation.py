@@ -4,6 +4,7 @@ import json
 import logging
 import threading
 import uuid
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -107,6 +108,7 @@ class Conversation:
             for reading in readings:
                 check(self._agent.task, reading.acts)
             usable, partial = hearing.hold_digits(readings, context.question, before.digits)
+            usable = hearing.consent_before_farewell(usable, context.question, self._agent.task)
             if len(before.turns) >= LONGEST_CALL:
                 usable = [Reading([{"act": "human"}])]
             today = context.now.date()
@@ -119,7 +121,7 @@ class Conversation:
             record = replace(
                 before, confidences=confidences, **self._logged(turn, readings, step, interrupted)
             )
-            return self._answer(record, step, said, scene)
+            return self._answer(record, step, said, scene, heard)
 
     def listen(self, audio: str | Path | bytes) -> Turn:
         """Recognise a recording as the next turn, without taking it. `words` are those most likely said."""
@@ -212,7 +214,9 @@ class Conversation:
         if self._record.waiting:
             raise AskwellError("a commit is waiting to be settled.", "Call settle() before the next turn.")
 
-    def _answer(self, record: Record, step: Step, acts: list[Act], scene: Scene) -> Reply:
+    def _answer(
+        self, record: Record, step: Step, acts: list[Act], scene: Scene, heard: Sequence[Act] = ()
+    ) -> Reply:
         """Make any commit that the step calls for, word the reply, and only then move the call on."""
         waiting = None
         while step.commit and not waiting:
@@ -239,7 +243,7 @@ class Conversation:
             last=reply,
             goal=step.goal,
             finished=finished,
-            given=hearing.by_age(record.given, record.last.values, step.values),
+            given=hearing.by_age(record.given, record.last.values, step.values, heard),
             digits=scene.digits,
             tries=scene.tries,
             again=again,

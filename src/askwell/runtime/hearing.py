@@ -1,7 +1,9 @@
 """Prepares a turn in the light of earlier ones: a flat confidence, digits in groups, values to correct."""
 
+from collections.abc import Sequence
+
 from askwell.task.acts import LONGEST_TEXT, TURN_KINDS, Act, Reading, Turn
-from askwell.task.model import Values
+from askwell.task.model import Task, Values
 
 # So many turns with the very same confidence show that the recogniser does not measure it.
 _FLAT = 3
@@ -65,18 +67,33 @@ def hold_digits(readings: list[Reading], question: Act, held: str) -> tuple[list
     return [Reading(others or [{"act": "aside"}], readings[0].confidence)], partial
 
 
-def by_age(earlier: list[Act], before: Values, values: Values) -> list[Act]:
+def consent_before_farewell(readings: list[Reading], question: Act, task: Task) -> list[Reading]:
+    """Take `bye` out of a turn with `affirm`, or the call would end before the commit that it agrees to."""
+    if question.get("act") not in ("confirm", "offer"):
+        return readings
+    if not any(goal.commit for goal in task.goals if goal.name == question["goal"]):
+        return readings
+    return [
+        Reading([act for act in acts if act["act"] != "bye"], confidence)
+        if any(act["act"] == "affirm" for act in acts)
+        else Reading(acts, confidence)
+        for acts, confidence in readings
+    ]
+
+
+def by_age(earlier: list[Act], before: Values, values: Values, heard: Sequence[Act] = ()) -> list[Act]:
     """The values held, as informs with the newest last: "I meant Gatwick" corrects the latest that fits.
 
-    `earlier` is the same for `before`.
+    `earlier` is the same for `before`. A value that was `heard` is newer than one that it brought into play.
     """
     if values == before:
         return earlier
     if gone := set(differences(before, values)):
         earlier = [act for act in earlier if (act["goal"], act["slot"]) not in gone]
+    said = {act.get("slot") for act in heard}
     return earlier + [
         {"act": "inform", "goal": goal, "slot": slot, "value": values[goal][slot]}
-        for goal, slot in differences(values, before)
+        for goal, slot in sorted(differences(values, before), key=lambda place: place[1] in said)
     ]
 
 

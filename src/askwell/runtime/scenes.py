@@ -43,6 +43,11 @@ def scene_of(
                 stuck = True
             elif acts[-1]["act"] != "request" or asked or values == before.last.values:
                 scene.notice = ("noted", before.goal, None)
+    if said <= QUESTIONS and len(heard) == 1 and heard[0]["act"] == "deny" and "value" not in heard[0]:
+        slot = heard[0].get("slot")
+        reopened = (before.goal, slot) in differences(before.last.values, values)
+        if reopened and all(act["act"] != "request" or act.get("slot", slot) != slot for act in acts):
+            scene.notice = ("noted", before.goal, slot)
     # The caller has not failed at a question that they did not hear, nor by a yes to "Anything else?".
     if stuck and (interrupted or (kinds == {"affirm"} and acts[-1]["act"] == "menu")):
         scene.blameless = True

@@ -25,6 +25,7 @@ class Sense(Enum):
     MORE = auto()
     REPEAT = auto()
     HELP = auto()
+    BACK = auto()
     RESTART = auto()
     CANCEL = auto()
     HUMAN = auto()
@@ -58,7 +59,8 @@ PATTERNS = {
         ^true, by all means, (that|this|it|everything) is [all|exactly|quite] (right|correct),
         that is [exactly|just] (the 1|what i want|what i wanted|what i need|what i needed|what i said),
         (sounds|looks|seems) correct, i accept, (i|we) will take (it|that|this) [1],
-        lets (do|go with) (it|that|this), ^[just|please] (do|book|reserve) (it|that)""",
+        ^[i] do not see why not, lets (do|go with) (it|that|this),
+        ^[just|please] (do|book|reserve) (it|that)""",
     Sense.OKAY: f"""
         ok, sure, right, all right, fine, good, great, perfect, excellent, wonderful, lovely, cool,
         brilliant, grand, smashing, super, absolutely, certainly, [like to|want to] confirm, no worries,
@@ -88,7 +90,7 @@ PATTERNS = {
         ^(i|we) do not think (i|we) (do|will|would), do not bother,
         (will not be|is not) (necessary|needed), (have|have got|got) (my|our) own, ^without,
         (can|will) (do|manage) without, ^[i|we] (do not have|have not got) any, ^not any, i will leave it,
-        can not (make|do|manage) (it|that) [1|time|day]""",
+        can not (make|do|manage) (it|that) [1|time|day], rather you did not""",
     Sense.WRONG: """
         wrong, incorrect, (mistake|error), not [quite|all|exactly] (right|correct|ok|good|fine), no good,
         not what i (said|want|wanted|meant|asked for), i (did not|never) say that, misheard,
@@ -97,6 +99,7 @@ PATTERNS = {
     Sense.UNSURE: """
         not [really|quite|so|too|entirely] (sure|certain), unsure, do not [really] know, dunno,
         no (idea|clue), (can|do) not (remember|say|tell|decide), ^maybe, ^perhaps, ^possibly, ^probably,
+        never (know|remember),
         [it] depends, is (that|this|it) (right|correct|ok), i doubt, i (forgot|forget|have forgotten),
         none of your business, (rather|prefer) not [to] (say|tell you), same as (before|last time|usual),
         [already] told you [already], you already (have|know)""",
@@ -105,7 +108,7 @@ PATTERNS = {
         (just|wait|give me) (a|1) (minute|2nd), 1 2nd, ^1 minute, let me (think|see|check|look|ask),
         bear with me, just a tick, hold the line, give me (2|a couple of|a few) (minutes|seconds),
         ^2 (seconds|secs|ticks), think (about it|it over), 1 more (thing|question), ^about that,
-        let you know,
+        let you know, can hear you, ^yes hello,
         (can|do) you hear me, are you [still] there, still (here|there), who is (this|asking|speaking),
         are you a (robot|machine|computer|bot), this is (stupid|ridiculous|useless), shut up""",
     Sense.ANY: """
@@ -117,7 +120,7 @@ PATTERNS = {
         makes no difference, not make (a|any) difference, as you (like|wish), ^everywhere, ^you tell me,
         ^skip [it|that|this], up to you,
         not [too|that|really|very] (fussed|fussy|particular|bothered|picky|important|worried|concerned),
-        not [really] an issue,
+        not [really] an issue, no (limit|maximum|minimum|budget),
         you (choose|pick|decide), surprise me, all the same, (i am|we are) (easy|flexible), dontcare,
         (nothing|not) in particular, regardless, irrelevant, unimportant""",
     Sense.ALL: "^(both|all) [of (them|it|those)], ^everything",
@@ -133,7 +136,7 @@ PATTERNS = {
         please, thanks [a lot|1000000|so much|very much], thank you [so much|very much], cheers, hello, hi,
         hey, mhm, oh, good (morning|afternoon|evening), well, you know, i see, tell me more about,
         for [all] (your|the) (help|assistance) [today],
-        right (now|away), as well, (1st|to start) of all,
+        right (now|away), as well, oh (dear|god|gosh), (1st|to start) of all,
         (thanks|thank you) for (watching|listening)""",
     Sense.SOONEST: """
         asap, a s a p, as (soon|early|quick|quickly|fast) as (possible|you can|i can|we can), straight away,
@@ -150,12 +153,16 @@ PATTERNS = {
         what (did you say|was that), (did|could|can) not (hear|catch|get) (that|you|it), 1 more time,
         once more, ^again, ^what, ^huh, (did|could|can) not (hear|catch), ^i beg your pardon, ^excuse me,
         what was the question, what were (they|those|the options) [again], (can|could) you confirm,
+        (say|read) (the|that) [last|1st|middle] (bit|part) again, read (it|that) (back|again),
         (speak|talk) (up|louder|slower|slowly|more slowly), slow down, (you are|it is) breaking up""",
     Sense.HELP: """
         ^help [me], what (can|should|do) i say, what are (my|the) (options|choices), i do not understand,
         what do you mean, i am (confused|lost|stuck), do not know what to say, how does (this|it) work,
         what can you do, ^what (do|have) you (have|got|offer|recommend|suggest),
         ^what is (there|available), ^options""",
+    Sense.BACK: """
+        ^[can we|could we|lets] go back [a step|1 step|a question|1 question|1], ^undo [that],
+        ^[go back to] [the] (previous|last) question""",
     Sense.RESTART: """
         (start|begin) [all] (again|over|over again|afresh),
         (start|begin) from (scratch|the beginning|the top), restart, ^reset,
@@ -171,7 +178,7 @@ PATTERNS = {
         customer (service|services|support), put me through, (transfer|connect) me, ^reception,
         not want to (speak|talk) (to|with) a (robot|machine|computer|bot)""",
     Sense.BYE: """
-        bye, goodbye, good bye, bye bye, see you [later], hang up, ^quit, ^exit, ^good night,
+        bye, goodbye, good bye, bye bye, ^see you, see you (later|soon), hang up, ^quit, ^exit, ^good night,
         have a (good|nice|great) (day|evening|night|1), i (have|got|have got) to go now, ^gotta go,
         cheerio, i will (call|ring|phone) [you] (back|later|back later)""",
 }

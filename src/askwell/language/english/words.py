@@ -32,8 +32,8 @@ EVERYDAY = word_set("""
     many matter mean meant meet might mobile money month morning move name near never new next nice night
     nothing number often once open order own pay people person pick plan play point price quick read reading
     ready real rest right same send set short should since soon sorry speak start stay stop sure talk
-    thank there though thought three through time times told town trip visit wait watch water way week where
-    while whole without word work world worth year
+    thank there though thought three through time times told town trip visit wait watch water way week well
+    where while whole without word work world worth year
 """)
 ORDINARY = FRAME | EVERYDAY
 # Frequent in other languages with Latin letters, and neither English words nor parts of names.
@@ -57,7 +57,7 @@ NEGATION_REACH = word_set("""
     a an the in on at to for from of with any want need like fancy go going eat have be too so very that
     really anything something somewhere anywhere stand say said mean ask interested keen looking fly flying
     leave leaving travel it use care require get do make manage come doing having eating been fully
-    completely properly currently
+    completely properly currently drive ride drink wear afford
 """)
 STREETS = word_set("street st road rd lane avenue ave drive crescent gardens boulevard")
 TITLES = {"dr": "doctor", "mr": "mister", "mrs": "missus", "ms": "miss", "prof": "professor", "st": "saint"}
@@ -146,6 +146,7 @@ GOAL_VERBS = (
 )
 
 RESPELLINGS = {"tre": "ter", "ter": "tre", "our": "or", "ise": "ize", "ize": "ise"}
+SINGULARS = {"people": "person", "children": "child", "men": "man", "women": "woman"}
 PLURAL = re.compile(r"(?<=..)(?:ies|y)$|(?<=[sxzho])es$|(?<=..[^s])s$")
 
 
@@ -153,6 +154,11 @@ PLURAL = re.compile(r"(?<=..)(?:ies|y)$|(?<=[sxzho])es$|(?<=..[^s])s$")
 def singular(word: str) -> str:
     """The same for a noun and its plural, though not always a word."""
     return PLURAL.sub("", word).removesuffix("e") if len(word) > 3 and word[-1] in "sye" else word
+
+
+def is_plural(noun: str) -> bool:
+    word = noun.rpartition(" ")[2]
+    return word in SINGULARS or (word.endswith("s") and not word.endswith(("ss", "us", "is")))
 
 
 def respell(word: str) -> str:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from askwell.language.english.numerals import HOMOPHONES, find_digits, ordinal
 from askwell.language.english.parties import find_parties, may_list
 from askwell.language.english.quantities import Quantity, find_quantities
-from askwell.language.english.words import word_set
+from askwell.language.english.words import is_plural, word_set
 from askwell.language.parsing.converting import Amount, amount_for
 from askwell.language.parsing.lexicon import WORDING, Field
 from askwell.language.parsing.mentions import OUT_OF_RANGE, Mention, allowed, of_readings
@@ -22,6 +22,7 @@ from askwell.language.parsing.surroundings import (
 )
 
 NOT_A_WHILE = word_set("later earlier before after away late early")
+NO_THINGS = word_set("thanks cheers tops sounds seems works suits yes")
 BY_UNIT = 4.5  # a unit of the right kind counts for nearly as much as one that is the slot's own cue
 
 
@@ -37,7 +38,7 @@ def number_mentions(parse: Parse, fields: list[Field]) -> Iterator[Mention]:
             amount = amount_for(parse, quantity, field)
             if amount and (mention := _number(parse, quantity, amount, field)):
                 parse.named.update(range(quantity.end, quantity.last))  # a unit is no misspelt value
-                yield bounded(parse, replace(mention, near=amount.near))
+                yield bounded(parse, replace(mention, near=amount.near or mention.near))
         yield from _before_name(parse, field)
         if field.is_headcount:
             yield from _parties(parse, field)
@@ -68,8 +69,24 @@ def _number(parse: Parse, quantity: Quantity, amount: Amount, field: Field) -> M
         for other in parse.lexicon.by_type["number"]
         if other is not field and other.goal == field.goal
     )
+    if numeral and not quantity.name and _counts_things(parse, quantity, field):
+        return replace(of_readings(parse, start, end, field, [amount.number], False), near=True)
     sure = _is_count(parse, start, end, rivals) if numeral else _is_party(parse, start, end, field)
-    return of_readings(parse, start, end, field, [amount.number], sure)
+    sure = sure or (field.slot.label == "house number" and parse.is_house_number(start))
+    # A stray number does not undo an answer given for another goal.
+    settled = field in parse.question.held and not parse.is_topical(field)
+    return of_readings(parse, start, end, field, [amount.number], sure and not settled)
+
+
+def _counts_things(parse: Parse, quantity: Quantity, field: Field) -> bool:
+    """As "ten tablets" and "two a day" are no number of days, and "two bins" no house number."""
+    kind, end, is_label = field.measure.kind, quantity.end, field.slot.label.endswith(" number")
+    if quantity.per:
+        return is_label or (kind == "time" and not field.measure.per)
+    if not (kind or is_label) or not before_noun(parse, end):
+        return False
+    own = field in parse.after_number.get(end, ()) or parse.is_house_number(quantity.start)
+    return is_plural(parse.words[end]) and parse.words[end] not in NO_THINGS and not own
 
 
 def _goes_by_unit(parse: Parse, quantity: Quantity, field: Field) -> bool:
@@ -135,7 +152,8 @@ def _before_name(parse: Parse, field: Field) -> Iterator[Mention]:
             parse.before(mark.start, 1) if mark.cue.kind == "name" and mark.cue.weight >= WORDING else ()
         ):
             one = word in ("a", "an") and field is parse.question.requested and not field.is_headcount
-            number = 0 if word == "no" else 1 if one else ordinal(word)
+            none = word == "no" and not (field.slot.any and field.measure.kind == "money")  # "no budget"
+            number = 0 if none else 1 if one else ordinal(word)
             if number is not None and allowed(field, [number], parse.question.today):
                 yield of_readings(parse, mark.start - 1, mark.end, field, [number], True)
 

@@ -24,6 +24,12 @@ AROUND = word_set(
 OPTIONS = re.compile(
     r"(what|which)( \w+){1,3} (are there|(is|are) available|do you have|can i (have|choose))"
 )
+# Before and after a command that is only thought about: "what if I cancel", "can I cancel later".
+SUPPOSING = re.compile(
+    r"\b(?:(?<!mind )(?<!ok )(?<!right )(?:if|case) (?:i|we)(?: ever)?(?: (?:need|have|want|wanted|had) to)?"
+    r"|(?:free|charge|fee|cost|pay)(?: \w+)? to)$"
+)
+SOME_DAY = re.compile(r"later|afterwards|if (?:i|we)\b")
 
 
 def drop_misplaced(parse: Parse, has_values: bool) -> None:
@@ -32,7 +38,7 @@ def drop_misplaced(parse: Parse, has_values: bool) -> None:
     others = [index for index in range(len(parse.words)) if index not in stock]
 
     def stands(phrase: Phrase) -> bool:
-        if phrase.sense in COMMANDS:
+        if phrase.sense in COMMANDS or phrase.sense is Sense.BACK:
             brief = AROUND.issuperset(parse.words[index] for index in others)
             return brief and not has_values and not parse.said(Sense.YES, Sense.ANY)
         later = [each for each in parse.phrases if each.start > phrase.start]
@@ -46,7 +52,9 @@ def drop_misplaced(parse: Parse, has_values: bool) -> None:
 
 def commands(parse: Parse, acts: list[Act]) -> list[Act]:
     kind = parse.question.kind
-    names = [COMMANDS[phrase.sense] for phrase in parse.said(*COMMANDS) if not parse.is_refused(phrase)]
+    if not acts and parse.said(Sense.BACK):
+        return [_step_back(parse)]
+    names = [COMMANDS[phrase.sense] for phrase in parse.said(*COMMANDS) if _is_meant(parse, phrase)]
     if kind in ("menu", "") and not acts and parse.said(Sense.FINISHED):
         names.append("bye")
     if kind == "menu" and not acts and (_wants_no_more(parse) or "that is it" in parse.utterance.line):
@@ -56,6 +64,24 @@ def commands(parse: Parse, acts: list[Act]) -> list[Act]:
     if not acts and parse.question.requested and OPTIONS.fullmatch(parse.utterance.line):
         names.append("help")
     return [{"act": name} for name in dict.fromkeys(names) if not _is_about(parse, name, acts)]
+
+
+def _step_back(parse: Parse) -> Act:
+    """Ask again for the goal's latest value. With none, there is only the question to go back to."""
+    question = parse.question
+    fields = (field for field in reversed(question.held) if field.goal == question.goal)
+    return next((field.act("deny") for field in fields), {"act": "repeat"})
+
+
+def _is_meant(parse: Parse, phrase: Phrase) -> bool:
+    """A command that throws the caller's answers away must be given, and not just asked about."""
+    if parse.is_refused(phrase):
+        return False
+    if phrase.sense not in (Sense.CANCEL, Sense.RESTART, Sense.BYE):
+        return True
+    some_day = parse.utterance.joined(phrase.end) and SOME_DAY.match(" ".join(parse.words[phrase.end :]))
+    asked = not {"can", "could", "able"}.isdisjoint(parse.before(phrase.start, 3))
+    return not ((some_day and asked) or SUPPOSING.search(" ".join(parse.before(phrase.start, 5))))
 
 
 def _wants_no_more(parse: Parse) -> bool:

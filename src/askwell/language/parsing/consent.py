@@ -4,6 +4,7 @@ import re
 from itertools import takewhile
 
 from askwell.language.english.phrases import Phrase, Sense
+from askwell.language.english.times import DAY_PART, is_morning
 from askwell.language.english.words import CHANGING, QUESTION_WORDS, word_set
 from askwell.language.parsing.parse import Parse
 from askwell.task.acts import Act
@@ -22,11 +23,14 @@ HEDGES = word_set("""
 ASSENTING = word_set("""
     book booked booking reserve reservation order send buy pay ahead sounds sound looks seems good right fine
     everything details exactly indeed absolutely totally completely mate sir madam dear man happy today help
+    lot
 """)
 # To "Would you like ...?" these are as often a polite no.
 DECLINING = {"that is it", "all good", "it is ok", "that is ok", "no worries"}
 ENQUIRING = word_set("me know wondering wonder ask")
 ASKING = re.compile(rf"(?:{'|'.join(sorted(QUESTION_WORDS))}|do|does|(?:can|could) (?:you|they))\b")
+# Before a noun, these make a yes about that thing: "yes to the dates", "yes, on the terrace".
+NARROWING = re.compile(r"\b(?:to|in|on|at|near|by) (?:the|my|our|an?)$")
 OVERRIDING = word_set("cancel restart human repeat help more")
 # Before a goodbye these may only be winding the call up.
 CLOSING = word_set("ok right fine good k")
@@ -101,12 +105,14 @@ def yes_or_no(parse: Parse, acts: list[Act]) -> list[Act]:
 
 
 def without_farewell(parse: Parse, acts: list[Act]) -> list[Act]:
-    """A `bye` would end the call before the commit that "yes thanks, bye" agrees to.
+    """Where a commit hangs on it, "yes thanks, bye" is only a yes.
 
-    "Okay, bye" and "yes, I'll call back" agree to nothing, so they still end it.
+    "Okay, bye" and "yes, I'll call back" are only a goodbye.
     """
     goal = parse.lexicon.goals.get(parse.question.goal or "")
     if not (goal and goal.commit and parse.question.kind in ("confirm", "offer")):
+        return acts
+    if {"act": "affirm"} not in acts or {"act": "bye"} not in acts:
         return acts
     plain = parse.said(Sense.YES) or any(
         okay.end - okay.start > 1 + (parse.words[okay.start] == "all")
@@ -114,8 +120,7 @@ def without_farewell(parse: Parse, acts: list[Act]) -> list[Act]:
         for okay in parse.said(Sense.OKAY)
     )
     polite = all(parse.words[each.start] in FAREWELL | {"good"} for each in parse.said(Sense.BYE))
-    agrees = {"act": "affirm"} in acts and plain and polite
-    return [act for act in acts if not (agrees and act["act"] == "bye")]
+    return [act for act in acts if act["act"] != ("bye" if plain and polite else "affirm")]
 
 
 def _as_value(parse: Parse, yes: bool | None, acts: list[Act]) -> list[Act] | None:
@@ -190,7 +195,22 @@ def _goes_on(parse: Parse, acts: list[Act]) -> bool:
     if any(parse.words[i] in HEDGES and i not in parse.taken for i in breath):
         return True
     news = [i for i in parse.unexplained() if i in breath and parse.words[i] not in ASSENTING]
-    return not acts and len(news) > bool(parse.said(Sense.YES))
+    if acts:
+        return False
+    names = [mark for mark in parse.names() if mark.start in breath and len(parse.question.confirmed) > 1]
+    # "The dates are correct" leaves the rest of a read-back open.
+    if any(parse.words[mark.end : first.start] in (["is"], ["are"]) for mark in names):
+        return True
+    things = [i for i in news if not _agrees_with_time(parse, i)] + [mark.start for mark in names]
+    narrowed = any(NARROWING.search(" ".join(parse.before(index, 2))) for index in things)
+    return narrowed or len(news) > bool(parse.said(Sense.YES))
+
+
+def _agrees_with_time(parse: Parse, index: int) -> bool:
+    """As "in the evening" does with 7 pm."""
+    word = parse.words[index]
+    times = (str(value) for field, value in parse.question.confirmed.items() if field.slot.type == "time")
+    return bool(DAY_PART.fullmatch(word)) and any(is_morning(word) == (time < "12") for time in times)
 
 
 def _has_reservation(parse: Parse) -> bool:

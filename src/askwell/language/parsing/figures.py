@@ -24,7 +24,10 @@ from askwell.language.parsing.surroundings import (
 from askwell.task.model import Value
 from askwell.task.values import read_date
 
+LIFETIME = 125  # in years; bare figures are no date further off
 AROUND_FIGURES = word_set("it is the on please")
+YEAR = re.compile(r"(?<!\S)(?:19 ?\d\d|20[0-2]\d)$")
+ENDING = re.compile(r"\b(?:(?:ends|ending|end)(?: in| with)?|last(?: \d)? digits? (?:is|are))$")
 AFRESH = word_set("no sorry again actually mean meant")
 
 
@@ -65,7 +68,11 @@ def _dates(parse: Parse, fields: list[Field]) -> Iterator[Mention]:
             # "This afternoon" is a day, and may be a value on a list as well.
             if parse.words[start] == "this" and parse.words[end - 1] in SPELLS:
                 end -= any(first == end - 1 for first, _, _ in parse.listed)
-            if is_birth_date(field.slot) and not has_year:
+            numbered = any(word[0].isdigit() for word in parse.words[start:end])
+            if is_birth_date(field.slot) and not has_year and spoken and numbered:
+                # To mend the day that was read back leaves its year.
+                readings = [spoken[:4] + reading[4:] for reading in readings]
+            elif is_birth_date(field.slot) and not has_year:
                 # The year cannot be guessed, so the agent must say that it needs one.
                 yield Mention(start, end, field, [parse.utterance.written(start, end)], True, OUT_OF_RANGE)
                 continue
@@ -73,6 +80,10 @@ def _dates(parse: Parse, fields: list[Field]) -> Iterator[Mention]:
             bare = bare or (not sure and bool(field.weekdays) and field is not question.requested)
             if sure or not (before_noun(parse, end) or (bare and parse.before(start, 1) != ["on"])):
                 yield from _date(parse, start, end, field, readings, sure or _is_day(parse, start))
+        if spoken and is_birth_date(field.slot):
+            for year in YEAR.finditer(parse.utterance.line):
+                mended = year[0].replace(" ", "") + spoken[4:]
+                yield of_readings(parse, *parse.utterance.place(year), field, [mended], parse.corrects)
         if field is question.requested and field.slot.type == "date":
             yield from _bare_date(parse, field)
             for start, end, readings, *_ in misspelt_dates(parse.utterance, today, past):
@@ -117,7 +128,8 @@ def _bare_date(parse: Parse, field: Field) -> Iterator[Mention]:
             groups = re.findall(r"\d+", figures)
             if is_birth_date(field.slot) and len(groups) < 3 and len("".join(groups)) < 5:
                 continue
-            if days := from_digits(groups, today, looks_back(field, today)):
+            days = from_digits(groups, today, looks_back(field, today))
+            if days := [day for day in days if abs(day.year - today.year) <= LIFETIME]:
                 yield of_readings(parse, start, end, field, [day.isoformat() for day in days], False)
 
 
@@ -193,6 +205,9 @@ def _digits(parse: Parse, fields: list[Field]) -> Iterator[Mention]:
                 ["then"],
             ):
                 continue
+            if mended := _new_ending(parse, start, end, field, readings[0]):
+                yield mended
+                continue
             afresh = not AFRESH.isdisjoint(parse.before(start, 4) + parse.words[:start][:2])
             if afresh and whole and len(readings[0]) <= len(whole) // 2:
                 # "... one two four, no, three" mends the end of the string.
@@ -208,6 +223,16 @@ def _digits(parse: Parse, fields: list[Field]) -> Iterator[Mention]:
             if asked or not (short and mention.partial):
                 yield mention
                 so_far = str(mention.values[0]) if mention.partial else ""
+
+
+def _new_ending(parse: Parse, start: int, end: int, field: Field, digits: str) -> Mention | None:
+    """As in "it ends one two four". Of several strings read back it mends the most alike, or the last."""
+    old = str(parse.question.spoken.get(field, ""))
+    if len(old) <= len(digits) or not ENDING.search(" ".join(parse.before(start, 4))):
+        return None
+    last = [each for each in parse.question.spoken if each.slot.type == "digits"][-1]
+    kept = sum(map(str.__eq__, old[-len(digits) :], digits, strict=True)) + (field is last) / 2
+    return Mention(start, end, field, [old[: -len(digits)] + digits], near=True, fit=1.0 + kept)
 
 
 def _codes(parse: Parse, fields: list[Field]) -> Iterator[Mention]:

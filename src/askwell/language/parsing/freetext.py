@@ -2,8 +2,10 @@
 
 import re
 
+from askwell.language.english.numerals import ZEROS
 from askwell.language.english.phrases import Phrase, Sense
-from askwell.language.english.words import CHANGING, EVERYDAY, FRAME, word_set
+from askwell.language.english.utterance import words_of
+from askwell.language.english.words import CHANGING, EVERYDAY, FRAME, STREETS, word_set
 from askwell.language.parsing.commands import AROUND
 from askwell.language.parsing.lexicon import NAME_WORD, WORDING, Field
 from askwell.language.parsing.parse import Mark, Parse
@@ -17,7 +19,10 @@ MESSAGES = word_set("""
     problem instructions complaint remarks text other
 """)
 PERSONS = word_set("name customer full first last your guest caller contact surname")
-COPULA = re.compile(r"(?:is|will be|would be|should be|was|to|of|as) ")
+COPULA = re.compile(
+    r"(?:is (?:wrong|incorrect|not right) it (?:is|should be)|is|will be|would be|should be|was|to|of|as) "
+)
+POSTCODES = word_set("postcode zip zipcode postal")
 OPENERS = (Sense.FILLER, Sense.YES, Sense.OKAY, Sense.NO, Sense.REPAIR, Sense.WRONG, Sense.WAIT)
 INTERRUPTIONS = (Sense.UNSURE, Sense.HUMAN, Sense.REPEAT, Sense.CANCEL, Sense.RESTART, Sense.HELP, Sense.WAIT)
 # A short answer may come in a sentence that opens with one of these, and goes on in words of no substance.
@@ -36,6 +41,7 @@ INTRODUCTION = re.compile(r"(?:(?:hi|hello) )?(?:it is|this is|i am) ")
 QUESTION = re.compile(
     r"(?:(?:what|how) (?!about)|(?:where|who|why|when|which) )(?:\w+ )?"
     r"(?:is|are|was|do|does|did|can|will|would) |(?:are|do|did|have) you "
+    r"|is (?:it|that|this|there) |do i |(?:can|could|shall|should) i (?:give|spell) "
 )
 SECOND_THOUGHT = re.compile(
     r"(?<= )(?:no sorry|sorry no|no wait|no actually|i mean|i meant|make that) (?=\w)"
@@ -60,6 +66,8 @@ def free_text(parse: Parse, stretches: list[Stretch]) -> list[Act]:
             spans[field] = span
     asked = question.asked[0] if len(question.asked) == 1 and question.asked[0] in fields else None
     corrected = question.kind == "confirm" and bool(parse.said(Sense.NO, Sense.REPAIR))
+    if corrected and not (asked or spans or stretches):
+        asked = _resembled(parse)
     if asked and asked not in spans and (corrected or question.kind == "request"):
         limit = min((start for start, _ in spans.values()), default=len(parse.words))
         if span := _answer(parse, asked, stretches, limit):
@@ -73,6 +81,18 @@ def free_text(parse: Parse, stretches: list[Stretch]) -> list[Act]:
         field.act("inform", value=value_of(parse, field, *span), span=parse.utterance.span(*span))
         for field, span in sorted(spans.items(), key=lambda pair: pair[1])
     ]
+
+
+def _resembled(parse: Parse) -> Field | None:
+    """After a whole read-back, "no, it's Jean Pike" is about the one text that shares a word with it."""
+    said = {parse.words[index] for index in parse.unexplained()}
+    texts = {
+        field: set(words_of(str(value)))
+        for field, value in parse.question.confirmed.items()
+        if field.slot.type == "text" and _is_short(field)
+    }
+    alike = [field for field, words in texts.items() if said & words and 0 < len(said - words) < len(words)]
+    return alike[0] if len(alike) == 1 and not (parse.said(Sense.WRONG) or parse.has("not")) else None
 
 
 def unasked(parse: Parse) -> list[Act]:
@@ -123,15 +143,17 @@ def _introduced(parse: Parse, field: Field, stretches: list[Stretch]) -> Span | 
     starts = [start for mark in marks if (start := _after_cue(parse, mark, stretches))]
     if PERSONS.issuperset(field.words) and field is not parse.question.requested:
         starts += [index for index in parse.unexplained() if parse.utterance.word(index - 1) == "under"]
-    if "address" in field.words and "email" not in field.words and field.goal in parse.goals_in_play():
-        starts += [
-            i for i in range(len(parse.words)) if parse.is_house_number(i) and not parse.question.asked
-        ]
+    asked = parse.question.asked
+    welcome = not asked or (len(asked) > 1 and field in parse.question.confirmed)
+    is_address = "address" in field.words and "email" not in field.words
+    if welcome and is_address and field.goal in parse.goals_in_play():
+        starts += filter(parse.is_house_number, range(len(parse.words)))
     for start in starts:
         whole = field is parse.question.requested and not _is_short(field)
         end = len(parse.words) if whole else _end_of_clause(parse, field, start, stretches)
         end = _before_thanks(parse, end)
         stock = any(phrase.start <= start and end <= phrase.end for phrase in parse.phrases)
+        stock = stock or (_is_short(field) and any(each.start == start for each in parse.said(Sense.WRONG)))
         if not stock and _is_plausible(parse, field, start, end):
             return start, end
     return None
@@ -141,7 +163,7 @@ def _after_cue(parse: Parse, mark: Mark, stretches: list[Stretch]) -> int | None
     cue, word = mark.cue, parse.utterance.word(mark.end)
     if not word or {"what", "which"}.intersection(parse.before(mark.start, 3)):
         return None
-    copula = COPULA.match(" ".join(parse.words[mark.end : mark.end + 3]))
+    copula = COPULA.match(" ".join(parse.words[mark.end : mark.end + 7]))
     if copula and cue.kind == "name" and cue.weight >= NAME_WORD:
         return mark.end + copula[0].count(" ")
     if cue.kind == "preposition" and not _is_direction(parse, mark):
@@ -339,7 +361,7 @@ def _starts_afresh(parse: Parse, field: Field, start: int, index: int) -> bool:
         return False
     ends = (mark for other, marks in parse.marks.items() if other.side and field.side for mark in marks)
     cues = (mark for mark in ends if mark.start == index and _is_direction(parse, mark))
-    labels = (mark for mark in parse.marks.get(field, ()) if mark.cue.kind == "name")
+    labels = (mark for mark in parse.marks.get(field, ()) if mark.cue.kind == "name" and word not in STREETS)
     lower_again = start > 0 and _is_capital(parse, start) and word in FRAME - {"of", "and", "the"}
     return lower_again or word in ("would", "is", "sounds") or any(m.start == index for m in (*cues, *labels))
 
@@ -360,12 +382,16 @@ def _is_plausible(parse: Parse, field: Field, start: int, end: int) -> bool:
         return False
     if "name" in field.words and all(map(str.isdigit, words)) and len("".join(words)) > 4:
         return False
+    if not POSTCODES.isdisjoint(field.words) and not any(map(str.isdigit, "".join(words))):
+        return False
     if PERSONS.issuperset(field.words):
         lower = [word for index, word in enumerate(words, start) if not _is_capital(parse, index)]
         lower = NAME_PARTS.sub("", " ".join(lower)).split()
         # A sentence, in whatever language, has one capital and then none.
         sentence = len(set(lower) - PARTICLES) > (1 if _is_capital(parse, start) else 4)
-        if sentence or not NO_NAME.isdisjoint(lower) or not any(map(str.isalpha, words)):
+        # A bare `name` may be a pub's, but no person's begins with "the".
+        sentence = sentence or (words[0] == "the" and len(words) > 2 and field.words != ["name"])
+        if sentence or not NO_NAME.isdisjoint(lower) or not any(map(str.isalpha, set(words) - ZEROS)):
             return False
     if not _is_short(field) and len(words) > 3:
         return True

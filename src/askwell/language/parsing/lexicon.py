@@ -24,7 +24,9 @@ FEW = 8  # so few values may be adjectives; more are names
 TRUTHS = {"yes": True, "true": True, "no": False, "false": False}
 # Words of a name that say nothing of what it names.
 EMPTY = FRAME | {"number", "num", "count", "service", "offers", "allowed", "required", "wanted", "per"}
+VERBS = {"complaint": "complain", "payment": "pay", "renewal": "renew", "enquiry": "enquire"}
 PERSONAL = frozenset({"name", "surname", "firstname", "lastname", "who", "recipient", "contact"})
+PARTICIPLE = re.compile(r"\w{4,}(?=ed$)")
 DETERMINERS = ("a", "an", "the", "my", "our", "some")
 
 
@@ -151,7 +153,7 @@ class Lexicon:
                 self._known.update(phrase)
             for word in set(words):
                 verbs = next((verbs for verbs in english.GOAL_VERBS if word in verbs), None)
-                for form in verbs or {word} - FRAME:
+                for form in verbs or {word, VERBS.get(word, word)} - FRAME:
                     weight = HINT + TIE_BREAK * (form == word) if verbs else WORDING
                     self.topics.add([form], Topic(goal.name, None, weight / shared[word]))
             columns = [(column, column) for column in goal.details]
@@ -252,6 +254,11 @@ def _cues_of_type(field: Field) -> Iterator[tuple[str, float, CueKind]]:
         yield english.HEADCOUNT, WORDING, "name"
         yield "table for, party of, group of, we are", WORDING, "preposition"
         yield "for", HINT, "preposition"
+    if field.slot.type == "digits" and "number" in field.words:
+        yield "number", WORDING, "name"
+    if field.truths and len(field.words) == 1 and (stem := PARTICIPLE.match(field.words[0])):
+        # Whether it is delivered is also "delivery" and "deliver it".
+        yield f"{stem[0]}y" + f", {stem[0]}" * (stem[0] not in english.ORDINARY), WORDING, "name"
     if field.slot.type == "time" or field.times:
         yield "at", WORDING, "preposition"
         yield "around, about, by, after, before, later than, earlier than", HINT, "preposition"
@@ -267,14 +274,17 @@ def _forms(words: list[str], field: Field) -> Iterator[list[str]]:
     yield words
     if len(words) > 1 and words[0] in ("the", "a", "an"):
         yield words[1:]
+    if len(words) == 2 and words[0] == "not":
+        yield ["not", "been", words[1]]
     if len(words) > 1 and words[0] in english.TITLES:
         yield [english.TITLES[words[0]], *words[1:]]
     if len(words) > 1 and singular(words[-1]) in map(singular, field.words):
         yield words[:-1]
     if len(words) == 1 and len(words[0]) > 4 and len(field.slot.values) <= FEW:
         yield [words[0] + "ly"]
-        if words[0].endswith(("tion", "sion")):
-            yield [words[0].removesuffix("ion")]
+        if words[0].endswith(("tion", "sion", "very")):
+            verb = words[0].removesuffix("ion").removesuffix("y")
+            yield from ([verb], [verb + "ed"])
         # "Swim" for swimming, but not "check" for checking.
         stem = re.sub(r"(?:([^ls])\1)?ing$", lambda ending: ending[1] or "", words[0])
         if stem != words[0] and len(stem) > 3 and stem not in english.ORDINARY:

@@ -1,11 +1,12 @@
 """A way in which some words could be a value of a slot, and the mentions of values on a list."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 
-from askwell.language.english.words import EVERYDAY, FRAME, word_set
+from askwell.language.english.words import EVERYDAY, FRAME, STREETS, word_set
 from askwell.language.parsing.lexicon import FEW, HINT, WORDING, Field, Listed
 from askwell.language.parsing.parse import Parse
 from askwell.task.model import Value
@@ -14,6 +15,12 @@ from askwell.task.values import InvalidValue, coerce
 OUT_OF_RANGE = -2.0
 QUALIFIERS = word_set("north south east west northern southern eastern western x")
 AFTER_VALUE = word_set("please to from on and at 1 not")
+GREETING = re.compile(r"(?:morning|afternoon|evening) (?:i|we|my|can|could|love|mate|there|this)\b")
+# What has happened, with no wish after it: "I missed a parcel this morning".
+BYGONE = re.compile(
+    r"\b(?:missed|came|rang|phoned|tried|ordered|received)(?: (?!for|to|so|and|but|can|want|need|like)\w+)*"
+    r" (?:this \w+|today)$"
+)
 
 
 @dataclass
@@ -33,7 +40,7 @@ def credible(parse: Parse, mentions: Iterable[Mention]) -> Iterator[Mention]:
     """The mentions that count, each with the evidence for its slot."""
     for mention in mentions:
         mention.evidence = parse.evidence(mention.field, mention.start, mention.end)
-        if _is_in_passing(parse, mention):
+        if _is_in_passing(parse, mention) or _is_no_wish(parse, mention):
             continue
         if not mention.doubtful or mention.evidence >= HINT or _is_expected(parse, mention):
             yield mention
@@ -51,6 +58,22 @@ def _is_in_passing(parse: Parse, mention: Mention) -> bool:
         for index in parse.unexplained()
         if not mention.start <= index < mention.end
     )
+
+
+def _is_no_wish(parse: Parse, mention: Mention) -> bool:
+    """Unless it was asked for, a value is none in a greeting, a street's name or a tale of earlier today."""
+    field, end, word = mention.field, mention.end, parse.utterance.word
+    if field is parse.question.requested:
+        return False
+    if end == 1 and not parse.question.spoken and GREETING.match(parse.utterance.line):
+        return True
+    if word(end) in STREETS and word(end) != "drive" and field.slot.values and parse.utterance.joined(end):
+        return not parse.utterance.joined(end + 1) or word(end + 1) in FRAME
+    end += word(end - 1) == "this"
+    if word(end - 1) != "today" and word(end - 2) != "this":
+        return False
+    reports = any(slot.max == "today" for slot in parse.lexicon.goals[field.goal].slots)
+    return not reports and bool(BYGONE.search(" ".join([*parse.before(end - 1, 7), word(end - 1)])))
 
 
 def _is_expected(parse: Parse, mention: Mention) -> bool:

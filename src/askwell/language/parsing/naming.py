@@ -1,5 +1,6 @@
 """What is said of a slot by its name: "any area", "the date is wrong", "with parking"."""
 
+import re
 from collections import defaultdict
 
 from askwell.language.english.phrases import Phrase, Sense
@@ -14,6 +15,7 @@ REACH = 5  # in words, between "I don't mind" and the name of its slot
 BEFORE_EXISTENCE = word_set("there have got find know not without you")  # "is there any", "do you know any"
 BEFORE_WISH = word_set("in the with that serves near on at for from")  # "anything in the north"
 COMPARATIVES = word_set("earlier later sooner cheaper closer nearer bigger smaller better")
+EXCEPTING = re.compile(r"\b(?:except(?: for)?|apart from|not) (?:the|my)$")
 PLACEHOLDERS = word_set("there it that please") | {""}
 
 
@@ -138,7 +140,7 @@ def _is_blamed(parse: Parse, mark: Mark, given: set[Field]) -> bool:
     question = parse.question
     if field not in question.confirmed:
         return brief and bool(question.confirmed) and field in question.held and field.goal == question.goal
-    return brief or before[-2:] in (["except", "the"], ["not", "the"])
+    return brief or bool(EXCEPTING.search(" ".join(before)))
 
 
 def _called_right(parse: Parse, mark: Mark) -> bool:

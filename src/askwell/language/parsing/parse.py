@@ -201,7 +201,7 @@ class Parse:
         """Where the word is that denies what begins here: "not", "too", "anything but", "instead of"."""
         word = self.utterance.word
         for index in range(start - 1, start - 1 - len(self.before(start, LEAD_REACH)), -1):
-            if word(index) in ("too", "less") and index == start - 1 and word(index - 1) != "not":
+            if word(index) in ("too", "less", "non") and index == start - 1 and word(index - 1) != "not":
                 return index
             if word(index) in NEGATORS:
                 return None if word(index - 1) in ("why", "if") else index

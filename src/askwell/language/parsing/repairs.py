@@ -1,11 +1,16 @@
 """Values that the caller denies, takes back, or joins to another within one turn."""
 
+import re
+
 from askwell.language.english.phrases import Sense
-from askwell.language.english.words import CHANGING
+from askwell.language.english.words import CHANGING, word_set
 from askwell.language.parsing.lexicon import HINT, Field
 from askwell.language.parsing.mentions import Mention
 from askwell.language.parsing.parse import Parse
 from askwell.language.parsing.segmenting import Stretch
+
+OUTDOING = re.compile(r"\b(?:better|easier|handier)(?: for \w+)? than(?: on| at| in)?(?: the| an?)?$")
+BESIDE = word_set("on in by near behind beside opposite")
 
 
 def repaired(parse: Parse, stretches: list[Stretch]) -> list[Stretch]:
@@ -25,7 +30,7 @@ def _is_denied(parse: Parse, stretch: Stretch, previous: Stretch | None) -> bool
         between = set(parse.words[previous.end : stretch.start]) - {"the", "in", "a", "on", "at"}
         if between in ({"or"}, {"nor"}):
             return True
-    if parse.is_rejected(stretch.end):
+    if parse.is_rejected(stretch.end) or (previous and _is_outdone(parse, stretch, previous)):
         return True
     negator = parse.negator(stretch.start)
     if negator is None and _is_refused_by_no(parse, stretch, previous):
@@ -39,6 +44,12 @@ def _is_denied(parse: Parse, stretch: Stretch, previous: Stretch | None) -> bool
     parse.forget(holders + [phrase for phrase in parse.said(Sense.ANY) if 0 <= negator - phrase.end <= 2])
     parse.take(negator, negator + 1)
     return True
+
+
+def _is_outdone(parse: Parse, stretch: Stretch, previous: Stretch) -> bool:
+    """As the morning is in "evening would be better than morning"."""
+    between = " ".join(parse.words[previous.end : stretch.start])
+    return bool(OUTDOING.search(between)) and any(not f.counts for f in previous.fields & stretch.fields)
 
 
 def _is_refused_by_no(parse: Parse, stretch: Stretch, previous: Stretch | None) -> bool:
@@ -101,9 +112,10 @@ def _is_either(parse: Parse, between: list[str], previous: Stretch, field: Field
     ranged = between == ["to"] and (field.slot.type == "time" or field.counts)
     if ranged or (between == ["and"] and "between" in parse.before(previous.start, 2)):
         return field.slot.type != "date" or not field.side
-    # "A pepperoni and a margherita", where there is room for one.
+    # "A pepperoni and a margherita" or "the porch by the garage", where there is room for one.
+    links = BESIDE | {"and"} if field.slot.values and not field.weekdays else {"and"}
     lone = sum(other.goal == field.goal for other in previous.fields) == 1
-    return lone and not field.side and between[:1] == ["and"] and len(between) <= 2
+    return lone and not field.side and 0 < len(between) <= 2 and between[0] in links
 
 
 def _is_changed_from(parse: Parse, between: list[str], previous: Stretch) -> bool:

@@ -11,7 +11,7 @@ from askwell.language.parsing.mentions import Mention, of_readings
 from askwell.language.parsing.parse import Parse
 from askwell.task.model import ANY, Value
 
-HINT = re.compile(r"later|earlier|sooner|after|before|next day|following|more|extra|less|fewer")
+HINT = re.compile(r"later|earlier|sooner|after|before|next day|following|same day|more|extra|less|fewer")
 TIME_SHIFT = re.compile(rf"(?<!\S){DURATION} (?P<way>later|earlier|sooner)\b")
 DAY_SHIFT = re.compile(
     rf"(?<!\S)(?:the\ (?:day|(?P<weekday>{WEEKDAY}))|{COUNT.replace('|a)', '|a|the)')})"
@@ -19,6 +19,7 @@ DAY_SHIFT = re.compile(
     re.VERBOSE,
 )
 NEXT_DAY = re.compile(r"\bthe (?:next|following) day\b")
+SAME_DAY = re.compile(r"\b(?:the )?same day\b")
 COUNT_SHIFT = re.compile(r"(?<!\S)(?P<count>\d\d?) (?P<way>more|extra|less|fewer)\b")
 
 type Shift = tuple[re.Match[str], Value]
@@ -27,7 +28,14 @@ type Shift = tuple[re.Match[str], Value]
 def shift_mentions(parse: Parse) -> Iterator[Mention]:
     question = parse.question
     hinted = HINT.search(parse.utterance.line)
-    for field, value in (question.held | question.spoken).items() if hinted or question.spoken else ():
+    known = question.held | question.spoken if hinted or question.spoken else {}
+    end = question.requested
+    if hinted and end and end.side and not end.first and end not in known:
+        # Asked when it ends, "a week later" counts from when it begins.
+        for field in [each for each in known if each.first and each.goal == end.goal]:
+            if field.slot.type == end.slot.type and end not in known:
+                known[end] = known.pop(field)
+    for field, value in known.items():
         if value == ANY or field.goal != question.goal:
             continue
         if field.slot.type == "time" and field in question.spoken:
@@ -49,6 +57,8 @@ def _shifts(parse: Parse, field: Field, value: Value) -> Iterator[Shift]:
         day = date.fromisoformat(str(value))
         yield from ((match, stepped(day, match).isoformat()) for match in DAY_SHIFT.finditer(line))
         yield from ((m, date.fromordinal(day.toordinal() + 1).isoformat()) for m in NEXT_DAY.finditer(line))
+        if field is parse.question.requested:
+            yield from ((match, value) for match in SAME_DAY.finditer(line))
     elif field.slot.type == "number":
         for match in COUNT_SHIFT.finditer(line):
             start, end = parse.utterance.place(match)

@@ -14,7 +14,9 @@ from askwell.task.acts import Act
 RETURNING = word_set("another new different again change other")
 REOPENING = RETURNING | CHANGING
 VAGUE = word_set("when time")
+MAKING = word_set("place make take book order reserve buy do get like want need in you")
 IN_PASSING = word_set("near at from to by of in")
+SUGGESTING = re.compile(r"(?:what|how) about an?\b")
 
 type Column = tuple[str, str]  # with its goal first
 
@@ -36,6 +38,8 @@ def named_goal(parse: Parse) -> NamedGoal | None:
         if not parse.is_free(start, end) and end - start == 1 and not cued:
             continue
         for goal, weight in weights.items():
+            if question.kind == "menu" and _is_made_already(parse, goal, start):
+                continue
             if question.goal in (None, goal) or not _in_passing(parse, start):
                 scores[goal] += weight
             if parse.before(start, 1) == ["no"] or parse.negator(start) is not None:
@@ -50,6 +54,10 @@ def named_goal(parse: Parse) -> NamedGoal | None:
     # "My parcel" could be one to track or one to send.
     if best != question.goal and [scores[goal] for goal in scores.keys() - refused].count(scores[best]) > 1:
         return None
+    # "My order was cold" is for the goal that knows "cold".
+    holders = {field.goal for *_, listed in parse.listed for each in listed for field in each.fields}
+    if question.kind == "menu" and scores[best] < WORDING and holders and best not in holders:
+        return None
     if question.goal in goals and best != question.goal:
         done = parse.lexicon.task.order == "sequence" and goals.index(best) < goals.index(question.goal)
         if scores[best] < WORDING or (done and not parse.has(*RETURNING)):
@@ -58,6 +66,13 @@ def named_goal(parse: Parse) -> NamedGoal | None:
     while parse.utterance.joined(start) and parse.words[start - 1] not in ("and", "also", "but", "then"):
         start -= 1
     return NamedGoal(best, best in refused, start)
+
+
+def _is_made_already(parse: Parse, goal: str, start: int) -> bool:
+    """To ask after "my order" is not to order, unless it is to "place my order"."""
+    word = parse.utterance.word
+    owned = word(start - 1) in ("my", "our") and word(start - 2) not in MAKING
+    return owned and parse.lexicon.goals[goal].label.partition(" ")[0] in ("book", "order", "reserve", "buy")
 
 
 def _in_passing(parse: Parse, start: int) -> bool:
@@ -125,7 +140,8 @@ def _asks(parse: Parse, topic: Topic, start: int, has_values: bool) -> bool:
         # A slot's name is as often part of an answer.
         brief = not (has_values or field.truths or parse.unexplained() or parse.has(*REOPENING))
         brief = brief and all(phrase.sense in (Sense.FILLER, Sense.OKAY) for phrase in parse.phrases)
-        return offered and (asks or brief)
+        wishes = bool(field.truths) and SUGGESTING.match(" ".join(lead)) is not None
+        return offered and (asks or brief) and not wishes
     if offered:
         return asks or topic.weight > WORDING or not has_values
     if any(mark.start <= start < mark.end and mark.cue.field.goal == question.goal for mark in parse.names()):

@@ -6,11 +6,11 @@ from datetime import date
 from askwell.language.english.dates import WEEKDAYS
 from askwell.language.english.words import is_birth_date
 from askwell.language.wording.values import (
-    amenity,
-    is_occasion,
-    is_quality,
-    is_statement,
+    claim,
+    is_yes_or_no,
     listed,
+    literal,
+    reference,
     spoken_value,
     subject,
 )
@@ -19,6 +19,7 @@ from askwell.task.model import Slot
 
 # More choices than this cannot be held in the ear, so only examples are given.
 _LISTABLE = 6
+_UNWISHED = ("problem", "issue", "fault", "reason", "cause", "symptom")  # nobody would "like" one
 _WHERE = dict.fromkeys(["origin", "departure", "pickup"], "Where from?") | {"destination": "Where to?"}
 
 
@@ -26,29 +27,35 @@ def default_request(slot: Slot) -> str | None:
     """The template that asks for a slot of this type, or None for the general one."""
     if subject(slot) != slot.label:
         return "How many {slot}?" if slot.type == "number" else "What time would you like to {slot}?"
-    if slot.type == "yesno":
-        if is_statement(slot.label):
+    if is_yes_or_no(slot):
+        kind, words = claim(slot.label)
+        # The name does not say whether "insured" is a wish or a fact.
+        if kind == "statement" or (kind == "quality" and words.endswith("ed")):
             return "{slot}: yes or no?"
-        if is_quality(slot.label):
-            return "Should it be {slot}?"
-        start = "Is it" if is_occasion(slot.label) else "Do you need"
-        return f"{start} {amenity(slot.label).removesuffix(slot.label)}{{slot}}?"
+        start = {"quality": "Should it be", "occasion": "Is it", "thing": f"Do you {_verb(slot)}"}[kind]
+        return literal(f"{start} {words}?")
     if slot.type == "number" and slot.label in ("count", "quantity"):
         return "How many?"
     if slot.label in ("day", "date", "time"):
         return "For what {slot}?"
     if slot.type in ("choice", "text") and slot.label in _WHERE:
         return _WHERE[slot.label]
-    return None if slot.type == "choice" else "What's the {slot}?"
+    return None if slot.type == "choice" and slot.label not in _UNWISHED else "What's the {slot}?"
 
 
 def topic(slot: Slot) -> str:
     """What completes "Tell me ...": "the area", "whether you need parking"."""
-    if slot.type != "yesno" or is_statement(slot.label):
-        return f"the {subject(slot)}"
-    if is_quality(slot.label):
-        return f"whether it should be {slot.label}"
-    return f"whether {'it is' if is_occasion(slot.label) else 'you need'} {amenity(slot.label)}"
+    if is_yes_or_no(slot):
+        kind, words = claim(slot.label)
+        if kind == "thing":
+            return f"whether you {_verb(slot)} {words}"
+        if kind == "quality" and not words.endswith("ed"):
+            return f"whether it should be {words}"
+    return reference(slot)
+
+
+def _verb(slot: Slot) -> str:
+    return "have" if slot.label.startswith("has ") else "need"
 
 
 def allowed(slot: Slot, today: date | None) -> str:

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import groupby
 
+from askwell.language.english.words import is_plural
 from askwell.language.wording import helping
 from askwell.language.wording import values as ear
 from askwell.language.wording.prompts import Prompts
@@ -12,6 +14,7 @@ from askwell.language.wording.scene import Scene
 from askwell.task.acts import QUESTIONS, Act
 from askwell.task.model import ANY, Goal, Row, Slot, Task, Value
 from askwell.task.spelling import spoken
+from askwell.task.values import InvalidValue, spell
 
 # Columns that name a row, likeliest first.
 _NAMES = [
@@ -30,6 +33,7 @@ _APOLOGY = re.compile(r"(Sorry|I'm sorry), ")
 _INTERLUDES = ("sorry", "invalid", "done")
 # The open question names no more slots than a listener can keep in mind.
 _NAMED_SLOTS = 4
+_SAMPLE = 50  # rows that show what kind of column this is
 
 
 class Wording:
@@ -112,7 +116,7 @@ class _Speaker:
 
     def which(self, goal: Goal, act: Act) -> Iterator[str]:
         slots = [self.prompts.slots[goal.name][name] for name in act["slots"]]
-        names = ear.listed([f"the {ear.subject(slot)}" for slot in slots], "or")
+        names = ear.listed([ear.reference(slot) for slot in slots], "or")
         if act.get("value") is None:
             yield self.prompts.say("wrong", self.scene, goal, slots=names)
         else:
@@ -121,7 +125,14 @@ class _Speaker:
 
     def relax(self, goal: Goal, act: Act) -> Iterator[str]:
         slot = self.prompts.slots[goal.name][act["slot"]]
-        question = "Shall I look with or without {slot}?" if slot.type == "yesno" else None
+        question = None
+        if ear.is_yes_or_no(slot):
+            either = ear.literal(ear.phrase(goal, slot, ANY, ""))
+            question = (
+                f"Shall I look {either}?"
+                if either.startswith("with ")
+                else f"Shall I look for any, {either}?"
+            )
         if ear.subject(slot) != slot.label:
             question = f"Would another {'number of {slot}' if slot.type == 'number' else 'time'} do?"
         yield self.prompts.say(
@@ -186,11 +197,13 @@ class _Speaker:
     def _told(self, goal: Goal, act: Act, rows: str) -> str:
         # A detail need not be a slot, but its prompt is found and filled in the same way.
         heading, unit = ear.split_unit(act["slot"])
-        slot = self._slot(goal, act["slot"]) or Slot(act["slot"], spoken(heading))
+        slot = _as_cell(self._slot(goal, act["slot"]) or Slot(act["slot"], spoken(heading)))
         value = ear.with_unit(ear.spoken_cell(act.get("value"), self.scene.today), unit)
         fallback = _TELLINGS.get(slot.label) if value else None
-        if value and ear.is_plural(slot.label):
+        if value and is_plural(slot.label):
             fallback = "It {slot} at {value}." if slot.label in _VERBS_OF_TIME else "The {slot} are {value}."
+        if (yes := _truth_of(goal, slot, act.get("value"))) is not None:
+            value, fallback = "yes" if yes else "no", ear.literal(ear.told(slot.label, yes))
         name = "tell" if value else "unknown"
         words = self.prompts.say(name, self.scene, goal, slot, fallback=fallback, value=value)
         if not rows:
@@ -242,7 +255,13 @@ class _Speaker:
             return self.scene.refusal
         name, goal_name, slot_name = self.scene.notice
         goal = self.prompts.goals.get(goal_name or "")
-        return self.prompts.say(name, self.scene, goal, self._slot(goal, slot_name) if goal else None)
+        slot = self._slot(goal, slot_name) if goal else None
+        fallback = (
+            ear.literal(f"Okay, we'll come back to {ear.reference(slot)}.")
+            if slot and name == "noted"
+            else None
+        )
+        return self.prompts.say(name, self.scene, goal, slot, fallback=fallback)
 
     def _unspoken_corrections(self, acts: Sequence[Act]) -> Iterator[str]:
         """Acknowledge a correction that no echo does. The value is spoken only if the strategy says it."""
@@ -252,7 +271,7 @@ class _Speaker:
             rechecking = set(checked) <= set(self.scene.changed) and goal_name not in self.scene.rows
             dealt_with = {act["slot"] for act in about if act["act"] != "confirm" or rechecking}
             names = [
-                f"the {ear.subject(self.prompts.slots[goal][slot])}"
+                ear.reference(self.prompts.slots[goal][slot])
                 for goal, slot in self.scene.changed
                 if goal == goal_name and slot not in dealt_with
             ]
@@ -339,7 +358,10 @@ class _Speaker:
         for slot in slots:
             cell = row.get(slot.column or "")
             if words := ear.spoken_cell(cell, self.scene.today):
-                value = words.lower() in ("yes", "true", "y", "1") if slot.type == "yesno" else cell
+                yes = _truth_of(goal, slot, cell) if slot.type == "yesno" else None
+                if slot.type == "yesno" and yes is None:
+                    continue
+                value, words = (cell, words) if yes is None else (yes, ear.spoken_cell(yes, None))
                 phrases.append(self._phrase(goal, _as_cell(slot), value, words))  # type: ignore[arg-type]
         return ear.joined(phrases)
 
@@ -350,6 +372,18 @@ def _as_cell(slot: Slot) -> Slot:
         return slot
     label = spoken(ear.split_unit(slot.column)[0]) if slot.type == "number" and slot.column else slot.label
     return replace(slot, match="equal", label=label)
+
+
+def _truth_of(goal: Goal, slot: Slot, cell: object) -> bool | None:
+    """What a cell says, if it is a yes or a no. The class "Y" of a fare is neither, going by its column."""
+    if slot.type == "yesno":
+        with suppress(InvalidValue):
+            return bool(spell(slot, cell))
+    if ear.truth(cell) is None:
+        return None
+    cells = [row.get(slot.column or slot.name) for row in goal.table.rows[:_SAMPLE]] if goal.table else []
+    others = (other for other in cells if other is not None and ear.truth(other) is None)
+    return None if any(others) else ear.truth(cell)
 
 
 def _name_column(goal: Goal) -> str | None:

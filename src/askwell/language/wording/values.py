@@ -3,10 +3,10 @@
 import re
 from collections.abc import Sequence
 from datetime import date
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 from askwell.language.english.dates import MONTHS, WEEKDAYS
-from askwell.language.english.words import is_birth_date
+from askwell.language.english.words import SINGULARS, is_birth_date, is_plural
 from askwell.task.model import ANY, Goal, Slot, Value
 from askwell.task.spelling import spoken
 from askwell.task.units import UNITS, Unit
@@ -18,7 +18,6 @@ _PHONE = re.compile(r"\+?\(?(\d[ ()-]{0,2}){7,}")
 RUNNING_ON = ("from ", "to ", "on ", "at ", "by ", "in ")  # such a phrase follows another with no comma
 
 _PLACES = ("first", "second", "third", "fourth", "fifth")
-_SINGULARS = {"people": "person", "children": "child", "men": "man", "women": "woman"}
 _PLURALS = {"foot": "feet", "inch": "inches", "stone": "stone"}
 _PREPOSITIONS = {"from", "to", "on", "at", "in", "with", "near", "via", "by"}
 # What goes before a value of a slot with such a name, when the author has given no cue.
@@ -39,8 +38,17 @@ _KINDS = re.compile(
 _QUARTERS = re.compile(r"(north|south|east|west|cent(re|er)|old town)( ?(east|west|side))?$", re.IGNORECASE)
 _UNCOUNTED = re.compile(r"extra |.*(ing|ance|age|internet|wi-?fi|breakfast|delivery|access)$")
 _QUALITY = re.compile(
-    r".*(friendly|free|\w{3}[ai]ble|urgent|direct|organic|vegan|vegetarian|automatic|electric)"
+    r".*(friendly|free|\w{3}[ai]ble|urgent|direct|organic|vegan|vegetarian|automatic|electric|spicy"
+    r"|\w{3}less|\wproof|used|fragile|private|indoor|outdoor|halal|kosher)"
+    r"|(\w+ly |\w+ (?=conditioned))?\w{2,}[^e]ed"
 )
+_HAVING = re.compile(r"(?:has|wants|needs|with) (.+)|(.+) (?:needed|required|wanted)")
+_STATEMENT = re.compile(
+    r"^(is|can|may|will|confirm|agrees?|accepts?) | if |\w{2}[^e]ed$|^\w+ (an?|the|my|your) "
+)
+_PASSIVE = re.compile(r"(\w+) (\w+ed)")  # "dogs allowed"
+_ARTICLE = re.compile(r"^an? ")
+_TRUTHS = {"yes": True, "y": True, "true": True, "no": False, "n": False, "false": False}
 _OCCASION = re.compile(
     r"(first|repeat|return|round|one way) (visit|time|trip|order|journey)|emergency|gift"
     r"|(new|existing|returning) (patient|customer|client|member)"
@@ -55,29 +63,43 @@ _MASS = re.compile(r".*\b(food|money|music|cash|help|advice|support|information|
 _CALLERS_OWN = re.compile(r".*\b(balance|address|password|pin|status|details)")
 
 
+def literal(words: str) -> str:
+    """A template that says just this."""
+    return words.replace("{", "{{").replace("}", "}}")
+
+
 def listed(items: Sequence[str], last: str = "and") -> str:
     """As in "a, b and c"."""
     return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)
 
 
-def is_plural(noun: str) -> bool:
-    word = noun.rpartition(" ")[2]
-    return word in _SINGULARS or (word.endswith("s") and not word.endswith(("ss", "us", "is")))
+class Claim(NamedTuple):
+    """What a yes says, going by the name of a yes-or-no slot or column."""
+
+    # "Heated"; "a first visit"; "parking", which comes with it; "leave if out", which fits in no sentence.
+    kind: Literal["quality", "occasion", "thing", "statement"]
+    words: str
 
 
-def is_statement(name: str) -> bool:
-    """Whether a yes-or-no slot's name is a claim, like "is member", and not a thing."""
-    return name.startswith(("is ", "has ", "wants ", "needs ", "confirm ")) or name.endswith("ed")
+def claim(name: str) -> Claim:
+    if thing := _HAVING.fullmatch(name):
+        return Claim("thing", amenity(thing[1] or thing[2]))
+    bare = name.removeprefix("is ")
+    if _QUALITY.fullmatch(bare):
+        return Claim("quality", bare)
+    if _OCCASION.fullmatch(bare):
+        return Claim("occasion", amenity(bare))
+    return Claim("statement", name) if _STATEMENT.search(name) else Claim("thing", amenity(name))
 
 
-def is_quality(name: str) -> bool:
-    """Whether a yes-or-no slot's name is an adjective: "child friendly", "refundable"."""
-    return bool(_QUALITY.fullmatch(name))
+def is_yes_or_no(slot: Slot) -> bool:
+    """A list of just "yes" and "no" is spoken of as that type is."""
+    return slot.type == "yesno" or (len(slot.values) == 2 and {*map(truth, slot.values)} == {True, False})
 
 
-def is_occasion(name: str) -> bool:
-    """Whether a yes-or-no slot says what the matter is, like "first visit", and not what comes with it."""
-    return bool(_OCCASION.fullmatch(name))
+def truth(cell: Any) -> bool | None:
+    """What a value or a cell says, if it is a yes or a no."""
+    return _TRUTHS.get(str(cell).lower())
 
 
 def counted(number: Value, plural: str) -> str:
@@ -85,9 +107,7 @@ def counted(number: Value, plural: str) -> str:
     if number != 1:
         return f"{number} {plural}"
     start, space, word = plural.rpartition(" ")
-    singular = _SINGULARS.get(word) or re.sub(
-        r"(?<=ch|sh|ss|.x)es$|s$", "", re.sub(r"(?<=..)ies$", "y", word)
-    )
+    singular = SINGULARS.get(word) or re.sub(r"(?<=ch|sh|ss|.x)es$|s$", "", re.sub(r"(?<=..)ies$", "y", word))
     return f"1 {start}{space}{singular}"
 
 
@@ -212,8 +232,8 @@ def spoken_value(slot: Slot, value: Value, today: date | None) -> str:
 def phrase(goal: Goal, slot: Slot, value: Value, words: str) -> str:
     """A value with enough around it to tell which slot it fills: "from Porto", "4 people"."""
     name = slot.label
-    if slot.type == "yesno":
-        return _yes_or_no(name, value, words)
+    if is_yes_or_no(slot):
+        return _yes_or_no(name, value)
     if value == ANY:
         return f"any {subject(slot)}"
     if slot.type == "number":
@@ -242,15 +262,42 @@ def phrase(goal: Goal, slot: Slot, value: Value, words: str) -> str:
     return f"{words} {name}" if _KINDS.fullmatch(name) else f"{words} for the {name}"
 
 
-def _yes_or_no(name: str, value: Value, words: str) -> str:
-    if is_quality(name) or is_occasion(name):
-        claim = name if is_quality(name) else amenity(name)
-        return f"{claim} or not" if value == ANY else claim if value else f"not {claim}"
+def _yes_or_no(name: str, value: Value) -> str:
+    kind, words = claim(name)
+    if kind == "thing":
+        with_it = "with or without" if value == ANY else "with"
+        return f"no {_ARTICLE.sub('', words)}" if truth(value) is False else f"{with_it} {words}"
     if value == ANY:
-        return f"with or without {amenity(name)}"
-    if is_statement(name):
-        return f"{words} to {name}"
-    return f"with {amenity(name)}" if value else f"no {name}"
+        return f"{words} or not"
+    if words.startswith("is "):
+        words = indefinite(words.removeprefix("is "))
+    elif kind == "statement" and (passive := _PASSIVE.fullmatch(words)):
+        return words if truth(value) else f"{passive[1]} not {passive[2]}"
+    elif kind == "statement":
+        return f"{'yes' if truth(value) else 'no'} to {words}"
+    return words if truth(value) else f"not {words}"
+
+
+def told(name: str, yes: bool) -> str:
+    """A row's yes or no, as a sentence."""
+    kind, words = claim(name)
+    if kind == "statement" and _PASSIVE.fullmatch(name):
+        return _yes_or_no(name, yes)
+    if kind == "statement" or (kind == "thing" and name.endswith((" needed", " required"))):
+        return f"{name}: {'yes' if yes else 'no'}."
+    if kind == "thing":
+        return f"It has {words}." if yes else f"It has no {_ARTICLE.sub('', words)}."
+    return f"It is {'' if yes else 'not '}{words}."
+
+
+def reference(slot: Slot) -> str:
+    """What completes "I've changed ...": "the area", "whether it is heated"."""
+    if not is_yes_or_no(slot):
+        return f"the {subject(slot)}"
+    kind, words = claim(slot.label)
+    if kind == "thing":
+        return f"the {_ARTICLE.sub('', words)}"
+    return f"the answer to {words}" if kind == "statement" else f"whether it is {words}"
 
 
 def subject(slot: Slot) -> str:
