@@ -207,3 +207,11 @@ def test_a_new_study_writes_over_nothing(tmp_path):
     (tmp_path / "calls.csv").write_text("mine")
     with pytest.raises(AskwellError, match="would write over"):
         Folder(tmp_path).begin(Request(), pytest.fail)
+
+
+def test_a_study_opens_after_an_editor_has_saved_its_files_with_a_byte_order_mark(tmp_path):
+    folder, study = Folder(tmp_path), planned()
+    folder.begin(study.design.request, lambda: study)
+    for path in tmp_path.glob("*.json"):
+        path.write_text(path.read_text("utf-8"), "utf-8-sig", newline="\r\n")
+    assert folder.study().design == study.design

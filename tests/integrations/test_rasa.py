@@ -114,14 +114,32 @@ def test_a_flows_branches_become_conditions_and_its_rejections_limits(convert):
     assert "not slots.in_stock" in lost
 
 
+@pytest.mark.parametrize("equals", [" IS ", "=", "\xa0is  "])
+def test_a_condition_is_carried_over_however_it_is_typed(convert, equals):
+    goals, _ = convert(DOMAIN, FLOWS.replace(" is ", equals))
+    assert goals["order"]["slots"]["wrapped"]["when"] == "size == 'large'"
+
+
+def test_hidden_files_are_no_part_of_an_assistant(convert, tmp_path):
+    (tmp_path / "data/.ipynb_checkpoints").mkdir(parents=True)
+    (tmp_path / "data/._all.yml").write_bytes(b"\0\5\26\7\xb0")
+    (tmp_path / "data/.ipynb_checkpoints/all.yml").write_text(FLOWS.replace("order:", "old_order:"))
+    assert list(convert(DOMAIN, FLOWS)[0]) == ["order"]
+
+
 def test_flows_that_call_each_other_are_written_out_once(convert):
     assert "paper" in convert(DOMAIN, FLOWS)[0]["order"]["slots"]
 
 
 @pytest.mark.parametrize(
     ("domain", "message"),
-    [(DOMAIN, "nothing in this assistant"), ("slots: [a]", "domain.yml:1"), ("a: b\nforms: {", "YAML")],
-    ids=["no forms", "wrong shape", "broken"],
+    [
+        ("", "domain is empty"),
+        (DOMAIN, "nothing in this assistant"),
+        ("slots: [a]", "domain.yml:1"),
+        ("a: b\nforms: {", "YAML"),
+    ],
+    ids=["empty", "no forms", "wrong shape", "broken"],
 )
 def test_what_cannot_be_imported_is_explained_and_nothing_is_written(convert, tmp_path, domain, message):
     with pytest.raises(AskwellError, match=message):

@@ -12,7 +12,7 @@ from askwell.errors import AskwellError
 from askwell.files import write_whole
 from askwell.slotfilling.noise import first_fault
 from askwell.slotfilling.strategy import Strategy
-from askwell.task.documents import read_text
+from askwell.task.documents import LARGEST_FILE, read_text
 from askwell.task.model import Task
 from askwell.task.snapshots import from_json, to_json
 
@@ -78,7 +78,7 @@ class Folder:
         return _read(self._design, Design)
 
     def task(self) -> Task:
-        return from_json((self.path / "task.json").read_text(encoding="utf-8"))
+        return from_json((self.path / "task.json").read_text(encoding="utf-8-sig"))
 
     def study(self) -> Study:
         design = self.design()
@@ -122,7 +122,7 @@ def _options(request: Request) -> dict[str, Any]:
 
 def _read[Model: BaseModel](path: Path, model: type[Model]) -> Model:
     try:
-        return model.model_validate_json(path.read_bytes())
+        return model.model_validate_json(read_text(path, LARGEST_FILE))
     except ValidationError as error:
         raise AskwellError(
             f"this file of the study cannot be read: {first_fault(error)}.",

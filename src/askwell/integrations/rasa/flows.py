@@ -160,8 +160,13 @@ def _translate(text: str, known: Mapping[str, Keys]) -> str:
     names = re.findall(r"slots\.([\w-]+)", text)
     if re.search(r"\b(null|undefined|empty|context)\b", text) or not set(names) <= set(known):
         return ""
-    for old, new in ((r"\bslots\.", ""), (r" is not ", " != "), (r" is | = ", " == ")):
-        text = re.sub(old, new, text)
+    for old, new in (
+        (r"\s+", " "),
+        (r"\bslots\.", ""),
+        (r" is not ", " != "),
+        (r" is |(?<![<>!=])=(?!=)", " == "),
+    ):
+        text = re.sub(old, new, text, flags=re.IGNORECASE)
     return text
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from glob import glob
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -174,8 +175,16 @@ class Project:
 def _paths(folder: Path) -> list[Path]:
     if folder.is_file():
         return [folder]
-    domain = [*folder.glob("domain*.y*ml"), *folder.glob("domain/**/*.y*ml")]
-    if not domain:
+    domain = _found(folder, "domain*.y*ml", "domain/**/*.y*ml")
+    if not any(read_yaml(path).content for path in domain):
         fix = "Give the folder of a Rasa assistant, which has domain.yml or domain/, and data/."
-        raise AskwellError("there is no Rasa domain here.", fix, folder)
-    return sorted(domain) + sorted([*folder.glob("data/**/*.y*ml"), *folder.glob("flows*.y*ml")])
+        raise AskwellError(
+            "the Rasa domain is empty." if domain else "there is no Rasa domain here.", fix, folder
+        )
+    return domain + _found(folder, "data/**/*.y*ml", "flows*.y*ml")
+
+
+def _found(folder: Path, *patterns: str) -> list[Path]:
+    """Without hidden files: macOS leaves a ._nlu.yml beside nlu.yml, and Jupyter keeps old copies."""
+    names = (name for each in patterns for name in glob(each, root_dir=folder, recursive=True))  # noqa: PTH207
+    return sorted(folder / name for name in names)
