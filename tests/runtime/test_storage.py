@@ -24,7 +24,7 @@ def count(store, id):
             id, "", 0, 0, 0, None, False, {}, "{}", {}
         )
         transaction.save(before._replace(replies=before.replies + 1))
-        transaction.add_reply(id, before.replies, StoredReply({}, None))
+        transaction.add_reply(id, before.replies, StoredReply("{}", None))
         return before.replies + 1
 
     return store.run(work, id)
@@ -105,7 +105,7 @@ def test_erased_values_leave_no_trace_in_sqlites_files(tmp_path):
     def turn(transaction, id, number, private):
         state = text("SECRET" if private else "masked")
         transaction.save(StoredConversation(id, "", 0, 0, number, None, private, {}, state, {}))
-        transaction.add_reply(id, number, StoredReply({"text": text("masked")}, {"text": text("SECRET")}))
+        transaction.add_reply(id, number, StoredReply(text("masked"), text("SECRET")))
 
     async def call(store, id):
         for number in range(turns := chance.randint(2, 8)):

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from askwell.runtime import plain
 from askwell.runtime.agent import Agent
 from askwell.runtime.commits import Commit, Verdict
 from askwell.runtime.conversation import Conversation
@@ -28,17 +29,19 @@ class Answer(NamedTuple):
 
     after: Kept
     waiting: Commit | None  # the reply is unfinished until this is settled
-    whole: Json
-    masked: Json
+    whole: str  # both as JSON
+    masked: str
     log: Json | None  # once the call has ended
 
     @classmethod
     def of(cls, agent: Agent, call: Conversation, reply: Reply) -> Answer:
-        whole = masked = {"id": call.id, **reply.as_json()}
+        reply_json = {"id": call.id, **reply.as_json()}
+        whole = masked = plain.dump(reply_json)
         if agent.privacy.slots:
             # Only the call knows the private values that the words may quote but `values` have lost.
             logged, values = call.logged_reply(), agent.privacy.data(reply.values)
-            masked = whole | {"text": logged["prompt"], "acts": logged["agent"], "values": values}
+            hidden = {"text": logged["prompt"], "acts": logged["agent"], "values": values}
+            masked = whole if hidden.items() <= reply_json.items() else plain.dump(reply_json | hidden)
         log = call.log() if reply.outcome else None
         return cls(Kept(agent, call.save()), call.waiting, whole, masked, log)
 

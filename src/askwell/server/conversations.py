@@ -1,4 +1,4 @@
-"""Stored conversations, as routes use them. Nothing is returned before it is durable."""
+"""Stored conversations, as routes use them. A reply is JSON text, and is durable before it is returned."""
 
 import asyncio
 import hashlib
@@ -71,7 +71,7 @@ class Conversations:
         labels: Json | None = None,
         receipt: Receipt | None = None,
         **known: Any,
-    ) -> Json:
+    ) -> str:
         """The opening of a new call. `known` are the arguments of `Agent.start`."""
         fingerprint, chosen = self.agents.named(agent)
         id = uuid.uuid4().hex
@@ -87,14 +87,14 @@ class Conversations:
 
     async def turn(
         self, id: str, turn: Json, labels: Json | None = None, receipt: Receipt | None = None
-    ) -> Json:
+    ) -> str:
         """The reply to a turn. `labels` are added to the conversation's."""
         early = await self._answer_early(id, turn)
         return await self._step(
             id, lambda each: self._ledger.turn(each, id, turn, labels or {}, receipt, early)
         )
 
-    async def hang_up(self, id: str) -> Json:
+    async def hang_up(self, id: str) -> str:
         return await self._step(id, lambda each: self._ledger.hang_up(each, id))
 
     async def read(self, id: str) -> Live:
@@ -108,18 +108,20 @@ class Conversations:
             stored = find(transaction, id)
             turns = (stored.log or self._ledger.resume(transaction, id).call.log())["turns"]
             last = transaction.reply(id, stored.replies - 1)
-            reply = last.masked if last.masked["outcome"] else last.unmasked or last.masked
+            reply = plain.load(last.masked if stored.log else last.unmasked or last.masked)
             outcome = stored.log and stored.log["outcome"]
             return {**reply, "outcome": outcome, "turns": [turn["caller"] for turn in turns]}
 
         return await self.store.run(read, id)
 
     async def last_words(self, id: str) -> str:
-        return self._unmasked(id, await self.last(id))["text"]
+        last = await self.last(id)
+        unmasked = last["outcome"] and self._last_replies.get(id)
+        return (plain.load(unmasked) if unmasked else last)["text"]
 
     async def replies(self, id: str) -> list[Json]:
         kept = await self.store.run(lambda each: each.replies(id, 0, find(each, id).replies), id)
-        return [reply.masked for reply in kept]
+        return [plain.load(reply.masked) for reply in kept]
 
     async def commits(self, id: str) -> list[Json]:
         stored = await self.store.run(lambda each: each.commits(find(each, id).id), id)
@@ -135,7 +137,7 @@ class Conversations:
                 answer = kept.answer(turn)
         return Answered(kept, answer) if kept and answer else None
 
-    async def _step(self, id: str, step: Callable[[Transaction], Progress]) -> Json:
+    async def _step(self, id: str, step: Callable[[Transaction], Progress]) -> str:
         while True:
             progress = await self.store.run(step, id)
             if progress.state and len(progress.state.saved) < MEMORY:
@@ -143,12 +145,12 @@ class Conversations:
             else:
                 self._states.pop(id, None)
             reply = progress.reply or await self._collect(id, progress)
-            if reply["outcome"]:
-                self._last_replies.setdefault(id, plain.dump(reply))
+            if not progress.state and plain.load(reply)["outcome"]:
+                reply = self._last_replies.setdefault(id, reply)
             if progress.taken:
-                return self._unmasked(id, reply)
+                return reply
 
-    async def _collect(self, id: str, progress: Progress) -> Json:
+    async def _collect(self, id: str, progress: Progress) -> str:
         deadline = time.monotonic() + PATIENCE
         if progress.commit:
             await asyncio.wait([self._outbox.send(progress.commit)], timeout=PATIENCE)
@@ -159,10 +161,6 @@ class Conversations:
             if reply := await self.store.run(collect, id):
                 return reply
             await asyncio.sleep(POLL)
-
-    def _unmasked(self, id: str, reply: Json) -> Json:
-        last = reply["outcome"] and self._last_replies.get(id)
-        return plain.load(last) if last else reply
 
     async def _help(self) -> None:
         if self._helped:

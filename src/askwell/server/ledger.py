@@ -32,7 +32,7 @@ class Receipt(NamedTuple):
 
 class Progress(NamedTuple):
     number: int  # of the reply
-    reply: Json | None = None  # None: `collect` it
+    reply: str | None = None  # as JSON. None: `collect` it
     commit: StoredCommit | None = None  # to be sent now
     taken: bool = True  # False: that reply is owed to an earlier turn, and this one must wait
     state: Kept | None = None  # as this step has left it, if the call goes on
@@ -108,7 +108,7 @@ class Ledger:
                 log.warning("The abandoned conversation %s is unreadable, and erased: %s", id, error.cause)
                 transaction.save(_closed(stored)._replace(state="", log={"turns": [], "outcome": "hangup"}))
 
-    def collect(self, transaction: Transaction, id: str, number: int, wait: bool = False) -> Json | None:
+    def collect(self, transaction: Transaction, id: str, number: int, wait: bool = False) -> str | None:
         """A reply. If it still awaits its commit: None with `wait`, and otherwise one that says pending."""
         stored = find(transaction, id)
         if number == stored.replies:
@@ -118,7 +118,7 @@ class Ledger:
                 transaction, stored, self._kept(transaction, stored).settle(Verdict("pending"))
             ).reply
         kept = transaction.reply(id, number)
-        if kept.masked["outcome"] and stored.expires:
+        if stored.log and stored.expires and number == stored.replies - 1:
             transaction.save(_closed(stored))
         return kept.unmasked or kept.masked
 
@@ -155,7 +155,7 @@ class Ledger:
         if answer.log:
             # The request that awaits the last reply may be with another worker, and needs it unmasked.
             stored = _closed(stored) if collected else stored._replace(expires=now + PATIENCE)
-        unmasked = answer.whole if stored.private and answer.whole != answer.masked else None
+        unmasked = answer.whole if answer.whole != answer.masked else None
         transaction.add_reply(stored.id, number, StoredReply(answer.masked, unmasked))
         transaction.save(stored)
         return Progress(number, answer.whole, state=None if answer.log else answer.after)

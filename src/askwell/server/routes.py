@@ -53,7 +53,7 @@ async def take_turn(id: str, request: Request) -> Response:
     text, confidence = garbler(turn["text"], level, Random(receipt and receipt.key))
     heard = {"text": text, "confidence": confidence}
     reply = await conversations.turn(id, turn | heard, {"garbled": True}, receipt)
-    return as_response(reply | {"heard": heard})
+    return as_response(plain.load(reply) | {"heard": heard})
 
 
 @router.post(
@@ -107,7 +107,10 @@ def checked(id: str) -> str:
 
 
 def as_response(content: object) -> Response:
-    return Response(plain.dump(content), media_type="application/json")
+    """A string is JSON already."""
+    return Response(
+        content if isinstance(content, str) else plain.dump(content), media_type="application/json"
+    )
 
 
 def _noise(request: Request) -> float:

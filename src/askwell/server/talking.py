@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 from fastapi import APIRouter, Query, Request, Response
 
 from askwell.errors import AskwellError
+from askwell.runtime import plain
 from askwell.runtime.agent import Agent
 from askwell.runtime.storage.records import Json
 from askwell.server import bodies
@@ -74,7 +75,7 @@ async def take_recording(id: str, request: Request, interrupted: bool = False) -
         id, turn | {"interrupted": interrupted}, receipt=receipt_of(request, recording)
     )
     confidence = turn["nbest"][0]["confidence"] if turn.get("nbest") else None
-    return as_response(reply | {"heard": {"text": turn["words"], "confidence": confidence}})
+    return as_response(plain.load(reply) | {"heard": {"text": turn["words"], "confidence": confidence}})
 
 
 @router.get("/{id}/voice", response_class=Response, responses={200: {"content": {"audio/wav": {}}}})

@@ -31,8 +31,8 @@ class StoredConversation(NamedTuple):
 
 
 class StoredReply(NamedTuple):
-    masked: Json
-    unmasked: Json | None  # only where it differs, and only until it is erased
+    masked: str  # both as JSON
+    unmasked: str | None  # only where it differs, and only until it is erased
 
 
 class StoredCommit(NamedTuple):

@@ -99,15 +99,15 @@ class Transaction:
     def replies(self, id: str, first: int, last: int) -> list[StoredReply]:
         self.flush()
         rows = self.connection.execute(READ_REPLIES, {"id": id, "first": first, "last": last})
-        return [StoredReply(plain.load(row.masked), _load(row.unmasked)) for row in rows]
+        return [StoredReply(row.masked, row.unmasked and row.unmasked.lstrip()) for row in rows]
 
     def add_commit(self, commit: StoredCommit) -> None:
-        self.connection.execute(ADD_COMMIT, commit._asdict() | self._both(commit))
+        self._run(ADD_COMMIT, [commit._asdict() | self._bodies(commit)])
         self.writes += 1
 
     def save_commit(self, commit: StoredCommit) -> None:
         changes = {"due": commit.due, "status": commit.status, "attempts": commit.attempts}
-        self.connection.execute(CHANGE_COMMIT, {"key": commit.id, **changes, **self._both(commit)})
+        self._run(CHANGE_COMMIT, [{"key": commit.id, **changes, **self._bodies(commit)}])
         self.erased |= commit.unmasked is None
         self.writes += 1
 
@@ -130,7 +130,7 @@ class Transaction:
 
     def flush(self) -> None:
         new_replies = [
-            {"conversation": id, "number": number, **self._both(reply)}
+            {"conversation": id, "number": number, **self._both(*reply)}
             for (id, number), reply in self._replies.items()
         ]
         for statement, rows in (
@@ -144,13 +144,15 @@ class Transaction:
         self._added, self._changed, self._replies, self._to_erase = {}, {}, {}, []
 
     def _run(self, statement: ClauseElement, rows: list[Json]) -> Iterable[Row[Any]]:
-        """For the statements of every turn, whose values the drivers take as they are."""
+        """Quicker than `execute`, for values that the drivers take as they are."""
         sql = _as_sql(statement, self.connection.dialect, tuple(rows[0]))
         return self.connection.exec_driver_sql(sql, rows)
 
-    def _both(self, item: StoredReply | StoredCommit) -> Json:
-        unmasked = None if item.unmasked is None else self._padding + plain.dump(item.unmasked)
-        return {"masked": plain.dump(item.masked), "unmasked": unmasked}
+    def _both(self, masked: str, unmasked: str | None) -> Json:
+        return {"masked": masked, "unmasked": unmasked and self._padding + unmasked}
+
+    def _bodies(self, commit: StoredCommit) -> Json:
+        return self._both(plain.dump(commit.masked), plain.dump(commit.unmasked) if commit.unmasked else None)
 
 
 @cache

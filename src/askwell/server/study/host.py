@@ -10,6 +10,7 @@ from askwell.analysis.study.design import QUESTIONS, Study
 from askwell.analysis.study.folder import Call, Folder, Participant
 from askwell.errors import AskwellError
 from askwell.files import write_whole
+from askwell.runtime import plain
 from askwell.runtime.privacy import MASK, Privacy
 from askwell.runtime.storage.records import Json
 from askwell.server.conversations import Conversations
@@ -86,8 +87,9 @@ class Host:
             Receipt.of(f"{person.key} {place}", b""),
             now=datetime.combine(self.design.today, time(9)),
         )
-        person.calls.append(Call(id=opening["id"], strategy=strategy, latest=datetime.now(UTC)))
-        self._owners[opening["id"]] = person
+        id = plain.load(opening)["id"]
+        person.calls.append(Call(id=id, strategy=strategy, latest=datetime.now(UTC)))
+        self._owners[id] = person
         self._folder.save(person)
 
     async def rate(self, person: Participant, place: int, answers: dict[str, int]) -> None:
@@ -116,7 +118,7 @@ class Host:
             recent = (await self._conversations.replies(call.id))[-limit:]
             call.stopped = len(recent) == limit and len({_action(each) for each in recent}) == 1
         if call.stopped:
-            reply = reply | {"outcome": (await self._conversations.hang_up(call.id))["outcome"]}
+            reply = reply | {"outcome": plain.load(await self._conversations.hang_up(call.id))["outcome"]}
         if reply["outcome"]:
             await self._current(person)
         self._folder.save(person)
