@@ -266,3 +266,10 @@ def test_to_ask_for_another_row_bears_the_offer_s_values_out(talk):
     )
     before = call.step.why["beliefs"]["view"][0]["probability"]
     assert call.say({"act": "more"}).step.why["beliefs"]["view"][0]["probability"] > before
+
+
+def test_a_value_that_was_refused_is_asked_for_before_earlier_slots(talk):
+    call = talk(TRIP, confirm=0.99).say(inform("hour", "09:00", 0.6))
+    assert call.said == "confirm hour"
+    assert call.say(NO).said == "request hour"
+    assert call.start().said == "greet, request origin"

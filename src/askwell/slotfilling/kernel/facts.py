@@ -129,6 +129,8 @@ def _pick_requests(call: Call, goal: Record) -> None:
     facts.vital = facts.unknown & (goal.binding | ~goal.described)
     askable = facts.unknown & ~facts.never[REQUEST] & ~facts.spent
     askable = askable & facts.always[REQUEST] or askable
+    if call.question.count and call.question.acts[0].goal == call.now.focus:
+        askable = askable & call.turn.contested or askable  # a value that was just refused is mended first
     facts.next = facts.narrowing = askable & -askable
     widest = -1.0
     for place in members(askable if goal.filtering else 0):
