@@ -9,16 +9,15 @@ on a route that neither talks nor stores. CPU time and memory are the server's.
 import argparse
 import asyncio
 import contextlib
-import json
 import random
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
-import uuid
 from collections import deque
 
+import msgspec
 import psutil
 import uvloop
 
@@ -35,6 +34,7 @@ WANTS = {
     "seating": ("terrace", "on the terrace"),
     "phone": ("0163296077", "0163296077"),
 }
+KEYS = random.Random()  # unseeded, since the database may hold an earlier run's
 BOOKED = b'HTTP/1.1 200 OK\r\nContent-Length: 29\r\n\r\n{"result": {"table": "four"}}'
 
 
@@ -67,18 +67,20 @@ class Callers:
         self.port, self.connections, self.calls = port, [], deque()
 
     async def request(self, method, path, content):
+        while self.connections and self.connections[-1][0].at_eof():  # idle too long, so the server closed it
+            self.connections.pop()
         reader, writer = (
             self.connections.pop()
             if self.connections
             else await asyncio.open_connection("127.0.0.1", self.port)
         )
-        body = json.dumps(content)
-        head = f"Host: localhost\r\nIdempotency-Key: {uuid.uuid4()}\r\nContent-Length: {len(body)}"
-        writer.write(f"{method} {path} HTTP/1.1\r\n{head}\r\n\r\n{body}".encode())
+        body = msgspec.json.encode(content)
+        head = f"Host: localhost\r\nIdempotency-Key: {KEYS.getrandbits(128):x}\r\nContent-Length: {len(body)}"
+        writer.write(f"{method} {path} HTTP/1.1\r\n{head}\r\n\r\n".encode() + body)
         head, body = await read_message(reader)
         assert head.startswith(b"http/1.1 200"), body
         self.connections.append((reader, writer))
-        return json.loads(body)
+        return msgspec.json.decode(body)
 
     async def start(self):
         self.calls.append(await self.request("POST", "/conversations", {"now": "2027-03-12T12:00"}))

@@ -17,7 +17,7 @@ SQLITE_SETTINGS = (
     "synchronous = FULL",
     "secure_delete = ON",
     "cache_size = -16000",  # in kB: over a thousand open conversations
-    "wal_autocheckpoint = 256",  # in pages: every turn waits for a checkpoint, so each is kept short
+    "wal_autocheckpoint = 128",  # in pages: every turn waits for a checkpoint, so each is kept short
 )
 MIGRATION_LOCK = int.from_bytes(b"askwell")
 ADDRESSES = "Give a file, sqlite:///FILE, or postgresql://USER:PASSWORD@HOST/NAME."

@@ -19,7 +19,7 @@ BEHIND, MAX_QUEUED = 256, 5000  # jobs waiting
 DEADLOCK = "40P01"
 # Dropping SQLite's journal takes several writes to disk. A quiet server does it before it replies; a busy
 # one gives it this share of its time, but leaves erased values there for no more than JOURNAL_REST seconds.
-JOURNAL_SHARE, JOURNAL_REST, JOURNAL_CREDIT = 0.05, 0.5, 5.0
+JOURNAL_SHARE, JOURNAL_REST, JOURNAL_CREDIT = 0.01, 0.5, 5.0
 
 
 class Job(NamedTuple):
