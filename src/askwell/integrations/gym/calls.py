@@ -4,16 +4,15 @@ import os
 from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from askwell.engine import loop
-from askwell.engine.chart import SPAN
 from askwell.engine.compiling import bulk_entry, compiled, inlined
 from askwell.engine.hooks import invoke
-from askwell.engine.memory import Bundle, Record, copies, new, opaque, prefetch, record, words
+from askwell.engine.memory import Bundle, Record, copies, new, opaque, prefetch, record
 from askwell.engine.running import Learner
 from askwell.engine.sets import members
 from askwell.errors import AskwellError
@@ -48,23 +47,13 @@ _SEAT = record(  # one place in the batch
     status=int,  # why the loop stopped
 )
 
-
+# The columns of `numbers` and `flags`. COST and SUCCESS are zero until the call has ended.
 REWARD, COST = range(2)
 TERMINATED, TRUNCATED, ENDED, SUCCESS, MOVED, REPLACED = range(6)
 
 
-class Shown(NamedTuple):
-    """What a step gives. Each thread fills its part, which is quicker than to gather it with NumPy."""
-
-    observations: NDArray[np.int64]  # these three have a row for each call,
-    masks: NDArray[np.int8]
-    outcomes: NDArray[np.int64]
-    numbers: NDArray[np.float64]  # and these a column, with the rows named above
-    flags: NDArray[np.bool_]
-
-
 class _Batch(Bundle):
-    """For each seat its run and call, its view, its last score, and the move chosen for it."""
+    """One thread's seats: the run and call of each, and its rows of the arrays of `PausedCalls`."""
 
 
 def _pause(nothing: Record, run: loop.Run, step: int) -> int:
@@ -116,35 +105,37 @@ def _begin(batch: _Batch, i: int, tries: int) -> None:
 
 
 @inlined
-def _show(batch: _Batch, i: int, observations: Any, masks: Any) -> None:
-    view, place = words(batch.views[i]), batch.share.first + i
-    for variable in range(len(view)):
-        observations[place, variable] = view[variable]
-    for move in members(batch.seats[i].allowed):
-        masks[place, move] = 1
+def _move(batch: _Batch, i: int) -> None:
+    seat, score, move = batch.seats[i], batch.calls[i].score, batch.chosen[i]
+    batch.flags[i, REPLACED] = replaced = not seat.allowed >> move & 1
+    _stop(batch, i, loop.resume(batch.runs[i], batch.views[i].advice if replaced else move))
+    batch.numbers[i, REWARD], seat.paid = seat.paid - score.cost, score.cost
+
+
+@inlined
+def _show(batch: _Batch, i: int) -> None:
+    seat, call, flags = batch.seats[i], batch.calls[i], batch.flags[i]
+    ended, mask, allowed = seat.status != loop.PAUSED, batch.masks[i], seat.allowed
+    flags[TERMINATED], flags[TRUNCATED] = seat.status == loop.OVER, seat.status == loop.CUT
+    flags[ENDED], flags[SUCCESS] = ended, ended & succeeded(call.score)
+    batch.outcomes[i], batch.numbers[i, COST] = call.now.outcome, call.score.cost * ended
+    for move in range(moves.MOVES):
+        mask[move] = 0
+    for move in members(allowed):
+        mask[move] = 1
 
 
 @bulk_entry
-def _step(
-    batch: _Batch, tries: int, afresh: bool, seen: Any, masks: Any, outcomes: Any, numbers: Any, flags: Any
-) -> None:
-    """The last five are a `Shown` of zeros, for the calls of all threads."""
+def _step(batch: _Batch, tries: int, afresh: bool) -> None:
     for i in range(len(batch.seats)):
         _fetch(batch, min(i + 1, len(batch.seats) - 1))
-        seat, call, place = batch.seats[i], batch.calls[i], batch.share.first + i
-        if afresh or seat.status != loop.PAUSED:
-            _begin(batch, i, tries)
+        batch.flags[i, MOVED] = moves_on = not afresh and batch.seats[i].status == loop.PAUSED
+        if moves_on:
+            _move(batch, i)
         else:
-            move = batch.chosen[i]
-            replaced = not seat.allowed >> move & 1
-            _stop(batch, i, loop.resume(batch.runs[i], batch.views[i].advice if replaced else move))
-            numbers[REWARD, place], seat.paid = seat.paid - call.score.cost, call.score.cost
-            flags[MOVED, place], flags[REPLACED, place] = True, replaced
-        _show(batch, i, seen, masks)
-        if seat.status != loop.PAUSED:
-            flags[TERMINATED if seat.status == loop.OVER else TRUNCATED, place] = True
-            flags[ENDED, place], flags[SUCCESS, place] = True, succeeded(call.score)
-            outcomes[place], numbers[COST, place] = call.now.outcome, call.score.cost
+            batch.flags[i, REPLACED], batch.numbers[i, REWARD] = False, 0.0
+            _begin(batch, i, tries)
+        _show(batch, i)
 
 
 @bulk_entry
@@ -164,11 +155,11 @@ def _new_batch(simulator: Simulator, first: int, end: int, rows: dict[str, NDArr
     # The runs share their steps, since none is kept.
     runs = copies(run, world=[*map(opaque, calls)], now=repeated(run.now), frames=repeated(run.frames))
     own = {name: every[first:end] for name, every in rows.items()}
-    return _Batch(runs=runs, calls=calls, share=new(SPAN, first=first, end=end), **own)
+    return _Batch(runs=runs, calls=calls, **own)
 
 
 class PausedCalls:
-    """`seats` and `scores` have a row for each call, and change in place."""
+    """Each array has a row for each call, and changes in place. The next moves go in `chosen`."""
 
     def __init__(self, size: int, task: Task | Name, noise: Noise | Name | None, advice: Name) -> None:
         if not 1 <= size <= MOST_CALLS:
@@ -179,8 +170,12 @@ class PausedCalls:
 
         self.sizes = {"goal": len(self.task.goals), "advice": moves.MOVES, **BANDS}
         self.seats, self.scores = np.zeros(size, _SEAT), np.zeros(size, SCORE)
-        self._chosen, views = np.zeros(size, np.int64), np.zeros(size, _VIEW)
-        rows = {"seats": self.seats, "scores": self.scores, "chosen": self._chosen, "views": views}
+        self.chosen, self.outcomes = np.zeros(size, np.int64), np.zeros(size, np.int64)
+        self.numbers, self.flags = np.zeros((size, 2)), np.zeros((size, 6), np.bool_)
+        self.masks, views = np.zeros((size, moves.MOVES), np.int8), np.zeros(size, _VIEW)
+        self.observations = views.view(np.int64).reshape(size, -1)
+        shared = ("seats", "scores", "chosen", "outcomes", "numbers", "flags", "masks")
+        rows = {"views": views, **{name: getattr(self, name) for name in shared}}
 
         encoded, threads = Encoded(self.task), min(os.process_cpu_count() or 1, size // _FEWEST_A_THREAD or 1)
         self._own, *self._others = [
@@ -189,42 +184,35 @@ class PausedCalls:
         ]
         self._pool = ThreadPoolExecutor(threads)
 
-    def begin(self, skip: bool) -> Shown:
+    def begin(self, skip: bool) -> None:
         """Start each seat's next call. With `skip`, pass over those in which the agent has no choice."""
-        shown = self._play(_MOST_SKIPPED if skip else 1, afresh=True)
-        if skip and np.count_nonzero(shown.flags[ENDED]):
+        self._play(_MOST_SKIPPED if skip else 1, afresh=True)
+        if skip and np.count_nonzero(self.flags[:, ENDED]):
             raise AskwellError(
                 "no caller wants any of this task's goals, so the agent never has a choice.",
                 "Make a goal that is not optional, or raise habits.wants in the noise file.",
             )
-        return shown
 
-    def step(self, chosen: NDArray[Any], restart: bool) -> Shown:
-        """Make a move in each call. One that has ended stays so or, with `restart`, gives way to the next."""
+    def choose(self, chosen: NDArray[Any]) -> None:
+        """Fill `chosen` with moves that have yet to be checked."""
         if chosen.shape != self.seats.shape or chosen.dtype.kind not in "iu":
             raise AskwellError(
                 f"expected one whole number for each of {len(self.seats):,} calls, "
                 f"and got {chosen.dtype} with shape {chosen.shape}."
             )
-        self._chosen[:] = chosen
-        if (wrong := _first_wrong(self._chosen)) != loop.NONE:
+        self.chosen[:] = chosen
+        if (wrong := _first_wrong(self.chosen)) != loop.NONE:
             raise AskwellError(f"there is no action {chosen[wrong]}.", f"Use 0 to {moves.MOVES - 1}.")
-        return self._play(_MOST_SKIPPED if restart else 0)
 
-    def _play(self, tries: int, afresh: bool = False) -> Shown:
-        size = len(self.seats)
-        shown = Shown(
-            np.empty((size, len(self.sizes)), np.int64),
-            np.zeros((size, moves.MOVES), np.int8),
-            np.zeros(size, np.int64),
-            np.zeros((2, size)),
-            np.zeros((6, size), np.bool_),
-        )
-        started = [self._pool.submit(_step, batch, tries, afresh, *shown) for batch in self._others]
-        _step(self._own, tries, afresh, *shown)
+    def step(self, restart: bool) -> None:
+        """Make the chosen moves. A call that has ended stays so or, with `restart`, gives way to the next."""
+        self._play(_MOST_SKIPPED if restart else 0, afresh=False)
+
+    def _play(self, tries: int, afresh: bool) -> None:
+        started = [self._pool.submit(_step, batch, tries, afresh) for batch in self._others]
+        _step(self._own, tries, afresh)
         for work in started:
             work.result()
-        return shown
 
 
 def _text(name: Name) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from askwell.errors import AskwellError, require
-from askwell.integrations.gym.calls import COST, REWARD, Name, PausedCalls
+from askwell.integrations.gym.calls import Name, PausedCalls
 from askwell.slotfilling.kernel import moves
 from askwell.slotfilling.noise import Noise
 from askwell.slotfilling.simulation import LEARNING
@@ -45,6 +45,8 @@ class DialogueEnv(gymnasium.Env):
         render_mode: None = None,
     ) -> None:
         self._calls = calls = PausedCalls(1, task, noise, advice)
+        self._observation, self._mask = calls.observations[0], calls.masks[0]
+        self._numbers, self._flags = calls.numbers[0], calls.flags[0]
         self._seeded = self._under_way = False
         self.variables = tuple(calls.sizes)
         self.observation_space, self.action_space = _spaces(calls)
@@ -55,25 +57,30 @@ class DialogueEnv(gymnasium.Env):
         super().reset(seed=seed)
         if seed is not None or not self._seeded:
             _seed(self._calls, [int(self.np_random.integers(2**63)) if seed is None else seed])
-        shown = self._calls.begin(skip=True)
+        self._calls.begin(skip=True)
         self._seeded = self._under_way = True
-        return shown.observations[0], {"action_mask": shown.masks[0]}
+        return self._observation.copy(), {"action_mask": self._mask.copy()}
 
     def step(self, action: Any) -> tuple[NDArray[np.int64], float, bool, bool, Info]:
         if not self._under_way:
             raise gymnasium.error.ResetNeeded("There is no call under way. Start one with reset().")
-        observations, masks, outcomes, numbers, flags = self._calls.step(np.array([action]), restart=False)
-        (reward,), (cost,) = numbers.tolist()
-        terminated, truncated, ended, success, _, replaced = flags.ravel().tolist()
-        info = {"action_mask": masks[0], "replaced": replaced}
+        calls = self._calls
+        if type(action) in (int, np.int64) and 0 <= action < len(ACTIONS):
+            calls.chosen[0] = action
+        else:
+            calls.choose(np.array([action]))
+        calls.step(restart=False)
+        reward, cost = self._numbers.tolist()
+        terminated, truncated, ended, success, _, replaced = self._flags.tolist()
+        info = {"action_mask": self._mask.copy(), "replaced": replaced}
         if ended:
             self._under_way = False
-            info |= {"outcome": OUTCOMES[outcomes[0]], "success": success, "cost": cost}
-        return observations[0], reward, terminated, truncated, info
+            info |= {"outcome": OUTCOMES[calls.outcomes[0]], "success": success, "cost": cost}
+        return self._observation.copy(), reward, terminated, truncated, info
 
     def action_masks(self) -> NDArray[np.bool_]:
         """The mask again, where libraries with masked policies look for it."""
-        return self._calls.seats["allowed"] >> np.arange(len(ACTIONS)) & 1 == 1
+        return self._mask.astype(bool)
 
 
 class DialogueVectorEnv(gymnasium.vector.VectorEnv):
@@ -111,25 +118,29 @@ class DialogueVectorEnv(gymnasium.vector.VectorEnv):
             super().reset(seed=seed)
             first = int(self.np_random.integers(2**62)) if seed is None else seed
             _seed(self._calls, range(first, first + self.num_envs))
-        shown, self._seeded = self._calls.begin(skip=True), True
-        return shown.observations, self._info(shown.masks)
+        self._calls.begin(skip=True)
+        self._seeded = True
+        return self._calls.observations.copy(), self._info()
 
     def step(self, actions: Any) -> tuple[Any, Any, Any, Any, Info]:
         if not self._seeded:
             raise gymnasium.error.ResetNeeded("There are no calls under way. Start them with reset().")
-        observations, masks, outcomes, numbers, flags = self._calls.step(np.asarray(actions), restart=True)
-        terminated, truncated, ended, success, moved, replaced = flags
-        info = self._info(masks) | {
+        calls = self._calls
+        calls.choose(np.asarray(actions))
+        calls.step(restart=True)
+        reward, cost = calls.numbers.T.copy()
+        terminated, truncated, ended, success, moved, replaced = calls.flags.T.copy()
+        info = self._info() | {
             "replaced": replaced,
             "_replaced": moved,
-            "outcome": _OUTCOMES[outcomes],
+            "outcome": _OUTCOMES[calls.outcomes],
             "_outcome": ended,
             "success": success,
             "_success": ended.copy(),
-            "cost": numbers[COST],
+            "cost": cost,
             "_cost": ended.copy(),
         }
-        return observations, numbers[REWARD], terminated, truncated, info
+        return calls.observations.copy(), reward, terminated, truncated, info
 
-    def _info(self, masks: NDArray[np.int8]) -> Info:
-        return {"action_mask": masks, "_action_mask": self._all.copy()}
+    def _info(self) -> Info:
+        return {"action_mask": self._calls.masks.copy(), "_action_mask": self._all.copy()}

@@ -36,9 +36,10 @@ def evaluate(
     seats, scores, choices, replaced = batch.seats, np.zeros(calls, SCORE), 0, 0
     for first in range(0, calls, len(seats)):
         seats["seed"], seats["number"] = seed, EVALUATION + first + np.arange(len(seats))
-        shown, count = batch.begin(skip=False), min(len(seats), calls - first)
-        while len(waiting := np.flatnonzero(~shown.flags[ENDED, :count])):
-            actions = np.asarray(policy(shown.observations[waiting], shown.masks[waiting]))
+        batch.begin(skip=False)
+        count = min(len(seats), calls - first)
+        while len(waiting := np.flatnonzero(~batch.flags[:count, ENDED])):
+            actions = np.asarray(policy(batch.observations[waiting], batch.masks[waiting]))
             if actions.shape != waiting.shape:
                 raise AskwellError(
                     f"the policy was asked about {len(waiting)} calls, and gave the shape {actions.shape}.",
@@ -46,7 +47,8 @@ def evaluate(
                 )
             chosen = np.zeros(len(seats), actions.dtype)
             chosen[waiting] = actions
-            shown = batch.step(chosen, restart=False)
-            choices, replaced = choices + len(waiting), replaced + int(shown.flags[REPLACED, :count].sum())
+            batch.choose(chosen)
+            batch.step(restart=False)
+            choices, replaced = choices + len(waiting), replaced + int(batch.flags[:count, REPLACED].sum())
         scores[first : first + count] = batch.scores[:count]
     return Evaluation(scores, replaced / max(choices, 1))
