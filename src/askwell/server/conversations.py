@@ -166,7 +166,11 @@ class Conversations:
         if self._helped:
             while len(self._states) < BUSY:
                 await asyncio.sleep(SWEEP)
-            await self._helper.run()
+            try:
+                await self._helper.run()
+            except (EOFError, OSError, NotImplementedError) as error:
+                cause = "has ended" if isinstance(error, EOFError) else f"cannot start ({error!r})"
+                log.warning("The helper process %s, so the server keeps to one core.", cause)
 
     async def _sweep(self) -> None:
         while True:

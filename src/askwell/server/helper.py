@@ -4,7 +4,6 @@ Its answers are only early ones, which count if the stored call agrees. So nothi
 """
 
 import asyncio
-import logging
 import os
 import pickle
 import sys
@@ -14,8 +13,6 @@ from typing import Any
 
 from askwell.server.agents import Agents, restore, warm
 from askwell.server.answers import Answer, Kept
-
-log = logging.getLogger("askwell")
 
 BACKLOG = 16  # turns waiting for it; the server answers any more by itself
 SLOWEST = 1.0  # seconds for one turn
@@ -44,7 +41,7 @@ class Helper:
         return None
 
     async def run(self) -> None:
-        """Until it is cancelled, or the process ends."""
+        """Until it is cancelled. Raises EOFError if the process ends."""
         process = await asyncio.create_subprocess_exec(
             *(sys.executable, "-P", "-m", __name__),
             stdin=asyncio.subprocess.PIPE,
@@ -59,8 +56,6 @@ class Helper:
             self._pipe = process.stdin
             while True:
                 self._pass_on(await _receive(process.stdout))
-        except asyncio.IncompleteReadError:
-            log.warning("The helper process has ended, so the server goes on with one core.")
         finally:
             self._pipe = None
             while self._waiting:
