@@ -230,7 +230,8 @@ def test_a_cell_is_told_as_what_it_means(task, column, row, words):
         ("wants_text: {type: yesno}", "Do you need a text?", "No text.", "the text"),
         ("has_pets: {type: yesno}", "Do you have pets?", "No pets.", "the pets"),
         ("parking_required: {type: yesno}", "Do you need parking?", "No parking.", "the parking"),
-        ("is_member: {type: yesno}", "Is member: yes or no?", "Not a member.", "the answer to is member"),
+        ("is_member: {type: yesno}", "Are you a member?", "Not a member.", "whether you are a member"),
+        ("is_owner: {type: yesno}", "Is owner: yes or no?", "Not an owner.", "the answer to is owner"),
         ("cot: [yes, no]", "Do you need a cot?", "No cot.", "the cot"),
     ],
 )

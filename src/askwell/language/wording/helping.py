@@ -1,11 +1,13 @@
 """What to ask for a slot, what it allows, and how to help a caller who is stuck."""
 
+import re
 from collections.abc import Sequence
 from datetime import date
 
 from askwell.language.english.dates import WEEKDAYS
-from askwell.language.english.words import is_birth_date
+from askwell.language.english.words import is_birth_date, is_plural
 from askwell.language.wording.values import (
+    PERSON,
     claim,
     is_yes_or_no,
     listed,
@@ -20,6 +22,7 @@ from askwell.task.model import Slot
 # More choices than this cannot be held in the ear, so only examples are given.
 _LISTABLE = 6
 _UNWISHED = ("problem", "issue", "fault", "reason", "cause", "symptom")  # nobody would "like" one
+_ABOUT_CALLER = re.compile(r"(Are|Do|Have|Will|Would) you ([\w' -]+)\?")  # an author's own question
 _WHERE = dict.fromkeys(["origin", "departure", "pickup"], "Where from?") | {"destination": "Where to?"}
 
 
@@ -33,6 +36,7 @@ def default_request(slot: Slot) -> str | None:
         if kind == "statement" or (kind == "quality" and words.endswith("ed")):
             return "{slot}: yes or no?"
         start = {"quality": "Should it be", "occasion": "Is it", "thing": f"Do you {_verb(slot)}"}[kind]
+        start = "Are you" if PERSON.fullmatch(slot.label.removeprefix("is ")) else start
         return literal(f"{start} {words}?")
     if slot.type == "number" and slot.label in ("count", "quantity"):
         return "How many?"
@@ -40,6 +44,8 @@ def default_request(slot: Slot) -> str | None:
         return "For what {slot}?"
     if slot.type in ("choice", "text") and slot.label in _WHERE:
         return _WHERE[slot.label]
+    if slot.type == "digits" and is_plural(slot.label):
+        return "What are the {slot}?"
     return None if slot.type == "choice" and slot.label not in _UNWISHED else "What's the {slot}?"
 
 
@@ -47,6 +53,8 @@ def topic(slot: Slot) -> str:
     """What completes "Tell me ...": "the area", "whether you need parking"."""
     if is_yes_or_no(slot):
         kind, words = claim(slot.label)
+        if own := _ABOUT_CALLER.fullmatch(slot.ask or ""):
+            return f"whether you {own[1].lower()} {own[2]}".replace("you do ", "you ", 1)
         if kind == "thing":
             return f"whether you {_verb(slot)} {words}"
         if kind == "quality" and not words.endswith("ed"):
@@ -64,6 +72,8 @@ def allowed(slot: Slot, today: date | None) -> str:
         if len(slot.values) <= _LISTABLE:
             return f"the {slot.label} to be {listed(_in_order(slot.values), 'or')}"
         return f"a choice of {slot.label} that I know, such as {listed(slot.values[:3], 'or')}"
+    if slot.type == "digits" and slot.label.endswith("digits"):
+        return f"the {slot.label}"
     if slot.type == "digits":
         return (
             f"all {slot.length} digits of the {slot.label}" if slot.length else f"the {slot.label} in digits"

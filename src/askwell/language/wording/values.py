@@ -24,6 +24,7 @@ _PREPOSITIONS = {"from", "to", "on", "at", "in", "with", "near", "via", "by"}
 _LEADS = {
     **dict.fromkeys(["origin", "departure", "pickup", "pick up"], "from "),
     **dict.fromkeys(["airline", "company", "teacher", "doctor", "stylist"], "with "),
+    **dict.fromkeys(["dentist", "vet", "therapist", "barber", "instructor", "tutor"], "with "),
     **dict.fromkeys(["area", "region", "city", "town"], "in "),
     **dict.fromkeys(["destination", "dropoff", "drop off"], "to "),
     "day": "on ",
@@ -47,11 +48,13 @@ _STATEMENT = re.compile(
     r"^(is|can|may|will|confirm|agrees?|accepts?) | if |\w{2}[^e]ed$|^\w+ (an?|the|my|your) "
 )
 _PASSIVE = re.compile(r"(\w+) (\w+ed)")  # "dogs allowed"
+_AFTER_NOUN = re.compile(r" (?:(?:in|of|off|per|since|until) .*|off|left|needed|required|wanted)$")
 _ARTICLE = re.compile(r"^an? ")
 _TRUTHS = {"yes": True, "y": True, "true": True, "no": False, "n": False, "false": False}
+PERSON = re.compile(r"((new|existing|returning) )?(patient|customer|client|member|student|resident)")
 _OCCASION = re.compile(
     r"(first|repeat|return|round|one way) (visit|time|trip|order|journey)|emergency|gift"
-    r"|(new|existing|returning) (patient|customer|client|member)"
+    rf"|{PERSON.pattern}"
 )
 _VERB = re.compile(
     r"(add|block|book|buy|cancel|change|check|close|delete|file|find|get|leave|list|look ?up|make|open"
@@ -111,6 +114,11 @@ def counted(number: Value, plural: str) -> str:
     return f"1 {start}{space}{singular}"
 
 
+def _counted_noun(name: str) -> str:
+    """What a number with this name counts: the "days" of "days in pain". Nothing for a price or an age."""
+    return next(filter(is_plural, (_AFTER_NOUN.sub("", name), name)), "")
+
+
 def ordinal(number: int) -> str:
     ending = "th" if 10 < number % 100 < 14 else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
     return f"{number}{ending}"
@@ -140,7 +148,7 @@ def measured(words: str, slot: Slot, unit: Unit | None) -> str:
     """A slot's number with its unit, unless the slot's name says that."""
     if (
         unit is None
-        or is_plural(slot.label)
+        or _counted_noun(slot.label)
         or any(unit in UNITS.get(word, ()) for word in slot.label.split())
     ):
         return words
@@ -239,7 +247,8 @@ def phrase(goal: Goal, slot: Slot, value: Value, words: str) -> str:
     if slot.type == "number":
         limit = {"at_least": "at least ", "at_most": "at most "}.get(slot.match, "")
         things = name.removeprefix("number of ")
-        return limit + counted(value, things) if is_plural(things) else f"{name} {limit}{words}"
+        noun = _counted_noun(things)
+        return limit + counted(value, noun) + things[len(noun) :] if noun else f"{name} {limit}{words}"
     if is_birth_date(slot):
         return f"born on {words}"
     if slot.type in ("date", "time"):
@@ -297,6 +306,8 @@ def reference(slot: Slot) -> str:
     kind, words = claim(slot.label)
     if kind == "thing":
         return f"the {_ARTICLE.sub('', words)}"
+    if PERSON.fullmatch(slot.label.removeprefix("is ")):
+        return f"whether you are {words}"
     return f"the answer to {words}" if kind == "statement" else f"whether it is {words}"
 
 
@@ -304,7 +315,7 @@ def subject(slot: Slot) -> str:
     """What follows "the" or "any": "area", "number of people"."""
     if slot.type == "time" and slot.label.endswith((" at", " by", " after", " before")):
         return f"time to {slot.label}"
-    counts = slot.type == "number" and is_plural(slot.label) and not slot.label.startswith("number")
+    counts = slot.type == "number" and _counted_noun(slot.label) and not slot.label.startswith("number")
     return f"number of {slot.label}" if counts else slot.label
 
 
