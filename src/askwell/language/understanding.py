@@ -16,6 +16,7 @@ from askwell.language.parsing.freetext import free_text, unasked
 from askwell.language.parsing.guessing import unlisted
 from askwell.language.parsing.keypad import read_keys
 from askwell.language.parsing.lexicon import Field, Lexicon
+from askwell.language.parsing.mending import mended_text
 from askwell.language.parsing.parse import Parse, Question
 from askwell.language.parsing.picking import pick
 from askwell.language.parsing.placing import place
@@ -27,6 +28,7 @@ from askwell.task.model import Task
 
 MAX_CHARACTERS = 1000  # a longer turn is not understood
 ENQUIRING = word_set("is does tell what where how which when")
+ARRANGING = word_set("book booking order reserve arrange organise organize buy calling ringing phoning")
 NO_WISH = re.compile(r"(?:what|how|which) (?!about)|(?:i|we) (?:already )?have (?!to)")
 
 
@@ -73,9 +75,11 @@ class Parser:
         """The acts, and failing those the answer that is on no list."""
         if len(text) > MAX_CHARACTERS:
             return [], []
-        utterance = Utterance(text)
+        # "Forty, um, forty seven" may well be two groups of a number.
+        verbatim = question.requested is not None and question.requested.slot.type == "digits"
+        utterance = Utterance(text, verbatim=verbatim)
         if echoed := echoed_words(utterance.words, question.context.prompt):
-            utterance = Utterance(text, skip=echoed)
+            utterance = Utterance(text, skip=echoed, verbatim=verbatim)
         if not utterance.words or utterance.is_babble() or is_foreign(utterance.words, self._lexicon.known):
             return [], []
         parse = Parse(self._lexicon, question, utterance)
@@ -91,7 +95,7 @@ def _understand(parse: Parse) -> list[Act]:
     """Each step takes the words that it explains, so the order matters."""
     picks = pick(parse)
     stretches = segment(parse)
-    texts = free_text(parse, stretches)
+    texts = mended_text(parse, stretches) or free_text(parse, stretches)
     commands.drop_misplaced(parse, bool(stretches or texts))
     goal = topics.named_goal(parse)
     if goal and not goal.refused and goal.name != parse.question.goal:
@@ -136,9 +140,8 @@ def _is_aside(parse: Parse) -> bool:
     opening = question.kind in ("request", "menu") and not question.asked
     goal = topics.named_goal(parse)
     greets = parse.has("hello", "hi", "hey") or (goal is not None and not goal.refused)
-    return not parse.unexplained() and (
-        bool(parse.said(Sense.WAIT)) or parse.has("hello") or (opening and greets)
-    )
+    news = [index for index in parse.unexplained() if not (goal and parse.words[index] in ARRANGING)]
+    return not news and (bool(parse.said(Sense.WAIT)) or parse.has("hello") or (opening and greets))
 
 
 def _given(parse: Parse, acts: list[Act]) -> set[Field]:

@@ -31,6 +31,7 @@ WEEK = r"(?:this|next)\ week|(?:the\ )?week\ after\ next"
 NAMED = {
     "day before yesterday": -2,
     "yesterday": -1,
+    "last night": -1,
     **dict.fromkeys(("today", "tonight", "this morning", "this afternoon", "this evening"), 0),
     **dict.fromkeys(("tomorrow", "tommorow", "tomorow", "tommorrow", "tmrw"), 1),
     "day after tomorrow": 2,
@@ -77,8 +78,21 @@ FORMS = [
         rf"(?P<month>{MONTH})\ (?P<day>\d\d?)(?P<year>(?:19|20)\d\d)",
     )
 ]
+AGO = re.compile(rf"(?<!\S){COUNT}\ (?P<ago>ago)(?!\S)", re.VERBOSE)
 STEP = re.compile(
     rf"(?<!\S)(?:(?:the\ )?(?:day|(?P<weekday>{WEEKDAY}))|{COUNT})\ (?P<way>after|before)$", re.VERBOSE
+)
+# With "|" for the weekday. Other words between them may tell of something else that happens next week.
+_VAGUELY = r"(?: (?:sometime|some time|maybe|perhaps|say|ideally|preferably|on|the|a|not this week|but|of))*"
+WEEK_APART = re.compile(
+    rf"(?:^|(?:time|for|in|anything|something|about|do) )next week{_VAGUELY} \||\|{_VAGUELY} next week$"
+)
+# A slip in one part, put right at once: "the third of June, sorry, July".
+PART_AGAIN = re.compile(
+    rf"""(?:\ (?:no|sorry|i\ mean))+
+    \ (?:(?:the\ )?(?P<day>{NTH})|(?:of\ )?(?P<month>{MONTH})|(?=\d|o))
+    (?:\ ?(?P<year>{FULL_YEAR}|(?<=\ )[3-9]\d))?(?<!\ )(?=$|\ (?:please|thanks?|at|sorry)\b)""",
+    re.VERBOSE,
 )
 HINT = re.compile(rf"\d|day|night|week|eve|this|hallow|to?m+o?r|\b(?:{WEEKDAY})\b")
 
@@ -98,6 +112,8 @@ def find_dates(
     if not HINT.search(utterance.line):
         return []
     matches = [match for form in FORMS for match in form.finditer(utterance.line)]
+    if past and "ago" in utterance.words:
+        matches += AGO.finditer(utterance.line)
     dates: list[Date] = []
     since = today
     for match in sorted(matches, key=lambda match: (match.start(), -match.end())):
@@ -105,6 +121,8 @@ def find_dates(
         if dates and end <= dates[-1].end:
             continue
         fields = {name: text for name, text in match.groupdict().items() if text}
+        if not past and fields.get("named") == "last night":
+            continue
         on = fields.pop("on", None)
         if (
             past
@@ -115,6 +133,11 @@ def find_dates(
         if "year" in fields and match[0].endswith(f"{fields['day']}{fields['year']}"):
             # "Twenty two thousand" was read as one number.
             fields["day"] += "0" * (len(fields["day"]) == 1 and utterance.written(end - 1, end)[0].isalpha())
+        if {"day", "month"} <= fields.keys() and (again := PART_AGAIN.match(match.string, match.end())):
+            fields |= {name: text for name, text in again.groupdict().items() if text}
+            on, end = None, end + again[0].count(" ")
+        if fields.keys() == {"weekday"} and len(matches) == 1 and (week := _week_apart(match)):
+            fields["week"] = week
         days = _resolve(fields, today, since, past)
         if spoken and not dates:
             days = _beside(spoken, fields, today, past) or days
@@ -130,6 +153,12 @@ def find_dates(
         if days and not past and utterance.word(end) in ("to", "until", "through", "and"):
             since = max(today, days[0])
     return dates
+
+
+def _week_apart(weekday: re.Match[str]) -> str | None:
+    """The week in "sometime next week, maybe Thursday"."""
+    rest = f"{weekday.string[: weekday.start()]}|{weekday.string[weekday.end() :]}"
+    return "next week" if "next week" in rest and WEEK_APART.search(rest) else None
 
 
 def stepped(day: date, step: re.Match[str]) -> date:
@@ -231,6 +260,9 @@ def _resolve(fields: dict[str, str], today: date, since: date, past: bool) -> li
         return _from_figures(re.split(r"\D", fields["figures"]), today, past)
     if "holiday" in fields:
         return on_calendar(*HOLIDAYS[fields["holiday"]], None, today, past)
+    if "weekend" in fields and past:
+        saturday = today - timedelta((today.weekday() - 5) % 7)
+        return [day for day in (saturday, saturday + timedelta(1)) if day <= today]
     if "weekend" in fields:
         return [today + timedelta(day - today.weekday()) for day in (5, 6) if day >= today.weekday()]
     if "nth" in fields:
@@ -241,7 +273,7 @@ def _resolve(fields: dict[str, str], today: date, since: date, past: bool) -> li
     if "weekday" in fields:
         days = _days_to_weekday(fields, today, since, past)
     if "count" in fields:
-        days += _days(fields["count"], fields["unit"])
+        days += _days(fields["count"], fields["unit"]) * (-1 if "ago" in fields else 1)
     return [today + timedelta(days)]
 
 

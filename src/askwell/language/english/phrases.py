@@ -59,6 +59,7 @@ PATTERNS = {
         ^true, by all means, (that|this|it|everything) is [all|exactly|quite] (right|correct),
         that is [exactly|just] (the 1|what i want|what i wanted|what i need|what i needed|what i said),
         (sounds|looks|seems) correct, i accept, (i|we) will take (it|that|this) [1],
+        [that is] right on the money,
         ^[i] do not see why not, lets (do|go with) (it|that|this),
         ^[just|please] (do|book|reserve) (it|that)""",
     Sense.OKAY: f"""
@@ -72,9 +73,9 @@ PATTERNS = {
         [{THAT}] works [for me], (sounds|sound|looks|seems) [very|really|just|about] {GOOD},
         {THAT} (will|would|should) (work|do), [{THAT}] suits me, i (like|love) (it|that|this) [1],
         i would (like|love) that, ^i would (like|love) to, ^if you must, right you are, ok dokey,
-        accurate, ^(that|this) 1,
+        accurate, ^(that|this) 1, lovely (job|stuff|jubbly),
         ^(i|we) (do|would|am|are|will|have), ^(he|she|they) (is|are|does|do|has|have), ^it is,
-        ^that is it, ^i (think|guess|suppose) so""",
+        ^that is it, ^i (think|guess|suppose) so, ^i think i (am|do|have), ^[i am] afraid so""",
     Sense.NO: """
         no, nope, nah, ^n, negative, not (really|quite|exactly|at all|now|yet|right now|today|this time),
         not (at|for) (this|the) (time|moment), not (for|just) (now|yet),
@@ -90,7 +91,7 @@ PATTERNS = {
         ^(i|we) do not think (i|we) (do|will|would), do not bother,
         (will not be|is not) (necessary|needed), (have|have got|got) (my|our) own, ^without,
         (can|will) (do|manage) without, ^[i|we] (do not have|have not got) any, ^not any, i will leave it,
-        can not (make|do|manage) (it|that) [1|time|day], rather you did not""",
+        can not (make|do|manage) (it|that) [1|time|day], rather you did not, [i am] afraid not""",
     Sense.WRONG: """
         wrong, incorrect, (mistake|error), not [quite|all|exactly] (right|correct|ok|good|fine), no good,
         not what i (said|want|wanted|meant|asked for), i (did not|never) say that, misheard,
@@ -136,6 +137,7 @@ PATTERNS = {
         please, thanks [a lot|1000000|so much|very much], thank you [so much|very much], cheers, hello, hi,
         hey, mhm, oh, good (morning|afternoon|evening), well, you know, i see, tell me more about,
         for [all] (your|the) (help|assistance) [today],
+        nothing (to|needs) (change|changing), (do not|no) need to change anything,
         right (now|away), as well, oh (dear|god|gosh), (1st|to start) of all,
         (thanks|thank you) for (watching|listening)""",
     Sense.SOONEST: """

@@ -24,6 +24,8 @@ TIME = re.compile(
     (?!\S)""",
     re.VERBOSE,
 )
+# "Ten thirty, sorry, forty five".
+MINUTES_AGAIN = re.compile(r"(?: (?:no|sorry|i mean))+ (15|25|[3-5][05])(?=$| please)")
 HINT = re.compile(r"\d|noon|mid")  # TIME is slow to fail
 DAY_PART = re.compile(r"(?<!good )\b(?:morning|afternoon|evening|tonight|(?<!\d )night|p ?m|^a ?m$)\b")
 DURATION = (
@@ -80,6 +82,13 @@ def find_times(utterance: Utterance) -> Iterator[Time]:
             and utterance.written(end - 1, end) != "1"
         ):
             continue  # "the morning one"
+        if match["spoken"] and (again := MINUTES_AGAIN.match(utterance.line, position)):
+            position = again.end()
+            mended = readings(
+                int(match["hour"]), int(again[1]), match["after"] or match["before"] or elsewhere
+            )
+            yield Time(start, end + again[0].count(" "), mended, bool(match["after"]))
+            continue
         part = match["after"] or match["before"]
         sure = part or match["mark"] == ":" or any(match[name] for name in ("clock", "way", "half", "named"))
         # "Tonight" and "this evening" are left to be the day as well.

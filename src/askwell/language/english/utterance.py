@@ -4,14 +4,14 @@ import re
 from collections import Counter
 from copy import copy
 from functools import lru_cache
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, takewhile
 from typing import NamedTuple
 
 from text_to_num import find_numbers
 
 from askwell.task.values import fold
 
-MAX_REPEATS, MAX_FIGURES = 8, 40
+MAX_REPEATS, MAX_FIGURES, MAX_RESTART = 8, 40, 3
 NOISES = "(?:noise|unk|inaudible|unintelligible|silence|music|laughter|cough|blank_audio)"
 LETTERS = r"(?:[^\W\d_]|[\u0300-\u036f])+"
 TOKEN = re.compile(
@@ -26,18 +26,22 @@ TOKEN = re.compile(
         ) | [,;.!?\n\u2014\u2026] | \ -\ """,
     re.VERBOSE | re.IGNORECASE,
 )
+COLOUR = re.compile(r"\x1b\[[\d;]{0,40}[A-Za-z]")  # as a terminal writes it
 HESITATION = re.compile(r"u+[hm]+|e+r+m*|e+h+m*|a+h+|h+m+|mm+")
 NUMBER_WORD = re.compile(
     r"zero|one|two|three|five|nine|ten|eleven|twelve|(thir|four|fif|six|seven|eigh|nine)(teen|teenth|ty|tieth|th)"
     r"|four|six|seven|eight|twent(y|ieth)|forty|first|second|third|ninth|tenth|eleventh|twelfth"
     r"|hundred|thousand|million|point|and"
 )
+# In a number or a spelling, these do come twice in a row.
+SIGN = re.compile(r".|oh|zero|nought|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\d+")
 ENDINGS = {"n't": "not", "'m": "am", "'re": "are", "'ll": "will", "'d": "would", "'ve": "have"}
 SPELLINGS = {
     **{f"{verb}nt": f"{verb} not" for verb in ("do", "does", "did", "is", "was", "are", "would", "could")},
     **{f"{word}s": f"{word} is" for word in ("that", "it", "what", "there", "where", "how", "who", "here")},
     **{f"{word}'s": f"{word} is" for word in ("nothing", "everything", "anything", "either", "whatever")},
-    **{f"{word}'s": f"{word} is" for word in ("he", "she", "name", "number")},
+    **{f"{word}'s": f"{word} is" for word in ("wherever", "whenever", "whichever", "whoever", "anywhere")},
+    **{f"{word}'s": f"{word} is" for word in ("he", "she", "name", "surname", "number")},
     **dict.fromkeys(("cant", "cannot"), "can not"),
     **dict.fromkeys(("uhhuh", "mmhm", "mmhmm", "mhm", "mhmm", "mhmhm"), "mhm"),
     **dict.fromkeys(("okay", "okey", "alright"), "ok"),
@@ -77,10 +81,11 @@ class Token(NamedTuple):
 
 
 class Utterance:
-    def __init__(self, text: str, skip: int = 0) -> None:
-        """`skip` is the number of opening words to leave out."""
-        self.text = text
-        self.tokens = _with_numerals(_tokens(text))[skip:]
+    def __init__(self, text: str, skip: int = 0, verbatim: bool = False) -> None:
+        """`skip` is the number of opening words to leave out. `verbatim` keeps false starts."""
+        self.text = text = uncoloured(text)
+        tokens, pauses = _tokens(text)
+        self.tokens = _with_numerals(tokens if verbatim or not pauses else _fluent(tokens, pauses))[skip:]
         self.words = [token.word for token in self.tokens]
         self.line = " ".join(self.words)
         firsts: dict[int, int] = {}
@@ -129,15 +134,50 @@ def words_of(text: str) -> list[str]:
     return Utterance(text).words or fold(text).split()
 
 
-def _tokens(text: str) -> list[Token]:
-    tokens = []
+def uncoloured(text: str) -> str:
+    """With spaces in place of a terminal's codes, so that every word stays where it was."""
+    return COLOUR.sub(lambda code: " " * len(code[0]), text) if "\x1b" in text else text
+
+
+def _tokens(text: str) -> tuple[list[Token], list[int]]:
+    """The words, and which of them follow a hesitation."""
+    tokens: list[Token] = []
+    pauses = []
     clause = 0
     for match in TOKEN.finditer(text):
         if match["word"]:
-            tokens += [Token(word, match.start(), match.end(), clause) for word in _plain(match["word"])]
+            words = _plain(match["word"])
+            tokens += [Token(word, match.start(), match.end(), clause) for word in words]
+            if not words:
+                pauses.append(len(tokens))
         elif not match["noise"]:
             clause += 1
+    return tokens, pauses
+
+
+def _fluent(tokens: list[Token], pauses: list[int]) -> list[Token]:
+    """Without what is said again after a hesitation: "the twenty, uh, twenty sixth"."""
+    for pause in sorted(set(pauses), reverse=True):
+        for count in range(min(pause, MAX_RESTART), 0, -1):
+            before, after = tokens[pause - count : pause], tokens[pause : pause + count]
+            again = [token.word for token in before] == [token.word for token in after]
+            if again and not _is_in_string(tokens, pause, count):
+                # The second try goes on from where the first began, whatever commas lie between.
+                gap = after[0].clause - before[0].clause
+                rest = [token._replace(clause=token.clause - gap) for token in tokens[pause:]]
+                tokens = tokens[: pause - count] + rest
+                break
     return tokens
+
+
+def _is_in_string(tokens: list[Token], pause: int, count: int) -> bool:
+    """Whether the words before a pause may be meant twice: digits, letters, or groups of a long number."""
+
+    def is_figure(token: Token) -> bool:
+        return bool(SIGN.fullmatch(token.word)) or token.word.endswith(("ty", "teen"))
+
+    run = [*takewhile(is_figure, reversed(tokens[:pause])), *takewhile(is_figure, tokens[pause:])]
+    return len(run) > 4 or all(SIGN.fullmatch(token.word) for token in tokens[pause - count : pause])
 
 
 @lru_cache(maxsize=20_000)

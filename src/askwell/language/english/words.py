@@ -57,7 +57,7 @@ NEGATION_REACH = word_set("""
     a an the in on at to for from of with any want need like fancy go going eat have be too so very that
     really anything something somewhere anywhere stand say said mean ask interested keen looking fly flying
     leave leaving travel it use care require get do make manage come doing having eating been fully
-    completely properly currently drive ride drink wear afford
+    completely properly currently drive ride drink wear afford close near sit
 """)
 STREETS = word_set("street st road rd lane avenue ave drive crescent gardens boulevard")
 TITLES = {"dr": "doctor", "mr": "mister", "mrs": "missus", "ms": "miss", "prof": "professor", "st": "saint"}
@@ -95,7 +95,7 @@ WORDINGS = {
     "weight": "weight, weigh, weighing, heavy",
     "nights days": "nights, days",
     "children kids": "children, child, kids",
-    "bags luggage baggage": "bags, luggage, suitcases",
+    "bags luggage baggage": "bags, luggage, suitcases, cases",
     "wifi internet": "wifi, internet",
     "stops transfers changes": "stops, transfers, layovers, changes",
 }

@@ -7,22 +7,29 @@ from dataclasses import replace
 from askwell.language.english.numerals import HOMOPHONES, find_digits, ordinal
 from askwell.language.english.parties import find_parties, may_list
 from askwell.language.english.quantities import Quantity, find_quantities
-from askwell.language.english.words import is_plural, word_set
+from askwell.language.english.words import COMPANIONS, is_birth_date, is_plural, word_set
 from askwell.language.parsing.converting import Amount, amount_for
 from askwell.language.parsing.lexicon import WORDING, Field
 from askwell.language.parsing.mentions import OUT_OF_RANGE, Mention, allowed, of_readings
 from askwell.language.parsing.parse import Parse
 from askwell.language.parsing.surroundings import (
+    among_figures,
     before_noun,
     bounded,
     counts_another,
     in_string,
+    is_age,
     is_pronoun,
     is_spelt_one,
 )
 
 NOT_A_WHILE = word_set("later earlier before after away late early")
 NO_THINGS = word_set("thanks cheers tops sounds seems works suits yes")
+TWICE = re.compile(r"(?<!\S)([1-9])(\d) \1 (?:\2|(?<=0 . )oh)(?!\S)")
+SIZED = r"(\d\d?|an?) (?:big|large|medium|small|little)"
+BY_SIZE = re.compile(
+    rf"(?<!\S){SIZED}(?: \w+)?? (?:and )?{SIZED}(?: 1| ones)?(?!\S)"
+)  # "two big and a small"
 BY_UNIT = 4.5  # a unit of the right kind counts for nearly as much as one that is the slot's own cue
 
 
@@ -44,6 +51,8 @@ def number_mentions(parse: Parse, fields: list[Field]) -> Iterator[Mention]:
             yield from _parties(parse, field)
         if field is parse.question.requested:
             yield from _only_when_asked(parse, field)
+        if len(quantities) > 1 and field in parse.question.asked:
+            yield from _said_twice(parse, field)
 
 
 def _number(parse: Parse, quantity: Quantity, amount: Amount, field: Field) -> Mention | None:
@@ -64,6 +73,8 @@ def _number(parse: Parse, quantity: Quantity, amount: Amount, field: Field) -> M
     describes = quantity.name and amount.near and "".join(parse.before(start, 1)).isdigit()
     if not heard or describes or counts_another(parse, end, field):
         return None
+    if numeral and not quantity.name and _is_another_figure(parse, start, end, field):
+        return None
     rivals = field.goal not in parse.goals_in_play() or any(
         allowed(other, [amount.number], parse.question.today)
         for other in parse.lexicon.by_type["number"]
@@ -76,6 +87,17 @@ def _number(parse: Parse, quantity: Quantity, amount: Amount, field: Field) -> M
     # A stray number does not undo an answer given for another goal.
     settled = field in parse.question.held and not parse.is_topical(field)
     return of_readings(parse, start, end, field, [amount.number], sure and not settled)
+
+
+def _is_another_figure(parse: Parse, start: int, end: int, field: Field) -> bool:
+    """Somebody's age, a house number, or a piece of a longer number."""
+    if is_age(parse, start, end):
+        answers = field is parse.question.requested and start == 2 and parse.words[1] == "is"
+        return not (field.measure.is_age or answers)
+    if among_figures(parse, start, end):
+        return not parse.evidence(field, start, end)
+    is_label = field.slot.label.endswith(" number")
+    return field in parse.question.confirmed and not is_label and parse.is_house_number(start)
 
 
 def _counts_things(parse: Parse, quantity: Quantity, field: Field) -> bool:
@@ -133,14 +155,28 @@ def _parties(parse: Parse, field: Field) -> Iterator[Mention]:
         if mark.cue.field.counts or mark.end - mark.start > 1
         if mark.cue.weight > own.get(mark.start, 0)
     }
+    # To "How many children?", "a boy and a girl" says nothing of the adults.
+    asked = parse.question.requested
+    theirs = asked is not None and asked.counts and not COMPANIONS.isdisjoint(asked.words)
     for start, end, size in find_parties(parse.utterance, others):
-        yield of_readings(parse, start, end, field, [size], parse.is_topical(field))
+        yield of_readings(parse, start, end, field, [size], parse.is_topical(field) and not theirs)
 
 
 def _is_count(parse: Parse, start: int, end: int, rivals: bool) -> bool:
     """Whether a number with no cue is a value: "six of them", or "three pizzas" if only one slot counts."""
+    # What is left over from a date or a string of digits counts nothing, and "until three" is a time.
+    asked = parse.question.requested
+    figures = asked is not None and (asked.slot.type == "digits" or is_birth_date(asked.slot))
+    after = parse.utterance.word(end)
+    if (figures and after != "of" and not is_plural(after)) or parse.before(start, 1) in (
+        ["until"],
+        ["since"],
+    ):
+        return False
     if before_noun(parse, end):
         return not (rivals or parse.is_house_number(start))
+    if parse.words[start : end + 2] in (["1", "of", "my"], ["1", "of", "our"]):
+        return False
     # "One" is so often a pronoun that in mid-sentence it needs a cue.
     return start == 0 or parse.words[start - 1] in ("just", "only") or not is_spelt_one(parse, start, end)
 
@@ -175,8 +211,17 @@ def _only_when_asked(parse: Parse, field: Field) -> Iterator[Mention]:
             and parse.utterance.same_clause(start, end - 1)
         ):
             cents = [float(f"{words[0]}.{words[1]}")] if re.fullmatch(r"\d+ \d\d", " ".join(words)) else []
-            # "Fifteen, one five" says one number twice.
-            twice = len(words) > 2 and words[0] == "".join(words[1:])
-            readings = [int(words[0])] if twice else [*cents, int(digits)]
-            if values := allowed(field, readings, parse.question.today):
+            values = allowed(field, [*cents, int(digits)], parse.question.today)
+            if values and not TWICE.fullmatch(" ".join(words)):
                 yield Mention(start, end, field, values, fit=-0.5)
+    if not parse.listed and not field.measure.kind and (match := BY_SIZE.search(parse.utterance.line)):
+        total = sum(int(word) if word.isdigit() else 1 for word in match.groups())
+        yield of_readings(parse, *parse.utterance.place(match), field, [total], True)
+
+
+def _said_twice(parse: Parse, field: Field) -> Iterator[Mention]:
+    """As in "fifteen, one five"."""
+    for match in TWICE.finditer(parse.utterance.line):
+        start, end = parse.utterance.place(match)
+        if not (parse.utterance.word(start - 1).isdigit() or parse.utterance.word(end).isdigit()):
+            yield of_readings(parse, start, end, field, [int(match[1] + match[2])], False)

@@ -44,10 +44,21 @@ def polarity(parse: Parse) -> bool | None:
     answers = [(phrase, yes) for phrase, yes in answers if yes is not None]
     if not answers or parse.said(Sense.UNSURE):
         return None
+    if parse.question.kind == "confirm" and _is_idle_no(parse, answers):
+        return True if answers[0][1] and not parse.has("fine", "ok", "good", "all") else None
     last, yes = answers[-1]
     if last.sense is Sense.YES and any(repair.end == last.start for repair in parse.said(Sense.REPAIR)):
         return yes
     return all(yes for _, yes in answers)
+
+
+def _is_idle_no(parse: Parse, answers: list[tuple[Phrase, bool | None]]) -> bool:
+    """To a read-back, "yeah no that's perfect" is a yes. "No that's fine" may be either, so is neither."""
+    noes = [phrase for phrase, yes in answers if not yes]
+    if len(noes) != 1 or parse.words[noes[0].start : noes[0].end] != ["no"] or parse.unexplained():
+        return False
+    praise = any(each.start == noes[0].end and each.end - each.start > 2 for each, _ in answers)
+    return praise and not any(map(parse.is_value, range(len(parse.words))))
 
 
 def _meaning(parse: Parse, phrase: Phrase) -> bool | None:
@@ -222,6 +233,9 @@ def _has_reservation(parse: Parse) -> bool:
         if i not in parse.taken and not (w == "if" and parse.words[i - 1] in ENQUIRING)
     ]
     repairs = [phrase for phrase in parse.said(Sense.REPAIR) if first.start < phrase.start]
+    # "Yes, I said yes" and "yes, sorry, that's right" only say it again.
+    again = {each.start for each in parse.said(Sense.YES, Sense.OKAY) if each.end == len(parse.words)}
+    repairs = [each for each in repairs if each.end not in again or parse.words[each.start] == "make"]
     # "Yes, make it fourteen" changes something even if the new value was not understood.
     return not RESERVATIONS.isdisjoint(free) or any(
         parse.words[each.start :] != ["sorry"] for each in repairs

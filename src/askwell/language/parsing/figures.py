@@ -18,6 +18,7 @@ from askwell.language.parsing.surroundings import (
     bounded,
     counts_another,
     in_string,
+    is_age,
     is_pronoun,
     is_spelt_one,
 )
@@ -141,7 +142,9 @@ def _times(parse: Parse, fields: list[Field]) -> Iterator[Mention]:
     ):
         if not sure and (counts_another(parse, end, None) or is_pronoun(parse, start, end)):
             continue
-        if not sure and in_string(parse, start, end):
+        if not sure and (in_string(parse, start, end) or is_age(parse, start, end)):
+            continue
+        if not sure and end - start == 1 and question.confirmed and parse.is_house_number(start):
             continue
         # "Seven thirty" is hardly anything but a time.
         likely = sure or (end - start > 1 and parse.words[end - 1][-1] in "05")
@@ -188,7 +191,7 @@ def _digits(parse: Parse, fields: list[Field]) -> Iterator[Mention]:
     counts = {
         i
         for i, word in enumerate(parse.words)
-        if len(word) < 3 and (counts_another(parse, i + 1, None) or parse.utterance.word(i + 1) == "2nd")
+        if len(word) < 3 and (counts_another(parse, i + 1, None) or _counts_digits(parse, i))
     }
     runs = list(find_digits(parse.utterance, counts))
     for field in fields:
@@ -209,20 +212,35 @@ def _digits(parse: Parse, fields: list[Field]) -> Iterator[Mention]:
                 yield mended
                 continue
             afresh = not AFRESH.isdisjoint(parse.before(start, 4) + parse.words[:start][:2])
-            if afresh and whole and len(readings[0]) <= len(whole) // 2:
-                # "... one two four, no, three" mends the end of the string.
-                yield Mention(start, end, field, [whole[: -len(readings[0])] + readings[0]], near=True, fit=1)
+            if afresh and (digits := _end_said_again(whole, readings[0], field.slot.length or 0)):
+                yield Mention(start, end, field, [digits], near=True, fit=1)
                 continue
             mention = of_digits(start, end, field, readings, "" if afresh else so_far)
-            whole = (
-                str(mention.values[0]) if asked and len(str(mention.values[0])) == field.slot.length else ""
-            )
+            whole = str(mention.values[0]) if asked and (mention.partial or mention.fit > 0) else ""
+            # With a country code, a number that is cut short can have the right length.
+            mention.near = field.slot.length is not None and parse.before(start, 1) == ["plus"]
             # A year or a time that the slot asked for could not take is no PIN.
             other = parse.question.requested
             mention.doubtful |= len(readings[0]) == 4 and bool(other and other.slot.type in ("date", "time"))
             if asked or not (short and mention.partial):
                 yield mention
                 so_far = str(mention.values[0]) if mention.partial else ""
+
+
+def _end_said_again(first: str, then: str, length: int) -> str:
+    """As in "... one two four, no, three". One that broke off must be taken up at a digit that it has."""
+    kept = length - len(then)
+    resumes = first[kept : kept + 1] == then[0] and first[:2] != then[:2]
+    return first[:kept] + then if len(then) <= kept and (len(first) == length or resumes) else ""
+
+
+def _counts_digits(parse: Parse, index: int) -> bool:
+    """As in "the last four are" and "six digits". Nor is the one of "one second" a digit."""
+    word = parse.utterance.word
+    if word(index + 1) in ("2nd", "digit", "digits"):
+        return True
+    # In "the last four two one", only a slot of that name shows that four is no digit.
+    return word(index - 1) in ("last", "1st") and (index in parse.named or not word(index + 1).isdigit())
 
 
 def _new_ending(parse: Parse, start: int, end: int, field: Field, digits: str) -> Mention | None:

@@ -19,6 +19,9 @@ MESSAGES = word_set("""
     problem instructions complaint remarks text other
 """)
 PERSONS = word_set("name customer full first last your guest caller contact surname")
+PLACES = word_set(
+    "origin destination pickup dropoff pick up drop off address street town city place location"
+)
 COPULA = re.compile(
     r"(?:is (?:wrong|incorrect|not right) it (?:is|should be)|is|will be|would be|should be|was|to|of|as) "
 )
@@ -31,7 +34,7 @@ LEAD_OPENERS = word_set(
 )
 LEAD_WORDS = FRAME | word_set(
     "call called down book live stay staying spelt spelled watch visit fly travel name mood fancy eat"
-    " add surname"
+    " add surname come"
 )
 BEFORE_VERB = word_set("like want need have how able wish love prefer trying hoping looking")
 NO_NAME = word_set("what why how which where who you not i want need is are")
@@ -44,12 +47,13 @@ QUESTION = re.compile(
     r"|is (?:it|that|this|there) |do i |(?:can|could|shall|should) i (?:give|spell) "
 )
 SECOND_THOUGHT = re.compile(
-    r"(?<= )(?:no sorry|sorry no|no wait|no actually|i mean|i meant|make that) (?=\w)"
+    r"(?<= )(?:no sorry|sorry no|no wait|no actually|i mean|i meant|make that|sorry(?= it is)) (?=\w)"
 )
-AFTER_NAME = re.compile(r" (?:speaking|here|will do)$")
+AFTER_NAME = re.compile(r" (?:speaking|here|will do|with (?:an? [a-z]|2 [a-z]s?|a double [a-z]))$")
+RELATIVE = re.compile(r"my (?:son|daughter|wife|husband|partner|mum|mother|dad|father|friend)s? (?=\w)")
 NAME_GOES_ON = {("last", "name"), ("family", "name"), ("2nd", "name"), ("name", "is"), ("surname", "is")}
 ARTICLES = word_set("the my our")
-STAYING = word_set("speak talk speaking talking listen calling ringing phoning next close thanks")
+STAYING = word_set("speak talk speaking talking listen calling ringing phoning next close thanks apart aside")
 MOVING = word_set("go going get travel head heading ride lift me us taxi cab")
 
 type Span = tuple[int, int]
@@ -110,6 +114,7 @@ def unasked(parse: Parse) -> list[Act]:
         return []
     words = parse.words[start:end]
     plain = all(word.isalpha() and word not in EVERYDAY for word in words)
+    plain = plain or (PLACES.issuperset(first.words) and bool(words) and parse.is_house_number(start))
     if not (plain and 0 < len(words) <= 3 and parse.unexplained() == list(range(start, end))):
         return []
     return [
@@ -197,6 +202,8 @@ def _is_direction(parse: Parse, mark: Mark) -> bool:
     before = parse.before(mark.start, 1)
     if parse.negator(mark.start) is not None or not STAYING.isdisjoint(before):
         return False
+    if parse.before(mark.start, 2) == ["you", "come"]:
+        return False
     inside = mark.start - 1 in parse.unexplained() and MOVING.isdisjoint(before) and not parse.has("from")
     return not (inside and mark.cue.field is parse.question.requested and "the" in parse.words[: mark.start])
 
@@ -247,7 +254,18 @@ def _answer(parse: Parse, field: Field, stretches: list[Stretch], limit: int) ->
             return None
         limit = min(limit, _end_of_clause(parse, field, start, stretches))
     end = _before_thanks(parse, limit)
-    return (start, end) if _is_plausible(parse, field, start, end) else None
+    if any(each.start <= start and end <= each.end and _is_another_answer(field, each) for each in stretches):
+        return None
+    meant = _meant(parse, field, start, end) if field.is_name else (start, end)
+    return (start, end) if _is_plausible(parse, field, *meant) else None
+
+
+def _is_another_answer(field: Field, stretch: Stretch) -> bool:
+    """A date of birth that comes one question early is nobody's name, and "tomorrow" is no place."""
+    kinds = {each.field.slot.type for each in stretch.mentions if not each.doubtful}
+    if PERSONS.issuperset(field.words):
+        return stretch.end - stretch.start > 2 and not kinds.isdisjoint(("date", "time", "digits"))
+    return PLACES.issuperset(field.words) and not kinds.isdisjoint(("date", "time"))
 
 
 def _is_in_sentence(parse: Parse, phrase: Phrase) -> bool:
@@ -300,7 +318,10 @@ def _after_lead_in(parse: Parse, start: int, limit: int) -> int:
             index -= 1
         return index
     substance = (
-        i for i in range(start + 1, limit) if parse.words[i] not in LEAD_WORDS and i not in parse.named
+        i
+        for i in range(start + 1, limit)
+        if parse.words[i] not in LEAD_WORDS and i not in parse.named
+        if not RELATIVE.match(" ".join(parse.words[i - 1 : limit]))
     )
     return next(substance, limit - (parse.words[limit - 1] in NAMES_TOO))
 
@@ -356,6 +377,10 @@ def _starts_afresh(parse: Parse, field: Field, start: int, index: int) -> bool:
         return False
     if any(phrase.start == index for phrase in parse.said(Sense.SOONEST)):
         return True
+    if word == "that" and parse.utterance.word(index + 1) == "is":
+        return letters_from(parse, index, len(parse.words)) is None
+    if word == "is" and parse.words[index - 2 : index] == ["sorry", "it"]:
+        return False
     spelling = word == "is" and _is_spelt(parse, index + 1, len(parse.words))
     if spelling or (field.is_name and (parse.words[index - 1], word) in NAME_GOES_ON):
         return False

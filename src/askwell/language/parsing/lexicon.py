@@ -285,6 +285,8 @@ def _forms(words: list[str], field: Field) -> Iterator[list[str]]:
         if words[0].endswith(("tion", "sion", "very")):
             verb = words[0].removesuffix("ion").removesuffix("y")
             yield from ([verb], [verb + "ed"])
+        if words[0].endswith(("olen", "oken", "ozen")):
+            yield [words[0][:-1]]  # "stole", "broke"
         # "Swim" for swimming, but not "check" for checking.
         stem = re.sub(r"(?:([^ls])\1)?ing$", lambda ending: ending[1] or "", words[0])
         if stem != words[0] and len(stem) > 3 and stem not in english.ORDINARY:

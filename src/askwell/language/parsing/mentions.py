@@ -53,6 +53,8 @@ def _is_in_passing(parse: Parse, mention: Mention) -> bool:
         return False
     if mention.evidence >= WORDING or field.goal in parse.goals_in_play():
         return False
+    if field.slot.type == "digits" and any(each.counts for each in parse.question.asked):
+        return True
     return (field.counts and parse.question.requested is not None) or any(
         parse.words[index].isalpha() and parse.words[index] not in EVERYDAY
         for index in parse.unexplained()
@@ -152,6 +154,9 @@ def _stands_out(parse: Parse, start: int, end: int, field: Field) -> bool:
         # "Size S" and "class A" have their slot's name beside them.
         named = evidence > 0 and any(m.end == start and m.cue.kind == "name" for m in parse.marks[field])
         ends = not parse.utterance.joined(end) or parse.words[end] == "please"
+        named = named or (
+            parse.before(start, 1) == ["the"] and field.goal == parse.question.goal
+        )  # "the back"
         return (alone and asked) or (ends and (named or field is parse.question.requested))
     last = not parse.utterance.joined(end) or parse.words[end] in AFTER_VALUE
     if alone or labelled or (last and (asked or evidence > 0)):
@@ -159,4 +164,5 @@ def _stands_out(parse: Parse, start: int, end: int, field: Field) -> bool:
     # Among a few adjectives ("small", "large") it is one more; among names it is a coincidence.
     values = field.slot.values
     names = sum(value[:1].isupper() and value.lower() not in EVERYDAY for value in values[:FEW])
-    return len(values) <= FEW and 2 * names < len(values) and field.goal == parse.question.goal
+    noun = end - start > 1 and parse.before(start, 1) in (["a"], ["an"])  # "a check up"
+    return len(values) <= FEW and 2 * names < len(values) and (noun or field.goal == parse.question.goal)

@@ -204,7 +204,8 @@ class Parse:
             if word(index) in ("too", "less", "non") and index == start - 1 and word(index - 1) != "not":
                 return index
             if word(index) in NEGATORS:
-                return None if word(index - 1) in ("why", "if") else index
+                tag = word(index - 1) in ("is", "was") and word(index + 1) == "it"  # "isn't it"
+                return None if tag or word(index - 1) in ("why", "if") else index
             if f"{word(index - 1)} {word(index)}" in DENYING_PAIRS:
                 return index - 1
             if word(index) == "but" and EVERYTHING.intersection(self.words[max(0, index - 2) : index]):

@@ -20,6 +20,7 @@ BEFORE_DAY = frozenset({"on", *WEEKDAYS, *MONTHS})
 AROUND_NUMBER = word_set("please ok yes i will take")
 TITLED = [[title] for title in TITLES]
 IN_SPELL = re.compile(rf"\bthe (?:1 (?:in the|at) )?({'|'.join(SPELLS)})\b")
+TRIED = re.compile(r"\b(?:have|already) (?:seen|saw|tried|been to)(?: the)?$")
 MAX_CELL = 80  # characters; nobody picks a row by a longer one
 
 
@@ -63,7 +64,8 @@ def pick(parse: Parse) -> list[Act]:
 
 def _is_turned_down(parse: Parse, pick: Pick) -> bool:
     end = pick.end + (parse.utterance.word(pick.end) in ("1", "ones"))
-    return parse.negator(pick.start) is not None or parse.is_rejected(end)
+    tried = TRIED.search(" ".join(parse.before(pick.start, 5))) and not parse.utterance.joined(end)
+    return bool(tried) or parse.negator(pick.start) is not None or parse.is_rejected(end)
 
 
 def _by_comparison(parse: Parse) -> list[Pick]:

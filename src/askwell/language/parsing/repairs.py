@@ -10,6 +10,8 @@ from askwell.language.parsing.parse import Parse
 from askwell.language.parsing.segmenting import Stretch
 
 OUTDOING = re.compile(r"\b(?:better|easier|handier)(?: for \w+)? than(?: on| at| in)?(?: the| an?)?$")
+FALLBACK = re.compile(r"\b(?:if not|failing that|otherwise)(?: then)?(?: on| at)?$")
+INSISTING = re.compile(r"(?:i think )?(?:yes|yeah|yep)")  # "five, yeah, five"
 BESIDE = word_set("on in by near behind beside opposite")
 
 
@@ -84,7 +86,9 @@ def _absorbs(parse: Parse, stretch: Stretch, previous: Stretch) -> bool:
     ]
     either = not (repairs or changed) and _is_either(parse, between, previous, other.field)
     replaces = between[-1:] == ["so"] or changed
-    again = between in ([], ["the"]) and own.values == other.values
+    again = own.values == other.values and (
+        between in ([], ["the"]) or INSISTING.fullmatch(" ".join(between))
+    )
     if not (repairs or replaces or either or again):
         return False
     parse.forget(repairs)
@@ -107,6 +111,8 @@ def _is_either(parse: Parse, between: list[str], previous: Stretch, field: Field
     """Whether two values are rivals, so that the agent must ask which."""
     if between[:1] in (["or"], ["maybe"]):
         return len(between) <= 3
+    if FALLBACK.search(" ".join(between)):
+        return True
     if any(other is not field and other.side and field.side for other in previous.fields):
         return False
     ranged = between == ["to"] and (field.slot.type == "time" or field.counts)

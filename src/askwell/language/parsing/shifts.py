@@ -2,10 +2,19 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import date
 
 from askwell.language.english.dates import COUNT, WEEKDAY, stepped
-from askwell.language.english.times import DURATION, day_part, find_times, is_morning, minutes_of, readings
+from askwell.language.english.times import (
+    DURATION,
+    OFFSETS,
+    day_part,
+    find_times,
+    is_morning,
+    minutes_of,
+    readings,
+)
 from askwell.language.parsing.lexicon import WORDING, Field
 from askwell.language.parsing.mentions import Mention, of_readings
 from askwell.language.parsing.parse import Parse
@@ -21,6 +30,11 @@ DAY_SHIFT = re.compile(
 NEXT_DAY = re.compile(r"\bthe (?:next|following) day\b")
 SAME_DAY = re.compile(r"\b(?:the )?same day\b")
 COUNT_SHIFT = re.compile(r"(?<!\S)(?P<count>\d\d?) (?P<way>more|extra|less|fewer)\b")
+MORNING = re.compile(r"\b(?:no|pm) (a ?m)$")
+MINUTES = re.compile(
+    r"(?<!\S)(?P<offset>half|quarter|5|10|2[05]) (?P<way>past|to)(?=$| (?:please|not|instead)\b)"
+    r"|(?<![\d:])(?<!\d )(?P<new>[1-5]\d) not (?P<old>[1-5]\d)$"
+)
 
 type Shift = tuple[re.Match[str], Value]
 
@@ -40,6 +54,7 @@ def shift_mentions(parse: Parse) -> Iterator[Mention]:
             continue
         if field.slot.type == "time" and field in question.spoken:
             yield from _other_half_of_day(parse, field, str(value))
+            yield from _other_minutes(parse, field, str(value))
         for match, shifted in _shifts(parse, field, value) if hinted else ():
             yield of_readings(parse, *parse.utterance.place(match), field, [shifted], True)
 
@@ -69,10 +84,26 @@ def _shifts(parse: Parse, field: Field, value: Value) -> Iterator[Shift]:
 
 def _other_half_of_day(parse: Parse, field: Field, time: str) -> Iterator[Mention]:
     """To "At 7 pm?", "no, in the morning"."""
-    part = "am" if parse.words[-2:] in (["no", "am"], ["pm", "am"]) else day_part(parse.utterance)
+    morning = MORNING.search(parse.utterance.line)
+    part = morning[1] if morning else day_part(parse.utterance)
     hour, minute = map(int, time.split(":"))
     if not part or is_morning(part) == (hour < 12) or field.slot.match != "equal":
         return
-    if parse.corrects and not any(find_times(parse.utterance)) and not parse.unexplained()[1:]:
+    rest = [index for index in parse.unexplained() if parse.words[index] != "m"]
+    if parse.corrects and not any(find_times(parse.utterance)) and not rest[1:]:
         start = parse.words.index(part.split()[0])
-        yield of_readings(parse, start, start + 1, field, readings(hour % 12 or 12, minute, part), True)
+        end = start + len(part.split())
+        yield of_readings(parse, start, end, field, readings(hour % 12 or 12, minute, part), True)
+
+
+def _other_minutes(parse: Parse, field: Field, time: str) -> Iterator[Mention]:
+    """To "At 7:15?", "no, half past" and "fifty, not fifteen"."""
+    hour, minute = map(int, time.split(":"))
+    if parse.has("past", "to", "not") and (match := MINUTES.search(parse.utterance.line)):
+        if match["old"] and (int(match["old"]) != minute or minute in parse.question.spoken.values()):
+            return
+        offset = int(match["new"] or OFFSETS.get(match["offset"]) or match["offset"])
+        if match["way"] == "to":
+            offset = 60 * (minute >= 30) - offset
+        mended = readings(hour, offset, exact=True)
+        yield replace(of_readings(parse, *parse.utterance.place(match), field, mended, True), near=True)

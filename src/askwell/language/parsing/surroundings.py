@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from askwell.language.english.numerals import ordinal
+from askwell.language.english.numerals import REPEATS, ZEROS, ordinal
 from askwell.language.english.words import COMPANIONS, FRAME, UNITS, singular, word_set
 from askwell.language.parsing.lexicon import Field
 from askwell.language.parsing.mentions import Mention
@@ -13,6 +13,11 @@ POINTERS = word_set("the that this which another any other no either each good")
 LIMIT = re.compile(r"\b(?P<not>not? )?(?:(?P<upper>before|by|earlier than)|after|later than)$")
 AT_LEAST = re.compile(r"\b(?:at least|minimum(?: of)?|no less than)$")
 AT_MOST = re.compile(r"\b(?:at most|maximum(?: of)?|no more than)$")
+NOT_EXACTLY = re.compile(r"\b(?:(?:less|fewer|more|longer) than|under|over)$")
+AGED = re.compile(
+    r"(?:\b(?:(?:he|she|who) is|aged|ages)|(?:\d|kids|children) (?:they are|who are|ones))"
+    r"(?: only| just| both| nearly)?(?: \d+| and| ones)*$"
+)
 UNIT_KEYS = frozenset(map(singular, UNITS))
 
 
@@ -21,8 +26,8 @@ def bounded(parse: Parse, mention: Mention) -> Mention:
     lead = " ".join(parse.before(mention.start, 4))
     slot = mention.field.slot
     if mention.field.counts:
-        opposite = {"at_most": AT_LEAST, "at_least": AT_MOST}.get(slot.match)
-        return replace(mention, near=True) if opposite and opposite.search(lead) else mention
+        opposite = {"at_most": AT_LEAST, "at_least": AT_MOST}.get(slot.match, NOT_EXACTLY)
+        return replace(mention, near=True) if opposite.search(lead) else mention
     if limit := LIMIT.search(lead):
         upper = bool(limit["upper"]) != bool(limit["not"])
         if slot.match == ("at_least" if upper else "at_most"):
@@ -39,6 +44,28 @@ def in_string(parse: Parse, start: int, end: int) -> bool:
         for word in parse.words[max(0, start - 3) : end + 3]
     )
     return "dddd" in around and len(parse.words[start]) == 1 and end not in parse.after_number
+
+
+def among_figures(parse: Parse, start: int, end: int) -> bool:
+    """Whether this number is one of three or more in a row, as in a date of birth or a telephone number."""
+    joined, first, last = parse.utterance.joined, start, end
+    while joined(first) and _is_figure(parse, first - 1):
+        first -= 1
+    while joined(last) and _is_figure(parse, last):
+        last += 1
+    return _is_figure(parse, start) and end - start == 1 and last - first > 2
+
+
+def _is_figure(parse: Parse, index: int) -> bool:
+    word = parse.words[index]
+    return (word.isdigit() or word in ZEROS or word in REPEATS) and index + 1 not in parse.after_number
+
+
+def is_age(parse: Parse, start: int, end: int) -> bool:
+    """As in "she's five" and "two, they're six and nine"."""
+    if not parse.has("is", "are", "aged", "ages", "ones") or end in parse.after_number:
+        return False
+    return bool(AGED.search(" ".join(parse.words[max(0, start - 7) : start])))
 
 
 def before_noun(parse: Parse, end: int) -> bool:

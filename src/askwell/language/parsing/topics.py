@@ -41,7 +41,8 @@ def named_goal(parse: Parse) -> NamedGoal | None:
             if question.kind == "menu" and _is_made_already(parse, goal, start):
                 continue
             if question.goal in (None, goal) or not _in_passing(parse, start):
-                scores[goal] += weight
+                # In "make a transfer", the goal's verb is its name.
+                scores[goal] += max(weight, WORDING * (parse.before(start, 2) == ["make", "a"]))
             if parse.before(start, 1) == ["no"] or parse.negator(start) is not None:
                 refused.add(goal)
     if not scores:

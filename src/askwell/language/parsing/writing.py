@@ -10,9 +10,13 @@ from askwell.language.parsing.lexicon import Field
 from askwell.language.parsing.parse import Parse
 
 MIN_LETTERS = 3  # fewer are initials
+ALIKE = 0.5  # a word and the letters that spell it otherwise
 CODES = word_set("postcode postal zip zipcode code reference ref registration plate id")
 EMAIL = re.compile(r"(?<![\w.+'-])[\w.+'-]+@[\w-]+(?:\.[\w-]+)+")
 SIGNS = {"at": "@", "dot": ".", "dash": "-", "hyphen": "-", "underscore": "_"}
+HOW_WRITTEN = re.compile(
+    r",? (?:that'?s )?(?:all )?(?:one word|(?:in )?lower ?case|(?:with )?no spaces?|u[hm]+|erm?),? "
+)
 BEFORE_LETTERS = word_set("that is it which spelt spelled spell")
 NAME_PARTS = re.compile(
     r",? (?:and )?(?:my )?(?:(?:last|second|family) name|surname)(?: is|'s)?\b", re.IGNORECASE
@@ -56,7 +60,7 @@ def _with_letters(parse: Parse, start: int, end: int, letters: str) -> str:
     if letters == "".join(words).lower():
         return " ".join(words)
     likeness = [Indel.normalized_similarity(word.lower(), letters) for word in words]
-    place = likeness.index(max(likeness)) if words and max(likeness) >= 0.5 else len(words)
+    place = likeness.index(max(likeness)) if words and max(likeness) >= ALIKE else len(words)
     words[place : place + 1] = [letters.capitalize()]
     return " ".join(words)
 
@@ -66,6 +70,7 @@ def _email(parse: Parse, start: int, end: int) -> str:
     if typed := EMAIL.findall(parse.utterance.text):
         return typed[-1]
     text = parse.utterance.written(start, end).lower()
+    text = HOW_WRITTEN.sub(" ", text)
     for index in range(start, end):
         if parse.words[index].isdigit():
             said = re.escape(parse.utterance.written(index, index + 1).lower())
