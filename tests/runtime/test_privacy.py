@@ -4,7 +4,7 @@ import pytest
 from runtime.calling import NAME, PHONE, Caller, inform
 
 from askwell.runtime.privacy import MASK, Privacy
-from askwell.runtime.spotting import words
+from askwell.runtime.spotting import mentions, words
 from askwell.task.acts import Reading
 from askwell.task.loading import load_task
 
@@ -129,3 +129,17 @@ def test_other_turns_are_logged_as_they_were():
     first, *_, last = caller.call.log()["turns"]
     assert (first["prompt"], first["agent"]) == (caller.replies[0].text, caller.replies[0].acts)
     assert last["caller"] == {"text": "yes"}
+
+
+@pytest.mark.parametrize("question", ["bags", "day"])
+def test_a_date_of_birth_in_bare_figures_is_masked_at_any_question(tmp_path, question):
+    slots = "{bags: {type: number}, day: {type: date}, date_of_birth: {type: date, private: true}}"
+    (tmp_path / "task.yaml").write_text(f"goals: {{trip: {{slots: {slots}}}}}")
+    privacy = Privacy(load_task(tmp_path / "task.yaml"))
+    said = [{"act": "request", "goal": "trip", "slot": question}]
+    assert privacy.turn({"text": "twenty five twelve seventy nine"}, [], said, []) == {"text": MASK}
+    assert privacy.turn({"text": "twenty five"}, [], said, []) == {"text": "twenty five"}
+
+
+def test_a_terminals_colours_hide_no_value_from_the_mask():
+    assert mentions("for \x1b[32mquillon marsh\x1b[0m", [NAME])

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from askwell.language.english.words import is_birth_date
 from askwell.language.wording.values import spoken_cell
 from askwell.runtime.spotting import dates_in, longest_number, looks_personal, mentions, words
 from askwell.task.acts import Act, Reading, Turn
@@ -37,6 +38,8 @@ class Privacy:
         self._keys = self.slots.keys() | {slot.column for slot in private if slot.column}
         self._cues = [cue for slot in private for cue in (slot.label, *slot.cues)]
         lengths = [slot.length or _TELLING_RUN for slot in private if slot.type == "digits"]
+        # A date of birth is often said as bare figures.
+        lengths += [_TELLING_RUN for slot in private if is_birth_date(slot)]
         self._run = min(_TELLING_RUN, *lengths) if lengths else None
         self._types = {slot.type for slot in private}
         self._choices = [slot for goal in task.goals for slot in goal.slots if slot.type == "choice"]

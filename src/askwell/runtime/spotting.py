@@ -7,7 +7,7 @@ from datetime import date
 from askwell.language.english.dates import MONTHS, WEEKDAYS, find_dates
 from askwell.language.english.phrases import find_phrases
 from askwell.language.english.spelling import spelt
-from askwell.language.english.utterance import Utterance
+from askwell.language.english.utterance import Utterance, uncoloured
 from askwell.language.english.words import ORDINARY, STREETS, TITLES, word_set
 from askwell.task.values import fold
 
@@ -33,7 +33,7 @@ _CALENDAR = frozenset({*MONTHS, *WEEKDAYS, "today", "tomorrow", "tonight"})
 
 
 def words(text: str) -> list[str]:
-    return _WORD.findall(fold(text))
+    return _WORD.findall(fold(uncoloured(text)))
 
 
 def mentions(text: str, values: Sequence[str]) -> bool:
