@@ -299,7 +299,12 @@ def test_nested_cells_are_details_only(load):
     assert goal.table.rows[0] == {"price": {"single": "50"}}
 
 
-CELLS = st.text("ab,;\"'{}<>=|é", min_size=1, max_size=6)
+def test_an_export_that_guards_its_zeros_guards_its_empty_cells_too(load):
+    table = load(TASK % "t.csv", t_csv='name,food,phone\nAsh,thai,="007"\nElm,thai,=""\n').goals[0].table
+    assert [row["phone"] for row in table.rows] == ["007", None]
+
+
+CELLS = st.text("ab,;\"'{}<>=|é", min_size=1, max_size=6).filter(lambda text: text != '=""')
 
 
 @settings(suppress_health_check=list(HealthCheck))
