@@ -3,13 +3,12 @@
 from datetime import datetime
 
 import pytest
-from language.test_understanding import cases, confirm, notation, says
+from language.test_understanding import cases, confirm, heard, says
 
 from askwell.language.context import Context
 from askwell.language.understanding import Parser
 from askwell.language.wording.replies import Wording
 from askwell.language.wording.scene import Scene
-from askwell.task.acts import check_acts
 from askwell.task.loading import load_task
 
 NOW = datetime(2030, 3, 13, 10, 7)  # a Wednesday
@@ -86,10 +85,7 @@ def hear(task):
     def hear(question, words):
         said = questions.get(question) or Context.asking(task, question).said
         context = Context(said[-1].get("goal"), said, NOW, given=given)
-        readings = parser(words, context)
-        for reading in readings:
-            check_acts(task, reading.acts)
-        return notation(readings, context.goal)
+        return heard(task, parser, words, context)
 
     return hear
 

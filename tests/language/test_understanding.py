@@ -139,6 +139,14 @@ def notation(readings, focus):
     return "; ".join(map(one, readings[0].acts)) if readings else ""
 
 
+def heard(task, parser, words, context):
+    """What the words come to in this notation, once their acts have been checked."""
+    readings = parser(words, context)
+    for reading in readings:
+        check_acts(task, reading.acts)
+    return notation(readings, context.goal)
+
+
 def cases(table):
     rows = [
         [cell.strip() for cell in line.split(" : ")]
