@@ -158,11 +158,7 @@ def cases(table):
 @pytest.fixture
 def hear(task, parser):
     def hear(question, words, keys=False, **more):
-        asked = context(question, **more)
-        readings = (parser.keypad if keys else parser)(words, asked)
-        for reading in readings:
-            check_acts(task, reading.acts)
-        return notation(readings, asked.goal)
+        return heard(task, parser.keypad if keys else parser, words, context(question, **more))
 
     return hear
 

@@ -43,7 +43,6 @@ _SEAT = record(  # one place in the batch
     seed=int,
     number=int,  # of the next call
     paid=float,  # the part of the call's cost that rewards have covered
-    allowed=int,
     status=int,  # why the loop stopped
 )
 
@@ -85,8 +84,12 @@ def _stop(batch: _Batch, i: int, status: int) -> None:
     seat.status = status
     if status == loop.PAUSED:
         step, view = run.steps[run.now.steps], batch.views[i]
-        seat.allowed, view.goal, view.advice = step.allowed, call.now.focus, step.advice
+        view.goal, view.advice, mask = call.now.focus, step.advice, batch.masks[i]
         fill_bands(call, view)
+        for move in range(moves.MOVES):
+            mask[move] = 0
+        for move in members(step.allowed):
+            mask[move] = 1
     else:
         invoke(run.chart.finish, run.world, 0)
         batch.scores[i] = call.score
@@ -107,7 +110,7 @@ def _begin(batch: _Batch, i: int, tries: int) -> None:
 @inlined
 def _move(batch: _Batch, i: int) -> None:
     seat, score, move = batch.seats[i], batch.calls[i].score, batch.chosen[i]
-    batch.flags[i, REPLACED] = replaced = not seat.allowed >> move & 1
+    batch.flags[i, REPLACED] = replaced = not batch.masks[i, move]
     _stop(batch, i, loop.resume(batch.runs[i], batch.views[i].advice if replaced else move))
     batch.numbers[i, REWARD], seat.paid = seat.paid - score.cost, score.cost
 
@@ -115,14 +118,10 @@ def _move(batch: _Batch, i: int) -> None:
 @inlined
 def _show(batch: _Batch, i: int) -> None:
     seat, call, flags = batch.seats[i], batch.calls[i], batch.flags[i]
-    ended, mask, allowed = seat.status != loop.PAUSED, batch.masks[i], seat.allowed
+    ended = seat.status != loop.PAUSED
     flags[TERMINATED], flags[TRUNCATED] = seat.status == loop.OVER, seat.status == loop.CUT
     flags[ENDED], flags[SUCCESS] = ended, ended & succeeded(call.score)
     batch.outcomes[i], batch.numbers[i, COST] = call.now.outcome, call.score.cost * ended
-    for move in range(moves.MOVES):
-        mask[move] = 0
-    for move in members(allowed):
-        mask[move] = 1
 
 
 @bulk_entry

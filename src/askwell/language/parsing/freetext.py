@@ -5,20 +5,30 @@ import re
 from askwell.language.english.numerals import ZEROS
 from askwell.language.english.phrases import Phrase, Sense
 from askwell.language.english.utterance import words_of
-from askwell.language.english.words import CHANGING, EVERYDAY, FRAME, STREETS, word_set
+from askwell.language.english.words import CHANGING, EVERYDAY, FRAME, word_set
 from askwell.language.parsing.commands import AROUND
+from askwell.language.parsing.edges import (
+    ARTICLES,
+    MOVING,
+    NAMES_TOO,
+    PERSONS,
+    Span,
+    after_lead_in,
+    before_thanks,
+    end_of_clause,
+    is_capital,
+    is_cued,
+    is_direction,
+    is_short,
+    meant_span,
+)
 from askwell.language.parsing.lexicon import NAME_WORD, WORDING, Field
 from askwell.language.parsing.parse import Mark, Parse
-from askwell.language.parsing.segmenting import Stretch
+from askwell.language.parsing.segmenting import Stretch, take_for_text
 from askwell.language.parsing.writing import NAME_PARTS, letters_from, value_of, written
 from askwell.task.acts import Act
 
 MAX_SHORT_WORDS = 12
-MESSAGES = word_set("""
-    note notes comment comments message description reason feedback request requests question details issue
-    problem instructions complaint remarks text other
-""")
-PERSONS = word_set("name customer full first last your guest caller contact surname")
 PLACES = word_set(
     "origin destination pickup dropoff pick up drop off address street town city place location"
 )
@@ -28,35 +38,15 @@ COPULA = re.compile(
 POSTCODES = word_set("postcode zip zipcode postal")
 OPENERS = (Sense.FILLER, Sense.YES, Sense.OKAY, Sense.NO, Sense.REPAIR, Sense.WRONG, Sense.WAIT)
 INTERRUPTIONS = (Sense.UNSURE, Sense.HUMAN, Sense.REPEAT, Sense.CANCEL, Sense.RESTART, Sense.HELP, Sense.WAIT)
-# A short answer may come in a sentence that opens with one of these, and goes on in words of no substance.
-LEAD_OPENERS = word_set(
-    "i it he she my we that this in to for at from under lets can could you put call how what and"
-)
-LEAD_WORDS = FRAME | word_set(
-    "call called down book live stay staying spelt spelled watch visit fly travel name mood fancy eat"
-    " add surname come"
-)
 BEFORE_VERB = word_set("like want need have how able wish love prefer trying hoping looking")
 NO_NAME = word_set("what why how which where who you not i want need is are")
 PARTICLES = word_set("de del della la le van von der den da di du bin al el and of y")
-NAMES_TOO = word_set("will may an love")
 INTRODUCTION = re.compile(r"(?:(?:hi|hello) )?(?:it is|this is|i am) ")
 QUESTION = re.compile(
     r"(?:(?:what|how) (?!about)|(?:where|who|why|when|which) )(?:\w+ )?"
     r"(?:is|are|was|do|does|did|can|will|would) |(?:are|do|did|have) you "
     r"|is (?:it|that|this|there) |do i |(?:can|could|shall|should) i (?:give|spell) "
 )
-SECOND_THOUGHT = re.compile(
-    r"(?<= )(?:no sorry|sorry no|no wait|no actually|i mean|i meant|make that|sorry(?= it is)) (?=\w)"
-)
-AFTER_NAME = re.compile(r" (?:speaking|here|will do|with (?:an? [a-z]|2 [a-z]s?|a double [a-z]))$")
-RELATIVE = re.compile(r"my (?:son|daughter|wife|husband|partner|mum|mother|dad|father|friend)s? (?=\w)")
-NAME_GOES_ON = {("last", "name"), ("family", "name"), ("2nd", "name"), ("name", "is"), ("surname", "is")}
-ARTICLES = word_set("the my our")
-STAYING = word_set("speak talk speaking talking listen calling ringing phoning next close thanks apart aside")
-MOVING = word_set("go going get travel head heading ride lift me us taxi cab")
-
-type Span = tuple[int, int]
 
 
 def free_text(parse: Parse, stretches: list[Stretch]) -> list[Act]:
@@ -77,10 +67,9 @@ def free_text(parse: Parse, stretches: list[Stretch]) -> list[Act]:
         if span := _answer(parse, asked, stretches, limit):
             spans[asked] = span
     for start, end in spans.values():
-        stretches[:] = [each for each in stretches if each.end <= start or end <= each.start]
+        take_for_text(parse, stretches, start, end)
         parse.forget([each for each in parse.phrases if each.start < end and start < each.end])
-        parse.take(start, end)
-    spans = {field: _meant(parse, field, *span) for field, span in spans.items()}
+    spans = {field: meant_span(parse, field, *span) for field, span in spans.items()}
     return [
         field.act("inform", value=value_of(parse, field, *span), span=parse.utterance.span(*span))
         for field, span in sorted(spans.items(), key=lambda pair: pair[1])
@@ -93,7 +82,7 @@ def _resembled(parse: Parse) -> Field | None:
     texts = {
         field: set(words_of(str(value)))
         for field, value in parse.question.confirmed.items()
-        if field.slot.type == "text" and _is_short(field)
+        if field.slot.type == "text" and is_short(field)
     }
     alike = [field for field, words in texts.items() if said & words and 0 < len(said - words) < len(words)]
     return alike[0] if len(alike) == 1 and not (parse.said(Sense.WRONG) or parse.has("not")) else None
@@ -109,8 +98,8 @@ def unasked(parse: Parse) -> list[Act]:
     )
     first = next((field for field in fields if field not in question.held), None)
     introduction = INTRODUCTION.match(parse.utterance.line)
-    start, end = introduction[0].count(" ") if introduction else 0, _before_thanks(parse, len(parse.words))
-    if not first or first.slot.type != "text" or first.slot.when or not _is_short(first):
+    start, end = introduction[0].count(" ") if introduction else 0, before_thanks(parse, len(parse.words))
+    if not first or first.slot.type != "text" or first.slot.when or not is_short(first):
         return []
     words = parse.words[start:end]
     plain = all(word.isalpha() and word not in EVERYDAY for word in words)
@@ -122,23 +111,6 @@ def unasked(parse: Parse) -> list[Act]:
             "inform", value=written(parse, start, end), near=True, span=parse.utterance.span(start, end)
         )
     ]
-
-
-def _meant(parse: Parse, field: Field, start: int, end: int) -> Span:
-    """Without a false start ("Jon, no sorry, John"), or what is said after a name ("John speaking")."""
-    if not _is_short(field):
-        return start, end
-    if match := SECOND_THOUGHT.search(" ".join(parse.words[start:end])):
-        again = start + match.string.count(" ", 0, match.end())
-        return _meant(parse, field, _after_lead_in(parse, again, end), end)
-    remark = AFTER_NAME.search(" ".join(parse.words[start:end])) if field.is_name else None
-    if field.side and parse.utterance.word(start - 1) in ARTICLES:
-        start -= 1
-    return start, end - (remark[0].count(" ") if remark else 0)
-
-
-def _is_short(field: Field) -> bool:
-    return MESSAGES.isdisjoint(field.words)
 
 
 def _introduced(parse: Parse, field: Field, stretches: list[Stretch]) -> Span | None:
@@ -154,11 +126,11 @@ def _introduced(parse: Parse, field: Field, stretches: list[Stretch]) -> Span | 
     if welcome and is_address and field.goal in parse.goals_in_play():
         starts += filter(parse.is_house_number, range(len(parse.words)))
     for start in starts:
-        whole = field is parse.question.requested and not _is_short(field)
-        end = len(parse.words) if whole else _end_of_clause(parse, field, start, stretches)
-        end = _before_thanks(parse, end)
+        whole = field is parse.question.requested and not is_short(field)
+        end = len(parse.words) if whole else end_of_clause(parse, field, start, stretches)
+        end = before_thanks(parse, end)
         stock = any(phrase.start <= start and end <= phrase.end for phrase in parse.phrases)
-        stock = stock or (_is_short(field) and any(each.start == start for each in parse.said(Sense.WRONG)))
+        stock = stock or (is_short(field) and any(each.start == start for each in parse.said(Sense.WRONG)))
         if not stock and _is_plausible(parse, field, start, end):
             return start, end
     return None
@@ -171,7 +143,7 @@ def _after_cue(parse: Parse, mark: Mark, stretches: list[Stretch]) -> int | None
     copula = COPULA.match(" ".join(parse.words[mark.end : mark.end + 7]))
     if copula and cue.kind == "name" and cue.weight >= NAME_WORD:
         return mark.end + copula[0].count(" ")
-    if cue.kind == "preposition" and not _is_direction(parse, mark):
+    if cue.kind == "preposition" and not is_direction(parse, mark):
         return None
     if cue.kind != "name" and cue.weight >= WORDING and (place := _place_after(parse, mark, stretches)):
         return place
@@ -190,22 +162,11 @@ def _after_cue(parse: Parse, mark: Mark, stretches: list[Stretch]) -> int | None
         )
         moving = parse.utterance.word(mark.start - 1) in MOVING | parse.lexicon.goal_words[cue.field.goal]
         plain = (authors or asked or parse.has("from") or moving) and not verb
-        return mark.end if plain or _is_capital(parse, mark.end) else None
+        return mark.end if plain or is_capital(parse, mark.end) else None
     names = said in ("called", "named", "titled") or (
         said == "name" and not {"under", "1st"}.isdisjoint(parse.before(mark.start, 2))
     )
     return mark.end if authors or names else None
-
-
-def _is_direction(parse: Parse, mark: Mark) -> bool:
-    """Not the "to" of "speak to the driver", nor of an answer such as "the entrance to the park"."""
-    before = parse.before(mark.start, 1)
-    if parse.negator(mark.start) is not None or not STAYING.isdisjoint(before):
-        return False
-    if parse.before(mark.start, 2) == ["you", "come"]:
-        return False
-    inside = mark.start - 1 in parse.unexplained() and MOVING.isdisjoint(before) and not parse.has("from")
-    return not (inside and mark.cue.field is parse.question.requested and "the" in parse.words[: mark.start])
 
 
 def _place_after(parse: Parse, mark: Mark, stretches: list[Stretch]) -> int | None:
@@ -226,13 +187,13 @@ def _answer(parse: Parse, field: Field, stretches: list[Stretch], limit: int) ->
     """The answer to a question for this slot, without what is said around it."""
     objects = parse.said(Sense.REPAIR, Sense.WRONG, Sense.NO)
     otherwise = any(phrase.sense not in OPENERS or phrase.sense is Sense.WRONG for phrase in parse.phrases)
-    otherwise = otherwise or any(objects or _is_cued(each) for each in stretches)
+    otherwise = otherwise or any(objects or is_cued(each) for each in stretches)
     # A sentence may be all small words: "I can't make it".
-    sentence = not _is_short(field) and len(parse.words) > 3
+    sentence = not is_short(field) and len(parse.words) > 3
     sentence = sentence and all(_is_in_sentence(parse, phrase) for phrase in parse.phrases)
     if otherwise and not parse.unexplained() and (stretches or not sentence):
         return None
-    if _is_short(field) and (_is_interrupted(parse) or _asks_for_goal(parse)):
+    if is_short(field) and (_is_interrupted(parse) or _asks_for_goal(parse)):
         return None
     if _opens_with_command(parse):
         return None
@@ -240,23 +201,23 @@ def _answer(parse: Parse, field: Field, stretches: list[Stretch], limit: int) ->
     for phrase in parse.said(*OPENERS):
         if phrase.start == start and not _opens_answer(parse, phrase):
             start = phrase.end
-    if _is_short(field):
+    if is_short(field):
         if QUESTION.match(" ".join(parse.words[start:])):
             return None
-        start = _after_lead_in(parse, start, limit)
+        start = after_lead_in(parse, start, limit)
         # "And a cola" is one more wish, where "and Cola" might be a name.
         counted = parse.utterance.word(start - 1) in ("a", "an", "some")
         cued = any(
-            each.start == start and (counted or _is_cued(each)) and each.end not in parse.unexplained()
+            each.start == start and (counted or is_cued(each)) and each.end not in parse.unexplained()
             for each in stretches
         )
         if cued or start >= limit or parse.negator(start) is not None:
             return None
-        limit = min(limit, _end_of_clause(parse, field, start, stretches))
-    end = _before_thanks(parse, limit)
+        limit = min(limit, end_of_clause(parse, field, start, stretches))
+    end = before_thanks(parse, limit)
     if any(each.start <= start and end <= each.end and _is_another_answer(field, each) for each in stretches):
         return None
-    meant = _meant(parse, field, start, end) if field.is_name else (start, end)
+    meant = meant_span(parse, field, start, end) if field.is_name else (start, end)
     return (start, end) if _is_plausible(parse, field, *meant) else None
 
 
@@ -303,125 +264,26 @@ def _opens_answer(parse: Parse, phrase: Phrase) -> bool:
     return mild and parse.question.kind != "confirm" and parse.words[phrase.end] not in FRAME
 
 
-def _after_lead_in(parse: Parse, start: int, limit: int) -> int:
-    """Where the value begins in "I'd like it to be in Porto"."""
-    first = parse.utterance.word(start)
-    capitals = [index for index in range(start + 1, limit) if _is_capital(parse, index)]
-    title = capitals[:1] == [start + 1] and first not in LEAD_OPENERS
-    if first not in LEAD_WORDS or title or (first in NAMES_TOO | {"the"} and start + 1 not in parse.named):
-        return start
-    if capitals and not parse.is_value(capitals[0]):
-        index = capitals[0]
-        # "I live at 221B Baker Street".
-        numbered = any(word.isdigit() for word in parse.words[start:index])
-        while numbered and parse.words[index - 1] not in LEAD_WORDS:
-            index -= 1
-        return index
-    substance = (
-        i
-        for i in range(start + 1, limit)
-        if parse.words[i] not in LEAD_WORDS and i not in parse.named
-        if not RELATIVE.match(" ".join(parse.words[i - 1 : limit]))
-    )
-    return next(substance, limit - (parse.words[limit - 1] in NAMES_TOO))
-
-
-def _is_capital(parse: Parse, index: int) -> bool:
-    """Whether the caller wrote this word as a name."""
-    utterance = parse.utterance
-    first_part = index == 0 or utterance.tokens[index].start != utterance.tokens[index - 1].start
-    capital = utterance.written(index, index + 1)[0].isupper() and not utterance.text.isupper()
-    return capital and first_part and parse.words[index] != "i"
-
-
-def _is_cued(stretch: Stretch) -> bool:
-    return any(each.evidence >= WORDING or (each.evidence and each.field.counts) for each in stretch.mentions)
-
-
-def _end_of_clause(parse: Parse, field: Field, start: int, stretches: list[Stretch]) -> int:
-    """Where a value stops: at a new sentence, or at the words that lead to something else."""
-    values = {each.start: each for each in stretches}
-    for index in range(start + 1, len(parse.words)):
-        if index in values and _is_apart(parse, field, values[index]):
-            while index > start + 1 and (parse.words[index - 1] in FRAME or index - 1 in parse.named):
-                index -= 1
-            return index
-        if _starts_afresh(parse, field, start, index):
-            while field.side and index > start + 1 and parse.words[index - 1] in ("going", "and", "then"):
-                index -= 1
-            return index
-    return len(parse.words)
-
-
-def _is_apart(parse: Parse, field: Field, stretch: Stretch) -> bool:
-    """Whether this is another slot's value, and not the "May" of "Anna May"."""
-    tokens, start = parse.utterance.tokens, stretch.start
-    led = parse.words[start - 1] in FRAME or parse.words[start] in ("the", "next", "today", "tomorrow")
-    led = led or (field.is_name and not parse.utterance.joined(start))
-    dated = not PERSONS.issuperset(field.words) and any(each.slot.type == "date" for each in stretch.fields)
-    dated = dated and not parse.words[start].endswith("days")
-    return tokens[start - 1].end < tokens[start].start and (led or dated or _is_cued(stretch))
-
-
-def _starts_afresh(parse: Parse, field: Field, start: int, index: int) -> bool:
-    word = parse.words[index]
-    if not parse.utterance.joined(index):
-        return (
-            (word in FRAME and not _is_spelt(parse, index, index + 3))
-            or any(phrase.start == index for phrase in parse.phrases)
-            or not _is_short(field)
-        )
-    if word in ("and", "but") and parse.utterance.word(index + 1) in FRAME - {"the"}:
-        return not (field.is_name and NAME_PARTS.match(" " + " ".join(parse.words[index:])))
-    if not _is_short(field) or _is_capital(parse, index):
-        return False
-    if any(phrase.start == index for phrase in parse.said(Sense.SOONEST)):
-        return True
-    if word == "that" and parse.utterance.word(index + 1) == "is":
-        return letters_from(parse, index, len(parse.words)) is None
-    if word == "is" and parse.words[index - 2 : index] == ["sorry", "it"]:
-        return False
-    spelling = word == "is" and _is_spelt(parse, index + 1, len(parse.words))
-    if spelling or (field.is_name and (parse.words[index - 1], word) in NAME_GOES_ON):
-        return False
-    ends = (mark for other, marks in parse.marks.items() if other.side and field.side for mark in marks)
-    cues = (mark for mark in ends if mark.start == index and _is_direction(parse, mark))
-    labels = (mark for mark in parse.marks.get(field, ()) if mark.cue.kind == "name" and word not in STREETS)
-    lower_again = start > 0 and _is_capital(parse, start) and word in FRAME - {"of", "and", "the"}
-    return lower_again or word in ("would", "is", "sounds") or any(m.start == index for m in (*cues, *labels))
-
-
-def _before_thanks(parse: Parse, end: int) -> int:
-    for phrase in reversed(parse.said(Sense.FILLER, Sense.FINISHED, Sense.REPAIR)):
-        if phrase.end == end and parse.words[phrase.start] not in ("well", "oh", "actually", "make"):
-            end = phrase.start
-    return end
-
-
 def _is_plausible(parse: Parse, field: Field, start: int, end: int) -> bool:
     words = parse.words[start:end]
     if not words or letters_from(parse, start, end) is not None:
         return bool(words)
-    asks = parse.utterance.text.rstrip().endswith("?") and not (start > 0 and _is_capital(parse, start))
-    if _is_short(field) and (len(words) > MAX_SHORT_WORDS or (asks and len(parse.words) > 2)):
+    asks = parse.utterance.text.rstrip().endswith("?") and not (start > 0 and is_capital(parse, start))
+    if is_short(field) and (len(words) > MAX_SHORT_WORDS or (asks and len(parse.words) > 2)):
         return False
     if "name" in field.words and all(map(str.isdigit, words)) and len("".join(words)) > 4:
         return False
     if not POSTCODES.isdisjoint(field.words) and not any(map(str.isdigit, "".join(words))):
         return False
     if PERSONS.issuperset(field.words):
-        lower = [word for index, word in enumerate(words, start) if not _is_capital(parse, index)]
+        lower = [word for index, word in enumerate(words, start) if not is_capital(parse, index)]
         lower = NAME_PARTS.sub("", " ".join(lower)).split()
         # A sentence, in whatever language, has one capital and then none.
-        sentence = len(set(lower) - PARTICLES) > (1 if _is_capital(parse, start) else 4)
+        sentence = len(set(lower) - PARTICLES) > (1 if is_capital(parse, start) else 4)
         # A bare `name` may be a pub's, but no person's begins with "the".
         sentence = sentence or (words[0] == "the" and len(words) > 2 and field.words != ["name"])
         if sentence or not NO_NAME.isdisjoint(lower) or not any(map(str.isalpha, set(words) - ZEROS)):
             return False
-    if not _is_short(field) and len(words) > 3:
+    if not is_short(field) and len(words) > 3:
         return True
     return not FRAME.issuperset(words) or (len(words) == 1 and words[0] in NAMES_TOO)
-
-
-def _is_spelt(parse: Parse, start: int, end: int) -> bool:
-    return start >= 0 and letters_from(parse, start, min(end, len(parse.words))) == start

@@ -8,7 +8,7 @@ from askwell.language.english.spelling import spelt
 from askwell.language.english.utterance import Utterance
 from askwell.language.english.words import FRAME, word_set
 from askwell.language.parsing.parse import Parse
-from askwell.language.parsing.segmenting import Stretch
+from askwell.language.parsing.segmenting import Stretch, take_for_text
 from askwell.language.parsing.writing import ALIKE, BEFORE_LETTERS, letters_from
 from askwell.task.acts import Act
 
@@ -34,8 +34,7 @@ def mended_text(parse: Parse, stretches: list[Stretch]) -> list[Act]:
     if len(mends) != 1:
         return []
     [(field, text, ((first, last), new, (start, end)))] = mends
-    parse.take(start, end)
-    stretches[:] = [each for each in stretches if each.end <= start or end <= each.start]
+    take_for_text(parse, stretches, start, end)
     new = new.title() if text[first:last].istitle() and new.islower() else new
     value = text[:first] + new + text[last:]
     return [field.act("inform", value=value, near=True, span=parse.utterance.span(start, end))]

@@ -43,6 +43,12 @@ def segment(parse: Parse) -> list[Stretch]:
     return stretches
 
 
+def take_for_text(parse: Parse, stretches: list[Stretch], start: int, end: int) -> None:
+    """These words are a text's, so no value that was seen in them stands."""
+    stretches[:] = [each for each in stretches if each.end <= start or end <= each.start]
+    parse.take(start, end)
+
+
 def _names_goal(parse: Parse, phrase: Phrase) -> bool:
     """A goal such as "cancel a booking" is no command. At the menu, "cancel" alone names it."""
     goals = [(start, end) for start, end, topics in parse.topics if not topics[0].column]

@@ -7,8 +7,8 @@ from datetime import date
 from askwell.language.english.dates import WEEKDAYS
 from askwell.language.english.words import is_birth_date, is_plural
 from askwell.language.wording.values import (
-    PERSON,
     claim,
+    is_about_caller,
     is_yes_or_no,
     listed,
     literal,
@@ -36,7 +36,7 @@ def default_request(slot: Slot) -> str | None:
         if kind == "statement" or (kind == "quality" and words.endswith("ed")):
             return "{slot}: yes or no?"
         start = {"quality": "Should it be", "occasion": "Is it", "thing": f"Do you {_verb(slot)}"}[kind]
-        start = "Are you" if PERSON.fullmatch(slot.label.removeprefix("is ")) else start
+        start = "Are you" if is_about_caller(slot) else start
         return literal(f"{start} {words}?")
     if slot.type == "number" and slot.label in ("count", "quantity"):
         return "How many?"

@@ -51,10 +51,10 @@ _PASSIVE = re.compile(r"(\w+) (\w+ed)")  # "dogs allowed"
 _AFTER_NOUN = re.compile(r" (?:(?:in|of|off|per|since|until) .*|off|left|needed|required|wanted)$")
 _ARTICLE = re.compile(r"^an? ")
 _TRUTHS = {"yes": True, "y": True, "true": True, "no": False, "n": False, "false": False}
-PERSON = re.compile(r"((new|existing|returning) )?(patient|customer|client|member|student|resident)")
+_PERSON = re.compile(r"((new|existing|returning) )?(patient|customer|client|member|student|resident)")
 _OCCASION = re.compile(
     r"(first|repeat|return|round|one way) (visit|time|trip|order|journey)|emergency|gift"
-    rf"|{PERSON.pattern}"
+    rf"|{_PERSON.pattern}"
 )
 _VERB = re.compile(
     r"(add|block|book|buy|cancel|change|check|close|delete|file|find|get|leave|list|look ?up|make|open"
@@ -299,6 +299,11 @@ def told(name: str, yes: bool) -> str:
     return f"It is {'' if yes else 'not '}{words}."
 
 
+def is_about_caller(slot: Slot) -> bool:
+    """Whether a yes or no says who the caller is: "is member", "new patient"."""
+    return bool(_PERSON.fullmatch(slot.label.removeprefix("is ")))
+
+
 def reference(slot: Slot) -> str:
     """What completes "I've changed ...": "the area", "whether it is heated"."""
     if not is_yes_or_no(slot):
@@ -306,7 +311,7 @@ def reference(slot: Slot) -> str:
     kind, words = claim(slot.label)
     if kind == "thing":
         return f"the {_ARTICLE.sub('', words)}"
-    if PERSON.fullmatch(slot.label.removeprefix("is ")):
+    if is_about_caller(slot):
         return f"whether you are {words}"
     return f"the answer to {words}" if kind == "statement" else f"whether it is {words}"
 
