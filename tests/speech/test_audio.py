@@ -46,6 +46,15 @@ def test_every_usual_form_gives_the_same_sound(form):
     assert np.abs(np.fft.rfft(samples[:RATE], RATE)).argmax() == 440
 
 
+@pytest.mark.parametrize("gains", [(1, -1), (-1, 0.9), (0, 1), (1, -1, 1, -1), (0, 0, 0, 1, 0, 0)])
+def test_channels_never_cancel_and_none_is_dropped(gains):
+    content = io.BytesIO()
+    soundfile.write(content, np.outer(tone(RATE), gains), RATE, format="WAV")
+    samples = read_audio(content.getvalue())
+    assert abs(np.corrcoef(samples, tone(RATE))[0, 1]) > 0.999
+    assert samples.max() == pytest.approx(0.3 * np.abs(gains).mean(), rel=0.01)
+
+
 def big_endian(subtype, channels=1):
     content = io.BytesIO()
     soundfile.write(content, np.tile(tone(8000)[:, None], channels), 8000, subtype, "BIG", "WAV")

@@ -38,8 +38,8 @@ def read_audio(audio: Audio) -> Samples:
     samples = np.concatenate(pieces, dtype=np.float32)
     if not np.isfinite(samples).all():
         raise AskwellError("the recording is broken: some of its samples are not numbers.", _FIX, path)
-    # Some programs write floats on the scale of 16-bit samples, and two loud channels add up to over 1.
-    return samples / max(1.0, float(np.abs(samples).max()))
+    # Some programs write floats on the scale of 16-bit samples.
+    return _mixed(samples / max(1.0, float(np.abs(samples).max())))
 
 
 def to_wav(samples: Samples, rate: int = RATE) -> bytes:
@@ -51,10 +51,11 @@ def to_wav(samples: Samples, rate: int = RATE) -> bytes:
 
 
 def _pieces(audio: Audio) -> Iterator[Samples]:
+    """Each has a column for each channel."""
     if isinstance(audio, np.ndarray):
         if audio.ndim != 1:
             raise AskwellError(f"samples must be one channel at {RATE} Hz, not of shape {audio.shape}.")
-        yield audio
+        yield audio[:, None]
     elif isinstance(audio, bytes | bytearray):
         if audio:
             yield from _decode(io.BytesIO(audio), None)
@@ -70,7 +71,7 @@ def _pieces(audio: Audio) -> Iterator[Samples]:
 
 def _decode(file: BinaryIO, path: Path | None) -> Iterator[Samples]:
     av = require("av", "speech")
-    resampler = av.AudioResampler(format="flt", layout="mono", rate=RATE)
+    resampler = av.AudioResampler(format="flt", rate=RATE)
     big_endian = file.read(4) == b"RIFX"
     file.seek(0)
     try:
@@ -79,11 +80,22 @@ def _decode(file: BinaryIO, path: Path | None) -> Iterator[Samples]:
                 if frame.sample_rate not in _RATES:
                     cause = f"the recording is broken: it claims {frame.sample_rate} samples a second."
                     raise AskwellError(cause, _FIX, path)
-                yield from (piece.to_ndarray()[0] for piece in resampler.resample(frame))
-            yield from (piece.to_ndarray()[0] for piece in resampler.resample(None))
+                yield from map(_channels, resampler.resample(frame))
+            yield from map(_channels, resampler.resample(None))
     except (av.FFmpegError, IndexError, ValueError, OSError) as error:  # IndexError: no sound track
         fault = "a big-endian WAV (RIFX) that is not plain PCM" if big_endian else "not audio"
         raise AskwellError(f"the recording is broken, or is {fault}.", _FIX, path) from error
+
+
+def _channels(frame: Any) -> Samples:
+    return np.asarray(frame.to_ndarray(), np.float32).reshape(frame.samples, -1)
+
+
+def _mixed(channels: Samples) -> Samples:
+    """Each is turned to agree with the loudest, since two in opposite phase would cancel."""
+    varying = channels - channels.mean(axis=0)
+    agreement = varying.T @ varying[:, varying.var(axis=0).argmax()]
+    return np.asarray(np.where(agreement < 0, -channels, channels).mean(axis=1), np.float32)
 
 
 def _swapped_frames(container: Any) -> Iterator[Any]:
