@@ -18,11 +18,15 @@ from askwell.slotfilling.noise import load_noise
 from askwell.slotfilling.strategy import Strategy
 from askwell.task.loading import from_json, load_task, to_json
 
-RELEASES = sorted((Path(__file__).parent / "stored").iterdir())
+STORED = Path(__file__).parent / "stored"
+RELEASES = sorted(STORED.glob("[0-9]*"))
+# A sheet that each release has read differently, with what each saved on it.
+SHEET = STORED / "sheet"
 WANTS = {"kind": "punt", "day": "2030-01-09", "name": "Blue Team"}
 ORDER = [{"act": "inform", "slot": slot, "value": value} for slot, value in WANTS.items()]
 
 each_release = pytest.mark.parametrize("folder", RELEASES, ids=lambda folder: folder.name)
+each_reading = pytest.mark.parametrize("folder", sorted(SHEET.glob("[0-9]*")), ids=lambda folder: folder.name)
 
 
 def agree_to_the_end(call):
@@ -67,6 +71,35 @@ def test_a_database_gives_its_calls_back(folder, cli, tmp_path):
         database.executescript((folder / "database.sql").read_text())
     done = cli("export", "--db", f"sqlite:///{tmp_path / 'calls.db'}")
     assert json.loads(done.stdout)["turns"][0]["caller"]["acts"] == ORDER
+
+
+@each_reading
+def test_a_conversation_keeps_its_rows_though_its_sheet_is_now_read_differently(folder):
+    agent = askwell.load(SHEET / "task.yaml", strategy=folder / "strategy.json")
+    saved = (folder / "conversation.json").read_text()
+    assert json.loads(saved)["fingerprint"] != agent.fingerprint
+    call = agent.resume(saved)
+    call.reply("sorry, what was that?")
+    done = agree_to_the_end(agent.resume(call.save())).last.acts[0]
+    assert (done["values"]["branch"], done["row"]["van"]) == ("Station", "Titan")
+    assert agent.task.goals[0].slots[0].values == ("Harbour", "Airport", "Station")
+    assert json.loads(agent.start().save())["fingerprint"] == agent.fingerprint
+
+
+@each_reading
+def test_a_conversation_keeps_its_own_rows_as_they_were_read(folder):
+    agent = askwell.load(RELEASES[0] / "task.yaml", strategy="handcrafted")
+    done = agree_to_the_end(agent.resume((folder / "own-rows.json").read_text())).last.acts[0]
+    assert (done["values"], done["row"]["boat"]) == (WANTS, "Otter")
+
+
+@each_reading
+def test_a_conversation_is_still_refused_once_its_sheet_has_changed(folder, tmp_path):
+    shutil.copy(SHEET / "task.yaml", tmp_path)
+    (tmp_path / "vans.csv").write_text((SHEET / "vans.csv").read_text().replace("74", "79"))
+    agent = askwell.load(tmp_path / "task.yaml", strategy="handcrafted")
+    with pytest.raises(askwell.AskwellError, match="have changed"):
+        agent.resume((folder / "conversation.json").read_text())
 
 
 def store(folder):

@@ -125,6 +125,59 @@ def test_headings_among_the_rows_share_one_warning(names):
     assert "The same goes for line 5." in warned
 
 
+@pytest.mark.parametrize(
+    "other",
+    [
+        "\nExtra,Price\nBread,2\nWater,1",
+        ",,,\nOpening hours,,,\n,,,\nDay,Opens,,\nMonday,9:00,,\n,,,\nSunday,11:00,,",
+        "Total,,,60.5\n\nCode,Meaning\nv,vegetarian",
+        "\nSupplier,Town,Since,Van,Driver\nAcre,Ely,2019,white,Ines",
+        "\nCook,Food\nInes,thai\n\nFood,Places\nthai,2",
+    ],
+)
+def test_another_table_under_the_first_is_left_out(names, other):
+    found, warned = names(PRICED + other)
+    assert found == NAMES
+    assert "starts another table, which is left out" in warned
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        "\nLadle,greek,,£30",
+        "\nEurope\nNAME,Food,Phone,Price\nLadle,greek,,£30",
+        "\nphone,price,food,name\n,£30,greek,Ladle",
+        "\nExtra,Price\nBread,2\n\nname,food,phone,price\nLadle,greek,,£30",
+        "\ntavern,food,phone,price\nLadle,greek,,£30",
+    ],
+)
+def test_a_table_with_the_same_columns_goes_on_with_the_first(load, rest):
+    assert list(load(TASK % "t.csv", t_csv=PRICED.partition("Ladle")[0] + rest).goals[0].table.rows) == list(
+        load(TASK % "t.csv", t_csv=PRICED).goals[0].table.rows
+    )
+
+
+@pytest.mark.parametrize(
+    ("group", "doubted"),
+    [("Mill,thai,,free", False), ("Mill,korean,n/a,TBC", False), ("Mill,korean,,free", True)],
+)
+def test_a_row_of_words_after_an_empty_one_is_still_a_row(names, group, doubted):
+    found, warned = names(f"{PRICED}\n{group}\nQuay,welsh,011,£5")
+    assert (found, "may be the header" in warned) == ([*NAMES, "Mill", "Quay"], doubted)
+
+
+@pytest.mark.parametrize("mark", ['"', '""""', "''", "ditto", "Ditto", "do.", "〃", "\u201d", "-do-"])
+def test_a_ditto_mark_repeats_the_cell_above(load, mark):
+    table = f"name,food,phone\nAsh,thai,007\nElm,{mark},{mark}\nFir,{mark},010\nOak,greek,{mark}\n"
+    rows = [list(row.values()) for row in load(TASK % "t.csv", t_csv=table).goals[0].table.rows]
+    assert [row[1:] for row in rows] == [["thai", "007"], ["thai", "007"], ["thai", "010"], ["greek", "010"]]
+
+
+def test_a_mark_with_nothing_above_it_is_a_value(load):
+    table = load(TASK % "t.csv", t_csv='name,food,phone\nA,thai,""""\nB,thai,cm\nC,thai,""""').goals[0].table
+    assert [row["phone"] for row in table.rows] == ['"', "cm", '"']
+
+
 def test_check_warns_of_a_cell_that_lists_values(write):
     [warning] = check_task(write(TASK % "t.csv", t_csv=CLEAN + "Both,Thai / greek,1\n")).warnings
     assert "'Thai / greek' is one value" in warning.cause
@@ -304,7 +357,7 @@ def test_an_export_that_guards_its_zeros_guards_its_empty_cells_too(load):
     assert [row["phone"] for row in table.rows] == ["007", None]
 
 
-CELLS = st.text("ab,;\"'{}<>=|é", min_size=1, max_size=6).filter(lambda text: text != '=""')
+CELLS = st.text("ab,;\"'{}<>=|é", min_size=1, max_size=6).filter(lambda text: text not in ('=""', '"', "''"))
 
 
 @settings(suppress_health_check=list(HealthCheck))

@@ -5,6 +5,8 @@ import inspect
 import json
 import uuid
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from copy import copy
 from datetime import date, datetime
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
@@ -27,7 +29,8 @@ from askwell.slotfilling.shelf import find_strategy
 from askwell.slotfilling.strategy import Strategy
 from askwell.slotfilling.training import Progress
 from askwell.task.acts import Act
-from askwell.task.loading import load_task, with_rows
+from askwell.task.editions import EARLIER, LATEST, Edition, reading_as
+from askwell.task.loading import earlier_readings, load_task, with_rows
 from askwell.task.model import Row, Task, Values
 from askwell.task.values import coerce
 
@@ -93,6 +96,7 @@ class Agent:
         self._goals = {goal.name: goal for goal in task.goals}
         self._slots = slots_by_name(task)
         self._digits = {(g.name, slot.name) for g in task.goals for slot in g.slots if slot.type == "digits"}
+        self._edition = LATEST
         self._variant = lru_cache(_TABLES_KEPT)(self._make_variant)
         if commit is True and any(goal.webhook for goal in task.goals):
             commits.warm()
@@ -144,12 +148,21 @@ class Agent:
         return Conversation(self, begun)
 
     def resume(self, saved: str | bytes | dict[str, Any]) -> Conversation:
-        """Go on with a call from `Conversation.save`, in this process or another."""
-        return Conversation(self, record.loads(saved, self.task.name, self.fingerprint))
+        """Go on with a call from `Conversation.save`, in this process or another.
+
+        A call that an earlier release began keeps its rows as that release read them.
+        """
+        try:
+            return self._resume(saved)
+        except AskwellError:
+            for agent in self._earlier:
+                with suppress(AskwellError):
+                    return agent._resume(saved)
+            raise
 
     def with_rows(self, tables: str | None) -> Agent:
         """The agent for a call that has tables of its own, given as JSON."""
-        return self if tables is None else self._variant(tables)
+        return self if tables is None else self._variant(tables, self._edition)
 
     def make(self, commit: Commit) -> Verdict:
         """Carry out a commit, if this agent was told to."""
@@ -165,8 +178,27 @@ class Agent:
         text = self.wording(acts, scene)
         return Reply(text, acts, step.values, step.outcome, digits, lambda: self.privacy.why(step.why))
 
-    def _make_variant(self, tables: str) -> Agent:
-        task = with_rows(self.task, json.loads(tables))
+    def _resume(self, saved: str | bytes | dict[str, Any]) -> Conversation:
+        call = record.loads(saved, self.task.name, self.fingerprint)
+        begun = isinstance(call.state, dict) and call.state.get("task")
+        if call.rows and begun and begun != self.with_rows(call.rows).fingerprint:
+            raise AskwellError("this conversation began with other rows than it holds.", "Start a new one.")
+        return Conversation(self, call)
+
+    @cached_property
+    def _earlier(self) -> list[Agent]:
+        """This agent, as each earlier release would read its tables and a call's own rows."""
+        tasks = earlier_readings(self.task)
+        agents = [self._for(tasks[edition]) if edition in tasks else copy(self) for edition in EARLIER]
+        for agent, edition in zip(agents, EARLIER, strict=True):
+            agent._edition = edition
+        return agents
+
+    def _make_variant(self, tables: str, edition: Edition) -> Agent:
+        with reading_as(edition):
+            return self._for(with_rows(self.task, json.loads(tables)))
+
+    def _for(self, task: Task) -> Agent:
         return Agent(task, self.noise, self.strategy, self._authors_parser, self.commit)
 
     def _tables(self, rows: Mapping[str, Sequence[Row]] | Sequence[Row] | None) -> str | None:

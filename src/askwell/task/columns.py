@@ -7,6 +7,7 @@ from contextlib import suppress
 from datetime import datetime
 from functools import partial
 
+from askwell.task.editions import Edition, since
 from askwell.task.model import ANY, Slot, Value
 from askwell.task.spelling import fold
 from askwell.task.values import InvalidValue, clock, read_date, read_minutes, read_number, spell
@@ -145,7 +146,7 @@ def _amount(text: str, mark: str) -> int | float | None:
     text = text.replace("\u2212", "-")
     if mark == "." and (plain := read_number(text)) is not None:
         # A formula's 24.000000000000004 is 24, as the spreadsheet shows it.
-        return read_number(f"{plain:.15g}") if isinstance(plain, float) else plain
+        return read_number(f"{plain:.15g}") if isinstance(plain, float) and since(Edition.V0_2) else plain
     if _ACCOUNTING_ZERO.fullmatch(text):
         return 0
     found = _AMOUNT.fullmatch(text)

@@ -7,13 +7,15 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, time, timedelta
 from decimal import Decimal
-from itertools import islice, zip_longest
+from itertools import accumulate, islice, zip_longest
 from pathlib import Path
 from typing import Any
 
 from askwell.errors import AskwellError
-from askwell.task.margins import Sheet
-from askwell.task.spelling import fold_name, tidy
+from askwell.task.editions import Edition, since
+from askwell.task.margins import Doubt, Sheet, rows_before_0_3, texts_in
+from askwell.task.spelling import fold, fold_name, tidy
+from askwell.task.stacks import Stack
 from askwell.task.values import as_text, clock
 
 MOST_ROWS = 1_000_000
@@ -23,6 +25,14 @@ DEEPEST = 32
 HEADER_WITHIN = 50  # rows that are not empty
 
 _KEPT_AS_TEXT = re.compile(r'="([\d +-]*)"')  # how an export keeps a spreadsheet from dropping leading zeros
+_DITTOS = frozenset(
+    spelling
+    for mark in (
+        *('"', "''", "\u2019\u2019", "\u201c", "\u201d", "\u201e", "\u2033", "\u3003", '-"-', '- " -'),
+        *("ditto", "ditto.", "do.", "-do-", "as above", "same as above"),
+    )
+    for spelling in (mark, mark.capitalize(), mark.upper())
+)
 
 
 @dataclass(frozen=True)
@@ -52,7 +62,7 @@ def check_size(rows: int, columns: int, source: str | Path) -> None:
 def clean(cell: Any, depth: int = 0) -> Any:
     """A cell as a JSON value, without stray spaces."""
     if isinstance(cell, str):
-        kept = cell.startswith("=") and _KEPT_AS_TEXT.fullmatch(cell)
+        kept = cell.startswith("=") and since(Edition.V0_3) and _KEPT_AS_TEXT.fullmatch(cell)
         return tidy(kept[1] if kept else cell) or None
     if cell is None or isinstance(cell, int):
         return cell
@@ -116,12 +126,11 @@ def from_lines(
         raise AskwellError("the table is empty.", "Give it a header and at least one row.", source)
     top = _find_header([rows[at] for at in filled[:HEADER_WITHIN]], wanted)
     header, header_line = rows[filled[top]], lines[filled[top]]
-    sheet = Sheet(rows, filled[top:])
-    body = sheet.kept
+    rows, body, doubts = _body(rows, filled[top:])
     check_size(len(body), max(len(rows[at]) for at in filled), source)
-    grid = Grid({}, source, [lines[at] for at in body], doubts=tuple(_doubts(sheet, lines, source)))
+    grid = Grid({}, source, [lines[at] for at in body], doubts=tuple(_warnings(doubts, rows, lines, source)))
     for place, (title, *raw) in enumerate(zip_longest(header, *(rows[at] for at in body))):
-        name, cells = as_text(title), map_cells(clean, raw)
+        name, cells = as_text(title), _without_dittos(map_cells(clean, raw))
         used = next((row for row, cell in enumerate(cells) if cell is not None), None)
         if place >= len(header) and used is not None:
             fix = "Put quotes around a cell that holds the separator, or name the column."
@@ -133,20 +142,41 @@ def from_lines(
     return grid
 
 
+def _body(
+    rows: Sequence[Sequence[Any]], filled: Sequence[int]
+) -> tuple[Sequence[Sequence[Any]], list[int], dict[int, Doubt]]:
+    """The rows, the places of those that are the table's own, and the doubts about that."""
+    if not since(Edition.V0_3):
+        return rows, rows_before_0_3(rows, filled), {}
+    doubts: dict[int, Doubt] = {}
+    if since(Edition.V0_4) and filled[-1] - filled[0] >= len(filled):
+        stack = Stack(rows, filled)
+        rows, filled, doubts = stack.rows, stack.kept, stack.doubts
+    sheet = Sheet(rows, filled)
+    return rows, sheet.kept, doubts | sheet.doubts
+
+
+def _without_dittos(cells: list[Any]) -> list[Any]:
+    """A mark in the top row has nothing to repeat, so in that column it is a value, such as inches."""
+    if _DITTOS.isdisjoint(cells) or cells[0] in _DITTOS or not since(Edition.V0_4):
+        return cells
+    return list(accumulate(cells, lambda above, cell: above if cell in _DITTOS else cell))
+
+
 def sheet_merit(rows: Sequence[Sequence[Any]], wanted: Collection[str]) -> tuple[int, bool]:
     """How many of the names a sheet's header has, and whether it has several columns."""
     if not (top := list(islice(filter(_width, rows), HEADER_WITHIN))):
         return -1, False
     header = top[_find_header(top, wanted)]
-    return _named(header, wanted), _width(header) > 1
+    return _named(header, wanted, fold_name if since(Edition.V0_3) else fold), _width(header) > 1
 
 
-def _named(row: Sequence[Any], wanted: Collection[str]) -> int:
-    return len(set(map(fold_name, wanted)) & {fold_name(as_text(cell)) for cell in row})
+def _named(row: Sequence[Any], wanted: Collection[str], key: Callable[[str], str] = fold_name) -> int:
+    return len(set(map(key, wanted)) & set(map(key, texts_in(row))))
 
 
 def _width(row: Sequence[Any]) -> int:
-    return sum(bool(as_text(cell)) for cell in row)
+    return len(texts_in(row))
 
 
 def _find_header(rows: Sequence[Sequence[Any]], wanted: Collection[str]) -> int:
@@ -161,11 +191,14 @@ def _find_header(rows: Sequence[Sequence[Any]], wanted: Collection[str]) -> int:
     return max(range(len(rows)), key=merit)
 
 
-def _doubts(sheet: Sheet, lines: Sequence[int], source: Path) -> Iterator[AskwellError]:
-    for (cause, fix), (first, *others) in sheet.doubts.items():
+def _warnings(
+    doubts: Mapping[int, Doubt], rows: Sequence[Sequence[Any]], lines: Sequence[int], source: Path
+) -> Iterator[AskwellError]:
+    for cause, fix in dict.fromkeys(doubts.values()):
+        first, *others = (at for at, doubt in doubts.items() if doubt == (cause, fix))
         more = ", ".join(str(lines[at]) for at in others[:10]) + ", ..." * (len(others) > 10)
         also = f" The same goes for line{'s' * (len(others) > 1)} {more}." if others else ""
-        yield AskwellError(f"{sheet.texts(first)[0][:60]!r} {cause}{also}", fix, source, lines[first])
+        yield AskwellError(f"{texts_in(rows[first])[0][:60]!r} {cause}{also}", fix, source, lines[first])
 
 
 def _empty_rows(columns: Mapping[str, list[Any]]) -> set[int]:

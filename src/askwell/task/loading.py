@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -17,6 +17,7 @@ from askwell.task.definitions import (
     validate,
 )
 from askwell.task.documents import Document, Where, read_yaml
+from askwell.task.editions import EARLIER, LATEST, Edition, reading_as
 from askwell.task.grids import Grid, from_records
 from askwell.task.logic import Solver, about, all_of
 from askwell.task.model import Costs, Goal, Row, Rule, Task
@@ -28,7 +29,7 @@ from askwell.task.spelling import spoken
 from askwell.task.tables import build_table, respell, with_choices
 from askwell.task.templates import check_templates
 
-__all__ = ["examples", "find_task", "from_json", "load_task", "to_json", "with_rows"]
+__all__ = ["earlier_readings", "examples", "find_task", "from_json", "load_task", "to_json", "with_rows"]
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
 NOISE_PROFILES = ("telephone", "clean", "harsh", "unscored", "thesis")
@@ -55,6 +56,20 @@ def load_task(name_or_path: str | os.PathLike[str]) -> Task:
     task = build_task(read_yaml(find_task(name_or_path)))
     warn(table_doubts(task))
     return task
+
+
+def earlier_readings(task: Task) -> dict[Edition, Task]:
+    """The task as earlier releases read its files, where that differs. None, if the files have changed."""
+
+    def read(edition: Edition) -> Task:
+        with reading_as(edition), suppress(AskwellError):
+            return build_task(read_yaml(task.path)) if task.path else task
+        return task
+
+    snapshot = to_json(task)
+    if to_json(read(LATEST)) != snapshot:
+        return {}
+    return {edition: earlier for edition in EARLIER if to_json(earlier := read(edition)) != snapshot}
 
 
 def table_doubts(task: Task) -> list[AskwellError]:

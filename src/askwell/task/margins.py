@@ -48,7 +48,7 @@ class Sheet:
         self.width = len(self.texts(filled[0]))
         self.body = [at for at in filled[1:] if rows[at] != self.header]
         self.kept: list[int] = []
-        self.doubts: dict[Doubt, list[int]] = {}  # the rows that each is about
+        self.doubts: dict[int, Doubt] = {}
         self._group = 0  # where in `kept` the rows start that a subtotal would add up
 
         end = len(self.body)
@@ -58,7 +58,7 @@ class Sheet:
             # Counting spares the full rows of a large table a closer look.
             if (self.kept and len(rows[at]) - rows[at].count("") >= self.width) or self._is_inner_row(at):
                 self.kept.append(at)
-        spacing = min((b - a for a, b in pairwise(filled[:4])), default=1)
+        spacing = usual_spacing(filled)
         apart = False
         for above, at in pairwise(self.body[end - 1 :]):
             apart = apart or at - above > spacing
@@ -66,10 +66,7 @@ class Sheet:
                 self.kept.append(at)
 
     def texts(self, at: int) -> list[str]:
-        return [text for cell in self.rows[at] if cell != "" and (text := as_text(cell))]
-
-    def _doubt(self, doubt: Doubt, at: int) -> None:
-        self.doubts.setdefault(doubt, []).append(at)
+        return texts_in(self.rows[at])
 
     def _is_inner_row(self, at: int) -> bool:
         texts = self.texts(at)
@@ -82,7 +79,7 @@ class Sheet:
             group, self._group = self.kept[self._group :], len(self.kept)
             return not self._adds_up(at, group)
         if len(texts) == 1 and self.width > 2:
-            self._doubt(_TAKEN_FOR_ROW, at)
+            self.doubts[at] = _TAKEN_FOR_ROW
         return True
 
     def _may_end(self, at: int) -> bool:
@@ -107,13 +104,13 @@ class Sheet:
             if _TOTAL.fullmatch(texts[0]):
                 counts = str(len(self.kept)) in texts
                 if len(texts) >= self.width or not (counts or texts[0].lower() == "average"):
-                    self._doubt(_TAKEN_FOR_TOTAL, at)
+                    self.doubts[at] = _TAKEN_FOR_TOTAL
                 return False
         if not self._is_thin(at):
             return True
         signs = apart + self._starts(at, _MARKED.fullmatch) + self._is_sentence(texts[0]) - (len(texts) > 1)
         if signs < 2:
-            self._doubt(_TAKEN_FOR_NOTE if signs == 1 else _TAKEN_FOR_ROW, at)
+            self.doubts[at] = _TAKEN_FOR_NOTE if signs == 1 else _TAKEN_FOR_ROW
         return signs < 1
 
     def _starts(self, at: int, match: Callable[[str], object]) -> bool:
@@ -152,6 +149,31 @@ class Sheet:
                     if total and math.isclose(total, sum(parts)):
                         return True
         return False
+
+
+def usual_spacing(filled: Sequence[int]) -> int:
+    """Some files have an empty row after each of their own."""
+    return min((b - a for a, b in pairwise(filled[:4])), default=1)
+
+
+def rows_before_0_3(rows: Sequence[Sequence[Any]], filled: Sequence[int]) -> list[int]:
+    """Those releases left out only a closing total or rule, and lone cells after an empty row."""
+    end = len(filled)
+    for place in range(len(filled) - 1, 1, -1):
+        texts = texts_in(rows[filled[place]])
+        worded = sum(any(map(str.isalpha, text)) for text in texts)
+        total = worded == 1 and re.fullmatch(r"(grand )?totals?:?", texts[0], re.I)
+        if total or not any(map(str.isalnum, "".join(texts))):
+            end = place
+        elif len(texts) > 1 or len(texts_in(rows[filled[0]])) == 1:
+            break
+        elif filled[place] - filled[place - 1] > 1:
+            end = place
+    return [at for at in filled[1:end] if rows[at] != rows[filled[0]]]
+
+
+def texts_in(row: Sequence[Any]) -> list[str]:
+    return [text for cell in row if cell != "" and (text := as_text(cell))]
 
 
 def _has_digit(text: str) -> bool:

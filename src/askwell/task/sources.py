@@ -8,6 +8,7 @@ import zipfile
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,7 @@ from urllib.parse import quote
 
 from askwell.errors import AskwellError, require, suggest
 from askwell.task.documents import check_file, read_text
+from askwell.task.editions import Edition, since
 from askwell.task.grids import (
     HEADER_WITHIN,
     MOST_ROWS,
@@ -31,6 +33,7 @@ LARGEST_WORKBOOK = 500_000_000  # bytes, unpacked
 CONNECT_SECONDS = 5
 
 _SEPARATORS = ",;\t|"
+_SAMPLE = 50_000  # characters
 
 
 def read_file(path: Path, name: str | None = None, wanted: Collection[str] = ()) -> Grid:
@@ -56,7 +59,8 @@ def _read_separated(path: Path, wanted: Collection[str]) -> Grid:
     if declared := re.match(r'"?sep=(.)"?\n', text):
         separator, text = declared[1], text[declared.end() - 1 :]
     else:
-        separator = max(_SEPARATORS, key=lambda separator: _evenness(text[:50_000], separator))
+        separator = max(_SEPARATORS, key=lambda separator: _evenness(text[:_SAMPLE], separator))
+    text = _with_dittos_quoted(text, separator)
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
     rows, lines = [], [1]
     try:
@@ -67,6 +71,21 @@ def _read_separated(path: Path, wanted: Collection[str]) -> Grid:
         fix = 'Close each quote just before the separator, and write a quote inside a cell as "".'
         raise AskwellError(f"this row cannot be read: {error}.", fix, path, lines[-1]) from None
     return replace(from_lines(rows, lines, path, wanted), semicolons=separator == ";")
+
+
+def _with_dittos_quoted(text: str, separator: str) -> str:
+    """A ditto mark that was typed into the file would open a quoted cell, and run its rows together."""
+    quote = partial(
+        re.compile(rf'(?<![^\n{re.escape(separator)}]) *" *(?![^\n{re.escape(separator)}])').sub, '""""'
+    )
+    sample = text[:_SAMPLE]
+    if (
+        '"' in sample
+        and since(Edition.V0_4)
+        and _evenness(quote(sample), separator) > _evenness(sample, separator)
+    ):
+        return quote(text)
+    return text
 
 
 def _evenness(sample: str, separator: str) -> tuple[int, int]:
