@@ -3,6 +3,7 @@ import json
 import pytest
 from runtime.calling import NAME, PHONE, Caller, inform
 
+import askwell
 from askwell.runtime.privacy import MASK, Privacy
 from askwell.runtime.spotting import mentions, words
 from askwell.task.acts import Reading
@@ -139,6 +140,77 @@ def test_a_date_of_birth_in_bare_figures_is_masked_at_any_question(tmp_path, que
     said = [{"act": "request", "goal": "trip", "slot": question}]
     assert privacy.turn({"text": "twenty five twelve seventy nine"}, [], said, []) == {"text": MASK}
     assert privacy.turn({"text": "twenty five"}, [], said, []) == {"text": "twenty five"}
+
+
+PAYING = """
+goals:
+  pay:
+    slots:
+      day: {type: date}
+      time: {type: time, min: "11:00", max: "22:00"}
+      people: {type: number, min: 1, max: 12}
+      room: {values: [Room 101, Room 214]}
+      tip: {type: number, max: 5000, when: "people > 8"}
+      card: {type: digits, private: true}
+    commit: true
+"""
+
+
+@pytest.fixture(scope="module")
+def asked(tmp_path_factory):
+    """Starts a call whose first question is about this slot."""
+    path = tmp_path_factory.mktemp("paying") / "task.yaml"
+    path.write_text(PAYING)
+    agent = askwell.load(path, strategy=PLAIN)
+    known = {"day": "2030-02-01", "time": "19:00", "people": 2, "room": "Room 101", "card": "999999"}
+
+    def start(slot, **values):
+        values = {name: value for name, value in (known | values).items() if name != slot}
+        return agent.start(values=values, now="2030-01-07", id="call")
+
+    return start
+
+
+@pytest.mark.parametrize("question", ["day", "time", "people", "room"])
+@pytest.mark.parametrize(
+    "turn",
+    [
+        *({"text": text} for text in ("8869", "it starts 8869", "eight eight six nine", "88:69", "869")),
+        *({"text": text} for text in ("double eight six nine", "tomorrow, 8869", "two people, 8869")),
+        {"dtmf": "8869"},
+        {"acts": [inform("people", 8869)]},
+    ],
+    ids=str,
+)
+def test_a_few_digits_that_no_public_slot_takes_are_masked(asked, question, turn):
+    call = asked(question)
+    call.turn(turn)
+    assert not leaks(call.log(), "69", "six nine")
+
+
+@pytest.mark.parametrize(
+    ("question", "text"),
+    [
+        *(("time", text) for text in ("seven thirty", "7.30 pm", "1930", "nine oh five in the morning")),
+        *(("people", text) for text in ("four", "twenty five", "four people at seven thirty")),
+        *(("day", text) for text in ("25/12", "third of may 2030", "tomorrow at 19:30")),
+        ("room", "room 214"),
+    ],
+)
+def test_figures_that_a_public_slot_takes_are_kept(asked, question, text):
+    call = asked(question)
+    call.reply(text)
+    assert call.log()["turns"][0]["caller"] == {"text": text}
+
+
+@pytest.mark.parametrize(("question", "group"), [("tip", "4821"), ("time", "1234")])
+def test_a_group_that_passed_for_a_public_value_is_masked_once_the_number_is_known(asked, question, group):
+    call = asked(question, people=10, card=None)
+    call.reply(group, confidence=0.8)
+    assert leaks(call.log(), group)
+    call.reply(acts=[inform("card", "4821123455556666")])
+    call.hang_up()
+    assert not leaks([call.log(), call.save()], group)
 
 
 def test_a_terminals_colours_hide_no_value_from_the_mask():

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 from datetime import date
+from itertools import groupby
 
 from askwell.language.english.dates import MONTHS, WEEKDAYS, find_dates
 from askwell.language.english.phrases import find_phrases
@@ -10,6 +11,8 @@ from askwell.language.english.spelling import spelt
 from askwell.language.english.utterance import Utterance, uncoloured
 from askwell.language.english.words import ORDINARY, STREETS, TITLES, word_set
 from askwell.task.values import fold
+
+GROUP = 4  # digits, which are a part of a known number by more than chance
 
 _WORD = re.compile(r"\w+")
 _NUMBERS = "zero one two three four five six seven eight nine"
@@ -21,8 +24,9 @@ _DIGITS = {word: str(digit) for digit, word in enumerate(_NUMBERS.split())} | {
 _TWO_DIGITS = word_set(
     "ten eleven twelve twenty thirty forty fifty sixty seventy eighty ninety double triple"
 )
+_TIMES = {"double": 2, "triple": 3}
 _FILLERS = frozenset({"uh", "um", "er", "erm", "and", "then", "dash", "hundred", "thousand"})
-_DATE_OR_TIME = re.compile(r"\b(\d{4}-\d\d-\d\d|\d\d?:\d\d)\b")
+_DATE_OR_TIME = re.compile(r"\b(\d{4}-\d\d-\d\d|[0-2]?\d:[0-5]\d)\b")
 _INTRODUCTION = re.compile(
     rf"\b(?:(?:it|this|name) is(?: for)?|i am|call me|called|under|{'|'.join([*TITLES, 'mister', 'miss'])})$"
 )
@@ -41,13 +45,40 @@ def mentions(text: str, values: Sequence[str]) -> bool:
         return False
     said = words(text)
     spaced = f" {' '.join(said)} "
-    numbers = [value for value in values if value.isdigit() and len(value) > 3]
+    numbers = [value for value in values if value.isdigit() and len(value) >= GROUP]
     runs = _digit_runs(said) if numbers else ""
+    groups = [run for run in runs.split() if len(run) >= GROUP]
     # The start of a long number may differ: a country code takes the place of a leading zero.
-    return any(
+    return any(group in number for group in groups for number in numbers) or any(
         value[-7:] in runs if value in numbers else f" {' '.join(words(value))} " in spaced
         for value in values
     )
+
+
+def in_numerals(text: str) -> str:
+    """The words, with 48 2 2 for forty eight double two."""
+    line = " ".join(_DIGITS.get(word, word) for word in Utterance(text, verbatim=True).words)
+    return re.sub(r"\b(double|triple) (\d)", lambda said: " ".join(said[2] * _TIMES[said[1]]), line)
+
+
+def figures_in(text: str) -> list[list[str]]:
+    """Each run of numbers that no other word parts. Times by the clock, full dates and ordinals are none."""
+    said = [word for word in words(_DATE_OR_TIME.sub(" at ", in_numerals(text))) if word not in _FILLERS]
+    return [list(run) for figures, run in groupby(said, str.isdecimal) if figures]
+
+
+def figures_of(value: object) -> set[int]:
+    """The numbers in which a value may be said: 19:30 as 7 and 30, or as 730."""
+    if not isinstance(value, str):
+        return set(_numbers(f"{value} {value:.2f}" if isinstance(value, float) else str(value)))
+    if not _DATE_OR_TIME.fullmatch(value):
+        numerals = in_numerals(value)
+        return {*_numbers(numerals), *_numbers(" ".join(numerals))}
+    first, second, *day = _numbers(value)
+    if day:
+        return {first, *divmod(first, 100), second, *day}
+    hours = (first, first % 12 or 12)
+    return {0, second, *hours, *(100 * hour + second for hour in hours)}
 
 
 def longest_number(text: str) -> int:
@@ -92,6 +123,10 @@ def dates_in(text: str) -> list[set[str]]:
         for each in find_dates(utterance, _ANY_DAY, past=True)
         if each.sure and re.search(r"\d", " ".join(utterance.words[each.start : each.end]))
     ]
+
+
+def _numbers(text: str) -> list[int]:
+    return list(map(int, re.findall(r"\d{1,20}", text)))
 
 
 def _digit_runs(said: list[str]) -> str:
