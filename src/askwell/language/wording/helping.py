@@ -5,10 +5,14 @@ from collections.abc import Sequence
 from datetime import date
 
 from askwell.language.english.dates import WEEKDAYS
-from askwell.language.english.words import is_birth_date, is_plural
+from askwell.language.english.words import is_birth_date, is_plural, word_set
 from askwell.language.wording.values import (
+    END,
+    PAYMENT,
     claim,
     is_about_caller,
+    is_count,
+    is_deadline,
     is_yes_or_no,
     listed,
     literal,
@@ -21,14 +25,15 @@ from askwell.task.model import Slot
 
 # More choices than this cannot be held in the ear, so only examples are given.
 _LISTABLE = 6
-_UNWISHED = ("problem", "issue", "fault", "reason", "cause", "symptom")  # nobody would "like" one
+# Nobody would "like" one of these.
+_UNWISHED = word_set("problem issue fault reason cause symptom make breed species condition relationship")
 _ABOUT_CALLER = re.compile(r"(Are|Do|Have|Will|Would) you ([\w' -]+)\?")  # an author's own question
 _WHERE = dict.fromkeys(["origin", "departure", "pickup"], "Where from?") | {"destination": "Where to?"}
 
 
 def default_request(slot: Slot) -> str | None:
     """The template that asks for a slot of this type, or None for the general one."""
-    if subject(slot) != slot.label:
+    if is_count(slot) or is_deadline(slot):
         return "How many {slot}?" if slot.type == "number" else "What time would you like to {slot}?"
     if is_yes_or_no(slot):
         kind, words = claim(slot.label)
@@ -44,9 +49,14 @@ def default_request(slot: Slot) -> str | None:
         return "For what {slot}?"
     if slot.type in ("choice", "text") and slot.label in _WHERE:
         return _WHERE[slot.label]
+    if slot.type == "choice" and slot.label in PAYMENT:
+        return "How would you like to pay?"
+    if slot.type not in ("date", "time") and (end := END.fullmatch(slot.label)):
+        return literal(f"{end[1]} which {end[2]}?" if end[2] else f"Where {end[1]}?")
     if slot.type == "digits" and is_plural(slot.label):
         return "What are the {slot}?"
-    return None if slot.type == "choice" and slot.label not in _UNWISHED else "What's the {slot}?"
+    wished = slot.type == "choice" and slot.label not in _UNWISHED
+    return None if wished else literal(f"What's the {subject(slot)}?")
 
 
 def topic(slot: Slot) -> str:
@@ -70,18 +80,20 @@ def allowed(slot: Slot, today: date | None) -> str:
     """What completes "I need ...": "a time between 11 am and 10 pm"."""
     if slot.type == "choice":
         if len(slot.values) <= _LISTABLE:
-            return f"the {slot.label} to be {listed(_in_order(slot.values), 'or')}"
-        return f"a choice of {slot.label} that I know, such as {listed(slot.values[:3], 'or')}"
+            return f"the {subject(slot)} to be {listed(_in_order(slot.values), 'or')}"
+        return f"a choice of {subject(slot)} that I know, such as {listed(slot.values[:3], 'or')}"
     if slot.type == "digits" and slot.label.endswith("digits"):
         return f"the {slot.label}"
     if slot.type == "digits":
         return (
-            f"all {slot.length} digits of the {slot.label}" if slot.length else f"the {slot.label} in digits"
+            f"all {slot.length} digits of the {subject(slot)}"
+            if slot.length
+            else f"the {subject(slot)} in digits"
         )
     if slot.type == "yesno":
         return "a yes or a no"
     if slot.type == "text":
-        return f"the {slot.label}"
+        return f"the {subject(slot)}"
     if is_birth_date(slot):
         return f"the {slot.label}, with the day, the month and the year"
     low, high = (None if end is None else spoken_value(slot, end, today) for end in (slot.min, slot.max))

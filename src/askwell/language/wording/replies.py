@@ -133,8 +133,10 @@ class _Speaker:
                 if either.startswith("with ")
                 else f"Shall I look for any, {either}?"
             )
-        if ear.subject(slot) != slot.label:
-            question = f"Would another {'number of {slot}' if slot.type == 'number' else 'time'} do?"
+        elif ear.subject(slot) != slot.label:
+            end = ear.END.fullmatch(slot.label)
+            other = "time" if ear.is_deadline(slot) else (end and end[2]) or ear.subject(slot)
+            question = ear.literal(f"Would another {other} do?")
         yield self.prompts.say(
             "relax", self.scene, goal, slot, fallback=question and f"I can't find a match. {question}"
         )

@@ -20,6 +20,7 @@ RUNNING_ON = ("from ", "to ", "on ", "at ", "by ", "in ")  # such a phrase follo
 _PLACES = ("first", "second", "third", "fourth", "fifth")
 _PLURALS = {"foot": "feet", "inch": "inches", "stone": "stone"}
 _PREPOSITIONS = {"from", "to", "on", "at", "in", "with", "near", "via", "by"}
+PAYMENT = ("payment", "payment method", "payment type", "pay by", "paying by")
 # What goes before a value of a slot with such a name, when the author has given no cue.
 _LEADS = {
     **dict.fromkeys(["origin", "departure", "pickup", "pick up"], "from "),
@@ -28,13 +29,15 @@ _LEADS = {
     **dict.fromkeys(["area", "region", "city", "town"], "in "),
     **dict.fromkeys(["destination", "dropoff", "drop off"], "to "),
     "day": "on ",
-    **dict.fromkeys(["type", "activity", "animal", "treatment", "product", "item"], ""),
-    **dict.fromkeys(["topping", "drink", "dish", "car", "vehicle"], ""),
+    **dict.fromkeys(PAYMENT, "paying by "),
 }
 # Names that read well straight after a value: "thai food", "economy class".
 _KINDS = re.compile(
     r"level|flavou?r|food|cuisine|class|cabin|seating|seat|room|size|brand|location|airport|price ?range"
     r"|crust|service"
+)
+_VAGUE = re.compile(
+    r".{,2}|[\W\d]+|other|none|both|all|yes|no|high|medium|low|standard|normal", re.IGNORECASE
 )
 _QUARTERS = re.compile(r"(north|south|east|west|cent(re|er)|old town)( ?(east|west|side))?$", re.IGNORECASE)
 _UNCOUNTED = re.compile(r"extra |.*(ing|ance|age|internet|wi-?fi|breakfast|delivery|access)$")
@@ -49,6 +52,10 @@ _STATEMENT = re.compile(
 )
 _PASSIVE = re.compile(r"(\w+) (\w+ed)")  # "dogs allowed"
 _AFTER_NOUN = re.compile(r" (?:(?:in|of|off|per|since|until) .*|off|left|needed|required|wanted)$")
+END = re.compile(r"(from|to)(?: (.+))?")  # "from account"
+_EVENT = re.compile(
+    r"(?:arrival|departure|return|check ?(?:in|out)|pick ?up|drop ?off|start|end|delivery|collection)"
+)
 _ARTICLE = re.compile(r"^an? ")
 _TRUTHS = {"yes": True, "y": True, "true": True, "no": False, "n": False, "false": False}
 _PERSON = re.compile(r"((new|existing|returning) )?(patient|customer|client|member|student|resident)")
@@ -59,10 +66,11 @@ _OCCASION = re.compile(
 _VERB = re.compile(
     r"(add|block|book|buy|cancel|change|check|close|delete|file|find|get|leave|list|look ?up|make|open"
     r"|order|pay|play|remove|renew|rent|replace|report|request|reserve|reset|return|schedule|search|send"
-    r"|set ?up|set|share|track|transfer|update|verify) (.+)"
+    r"|set ?up|set|share|track|transfer|update|verify"
+    r"|activate|amend|arrange|collect|extend|give|hire|join|move|register|reschedule|submit|top ?up) (.+)"
 )
 _VERB_PHRASE = re.compile(r"\w+ (an?|the|my|your) ")
-_MASS = re.compile(r".*\b(food|money|music|cash|help|advice|support|information|insurance|feedback)")
+_MASS = re.compile(r".*\b(food|money|music|cash|help|advice|support|information|insurance|feedback|home)")
 _CALLERS_OWN = re.compile(r".*\b(balance|address|password|pin|status|details)")
 
 
@@ -248,7 +256,13 @@ def phrase(goal: Goal, slot: Slot, value: Value, words: str) -> str:
         limit = {"at_least": "at least ", "at_most": "at most "}.get(slot.match, "")
         things = name.removeprefix("number of ")
         noun = _counted_noun(things)
-        return limit + counted(value, noun) + things[len(noun) :] if noun else f"{name} {limit}{words}"
+        if noun:
+            return limit + counted(value or (0 if limit else "no"), noun) + things[len(noun) :]
+        return (
+            limit + words
+            if name == "amount" and words != spoken_cell(value, None)
+            else f"{name} {limit}{words}"
+        )
     if is_birth_date(slot):
         return f"born on {words}"
     if slot.type in ("date", "time"):
@@ -256,19 +270,29 @@ def phrase(goal: Goal, slot: Slot, value: Value, words: str) -> str:
         lead = {"at_least": f"{lead} or after", "at_most": "by"}.get(slot.match, lead)
         if sum(other.type == slot.type for other in goal.slots) == 1 or slot.match != "equal":
             return f"{lead} {words}"
+        if end := END.fullmatch(name):
+            return f"{end[1]} {words}"
         return f"{re.sub(r' (date|day|time|at|on)$', '', name)} {lead} {words}"
+    if slot.type in ("text", "choice") and (end := END.fullmatch(name)):
+        return f"{end[1]} {words}"
     if slot.type == "text" and _LEADS.get(name) in ("from ", "to "):
         return _LEADS[name] + words
     if slot.type != "choice":
         return f"{'the ' * (name == 'name')}{name} {words}"
-    if name.startswith(("from ", "to ")):
-        return f"{name.split()[0]} {words}"
     before = next((f"{cue} " for cue in slot.cues if cue in _PREPOSITIONS), _LEADS.get(name))
-    if before is not None:
+    if before is not None and words.split()[0].lower() not in (*_PREPOSITIONS, "pay"):
         return f"in the {words}" if before == "in " and _QUARTERS.match(words) else before + words
     if name.lower() in words.lower().split():
         return words
-    return f"{words} {name}" if _KINDS.fullmatch(name) else f"{words} for the {name}"
+    if _KINDS.fullmatch(name):
+        return f"{words} {name}"
+    return words if _speaks_for_itself(goal, slot, words) else f"{name} {words}"
+
+
+def _speaks_for_itself(goal: Goal, slot: Slot, words: str) -> bool:
+    """As "roses" and "Ford" do, but not "2", "other", or a value that two slots have."""
+    shared = any(other.name != slot.name and words in other.values for other in goal.slots)
+    return not (shared or _VAGUE.fullmatch(words))
 
 
 def _yes_or_no(name: str, value: Value) -> str:
@@ -317,11 +341,30 @@ def reference(slot: Slot) -> str:
 
 
 def subject(slot: Slot) -> str:
-    """What follows "the" or "any": "area", "number of people"."""
-    if slot.type == "time" and slot.label.endswith((" at", " by", " after", " before")):
-        return f"time to {slot.label}"
-    counts = slot.type == "number" and _counted_noun(slot.label) and not slot.label.startswith("number")
-    return f"number of {slot.label}" if counts else slot.label
+    """What follows "the" or "any": "area", "number of people", "arrival date"."""
+    name = slot.label
+    if is_deadline(slot):
+        return f"time to {name}"
+    if is_count(slot):
+        return f"number of {name}"
+    if end := END.fullmatch(name):
+        first = end[1] == "from"
+        if slot.type in ("date", "time"):
+            return f"{'start' if first else 'end'} {end[2] or slot.type}"
+        if end[2]:
+            return f"{end[2]} {'it comes from' if first else 'it goes to'}"
+        return "starting point" if first else "destination"
+    return f"{name} {slot.type}" if slot.type in ("date", "time") and _EVENT.fullmatch(name) else name
+
+
+def is_deadline(slot: Slot) -> bool:
+    """Whether its name is what happens at the time: "leave at", "arrive by"."""
+    return slot.type == "time" and slot.label.endswith((" at", " by", " after", " before"))
+
+
+def is_count(slot: Slot) -> bool:
+    """Whether its name is what it counts: "people"."""
+    return slot.type == "number" and bool(_counted_noun(slot.label)) and not slot.label.startswith("number")
 
 
 def joined(phrases: Sequence[str]) -> str:
