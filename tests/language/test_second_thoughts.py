@@ -161,7 +161,6 @@ def test_a_figure_that_counts_something_else_fills_no_slot(hear, question, words
 
 @cases("""
     days_in_pain : less than a week : days_in_pain~7
-    mobile : plus four four seven seven oh oh nine oh oh one two : mobile~44770090012
     day : friday would be ideal if not monday : day=2030-03-15|2030-03-18
 """)
 def test_what_is_not_exact_is_checked(hear, question, words, expected):

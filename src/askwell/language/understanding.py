@@ -11,6 +11,7 @@ from askwell.language.english.utterance import Utterance
 from askwell.language.english.words import is_foreign, word_set
 from askwell.language.nbest import by_meaning, merge, weigh
 from askwell.language.parsing import commands, consent, naming, topics
+from askwell.language.parsing.background import foreground
 from askwell.language.parsing.comparing import other_values
 from askwell.language.parsing.freetext import free_text, unasked
 from askwell.language.parsing.guessing import unlisted
@@ -106,7 +107,7 @@ def _understand(parse: Parse) -> list[Act]:
     # Asking about a row is not yet choosing it.
     undecided = requests or parse.said(Sense.UNSURE, Sense.MORE) or parse.words[0] in ENQUIRING
     acts = [act for act in picks if not (undecided and act["act"] == "choose")]
-    acts += place(parse, repaired(parse, stretches)) + texts
+    acts += place(parse, repaired(parse, foreground(parse, stretches))) + texts
     acts += from_the_clock(parse, acts)
     acts += other_values(parse, acts + requests)
     given = _given(parse, acts)

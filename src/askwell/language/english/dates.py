@@ -32,6 +32,7 @@ NAMED = {
     "day before yesterday": -2,
     "yesterday": -1,
     "last night": -1,
+    "night before last": -2,
     **dict.fromkeys(("today", "tonight", "this morning", "this afternoon", "this evening"), 0),
     **dict.fromkeys(("tomorrow", "tommorow", "tomorow", "tommorrow", "tmrw"), 1),
     "day after tomorrow": 2,
@@ -70,7 +71,8 @@ FORMS = [
         r"(?:\ (?P<after>week)(?!\ (?:after|on|of)))?",
         rf"(?:{COUNT}\ (?:from|on|after)\ )?(?:(?P<week>{WEEK})\ (?:on\ )?)?"
         rf"(?:(?P<which>this|next|last|coming)\ )?(?:coming\ )?(?P<weekday>{WEEKDAY})"
-        rf"(?:\ (?:of\ )?(?P<after>{WEEK}|after\ next|week(?!\ (?:after|on|of))))?",
+        rf"(?:\ (?:of\ )?(?P<after>{WEEK}|after\ next|week(?!\ (?:after|on|of)))"
+        r"|\ in\ (?P<weeks>\d)\ weeks(?:\ time)?)?",
         rf"(?:in\ |(?=\S+\ \S+\ (?:from\ now|time))){COUNT}(?:\ time|\ from\ now)?",
         rf"(?P<holiday>{_any_of(HOLIDAYS)})",
         r"(?:this|the)\ (?P<weekend>weekend)",
@@ -86,6 +88,17 @@ STEP = re.compile(
 _VAGUELY = r"(?: (?:sometime|some time|maybe|perhaps|say|ideally|preferably|on|the|a|not this week|but|of))*"
 WEEK_APART = re.compile(
     rf"(?:^|(?:time|for|in|anything|something|about|do) )next week{_VAGUELY} \||\|{_VAGUELY} next week$"
+)
+MONTH_APART = re.compile(
+    rf"\b(?:(?:in|of|for|during|early|mid|late) (?P<month>{'|'.join(MONTHS)})|(?P<which>next) month)\b"
+)
+AWAY = re.compile(r"\b(?:away|busy|not|holiday|due|expires|out)\b")  # "I'm away in April, so Friday"
+# After a date: "the twentieth, so the day before", "not this Friday, the one after".
+THEN_STEP = re.compile(
+    rf"""(?:\ (?:so|but|or|no|on|maybe))*
+    \ (?P<step>(?:the\ (?:day|(?P<one>1(?=\ after))|(?P<weekday>{WEEKDAY}))|{COUNT})\ (?P<way>after|before))
+    (?:\ (?:that|please))*""",
+    re.VERBOSE,
 )
 # A slip in one part, put right at once: "the third of June, sorry, July".
 PART_AGAIN = re.compile(
@@ -138,6 +151,8 @@ def find_dates(
             on, end = None, end + again[0].count(" ")
         if fields.keys() == {"weekday"} and len(matches) == 1 and (week := _week_apart(match)):
             fields["week"] = week
+        if fields.keys() in ({"weekday"}, {"day"}) and len(matches) == 1:
+            fields |= _month_apart(match)
         days = _resolve(fields, today, since, past)
         if spoken and not dates:
             days = _beside(spoken, fields, today, past) or days
@@ -150,9 +165,23 @@ def find_dates(
             dates = [each for each in dates if each.end <= start]
         has_year = "year" in fields or len(re.findall(r"\d+", fields.get("figures", ""))) == 3
         dates.append(Date(start, end, [day.isoformat() for day in days] or [match[0]], sure, has_year))
-        if days and not past and utterance.word(end) in ("to", "until", "through", "and"):
-            since = max(today, days[0])
+        runs_on = days and not past and utterance.word(end) in ("to", "until", "through", "and")
+        since = max(today, days[0]) if runs_on else today
+        if days and (step := THEN_STEP.fullmatch(utterance.line, match.end())):
+            first = len(utterance.words) - utterance.line.count(" ", step.start("step") - 1)
+            last = first + step["step"].count(" ") + 1
+            days = [day + timedelta(7) if step["one"] else stepped(day, step) for day in days]
+            return [*dates, Date(first, last, [day.isoformat() for day in days], True)]
     return dates
+
+
+def _month_apart(day: re.Match[str]) -> dict[str, str]:
+    """The month in "a Friday in April" and "sometime next month, maybe the tenth"."""
+    months = list(MONTH_APART.finditer(day.string))
+    if len(months) != 1 or AWAY.search(day.string, 0, months[0].start() + 1):
+        return {}
+    found = {name: text for name, text in months[0].groupdict().items() if text}
+    return found | ({"nth": "any"} if day.groupdict().get("weekday") else {})
 
 
 def _week_apart(weekday: re.Match[str]) -> str | None:
@@ -266,7 +295,7 @@ def _resolve(fields: dict[str, str], today: date, since: date, past: bool) -> li
     if "weekend" in fields:
         return [today + timedelta(day - today.weekday()) for day in (5, 6) if day >= today.weekday()]
     if "nth" in fields:
-        return _nth_in_month(fields, today)
+        return _nth_in_month(fields, today, past)
     if "day" in fields:
         return _day_of_month(fields, today, since, past)
     days = NAMED.get(fields.get("named", ""), 0) + 7 * ("after" in fields)
@@ -303,16 +332,18 @@ def _day_of_month(fields: dict[str, str], today: date, since: date, past: bool) 
     return on_calendar(day, month, _year(digits, today, past) if digits else None, today, past)
 
 
-def _nth_in_month(fields: dict[str, str], today: date) -> list[date]:
-    """As in "the first Monday in April" and "the last day of the month"."""
-    months = _months(_month(fields["month"]) if "month" in fields else None, None, today, 1)
+def _nth_in_month(fields: dict[str, str], today: date, past: bool) -> list[date]:
+    """As in "the first Monday in April" and "the last day of the month". "A Friday in April" is each one."""
+    months = _months(_month(fields["month"]) if "month" in fields else None, None, today, -1 if past else 1)
     for year, month in islice(months, fields.get("which") == "next", None):
         days = [date(year, month, day + 1) for day in range(monthrange(year, month)[1])]
         days = [
             day for day in days if "weekday" not in fields or day.weekday() == _weekday(fields["weekday"])
         ]
-        found = days[-1:] if fields["nth"] == "last" else days[int(fields["nth"][0]) - 1 :][:1]
-        if not found or found[0] >= today:
+        if fields["nth"] != "any":
+            days = days[-1:] if fields["nth"] == "last" else days[int(fields["nth"][0]) - 1 :][:1]
+        found = [day for day in days if (day <= today if past else day >= today)]
+        if found or not days:
             return found
     return []
 
@@ -321,6 +352,8 @@ def _days_to_weekday(fields: dict[str, str], today: date, since: date, past: boo
     in_this_week = _weekday(fields["weekday"]) - today.weekday()
     which, week = fields.get("which"), fields.get("week") or fields.get("after", "")
     ahead = in_this_week % 7
+    if "weeks" in fields:
+        return in_this_week + 7 * int(fields["weeks"])
     if week.startswith("next"):
         return in_this_week + 7
     if week.endswith("week after next"):

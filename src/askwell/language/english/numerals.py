@@ -5,7 +5,7 @@ from collections.abc import Container, Iterator
 
 from askwell.language.english.utterance import Utterance
 
-SCALE = "k|grand|100|1000|1000000"
+SCALE = "k|grand|dozen|100|1000|1000000"
 # Before a scale or a unit.
 SHARES = {
     "a quarter of a": 0.25,
@@ -19,8 +19,8 @@ SHARES = {
 OF_SCALE = SHARES | {words.removesuffix(" a"): share for words, share in SHARES.items()}
 IDIOMS = {
     **dict.fromkeys(("by myself", "on my own", "alone", "just the 1", "a single"), 1),
-    **dict.fromkeys(("a couple", "a pair", "both of us"), 2),
-    **{"half a dozen": 6, "a dozen": 12, "a fiver": 5, "a tenner": 10},
+    **dict.fromkeys(("a couple", "a pair", "both of us", "both of them"), 2),
+    **{"a fiver": 5, "a tenner": 10},
 }
 NUMBER = re.compile(
     rf"""(?<!\S)(?:
@@ -34,7 +34,7 @@ NUMBER = re.compile(
     )(?!\S)""",
     re.VERBOSE,
 )
-SCALES = {"k": 1000, "grand": 1000, "100": 100, "1000": 1000, "1000000": 1_000_000}
+SCALES = {"k": 1000, "grand": 1000, "dozen": 12, "100": 100, "1000": 1000, "1000000": 1_000_000}
 PARTS = {"half": 0.5, "quarter": 0.25}
 REPEATS = {"double": 2, "triple": 3, "treble": 3}
 ZEROS = frozenset({"oh", "o", "nought", "naught"})

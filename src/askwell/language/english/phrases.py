@@ -41,7 +41,7 @@ class Phrase(NamedTuple):
 
 GOOD = (
     "(good|great|fine|perfect|ok|right|excellent|wonderful|lovely|nice|cool|awesome|fantastic|ideal|accurate"
-    "|brilliant|grand|super)"
+    "|brilliant|grand|super|handy|useful|helpful)"
 )
 THAT = "(that|this|it|everything|all|they|those)"
 PERSON = (
@@ -65,7 +65,8 @@ PATTERNS = {
     Sense.OKAY: f"""
         ok, sure, right, all right, fine, good, great, perfect, excellent, wonderful, lovely, cool,
         brilliant, grand, smashing, super, absolutely, certainly, [like to|want to] confirm, no worries,
-        ^[i] suppose, ^i guess, ^if (i have to|i must|possible|you can|you have 1), ^(might|may) as well,
+        ^[i] suppose, ^i guess, ^if (i have to|i must|possible|you can|you have 1|there is 1 [going]),
+        ^(might|may) as well,
         ^preferably, ^(i|we) [will|would|do] need (1|it), {THAT} will have to do, awesome, fantastic,
         exactly, definitely, indeed, precisely, ^deal, proceed, nothing [is] wrong, fine (by|with) me,
         not a problem, that right, ^k, ^go on [then], (very|all) good, no problem,
@@ -87,7 +88,9 @@ PATTERNS = {
         neither [of (them|those|these)|1], none of (them|those|these|that), ^none, ^false,
         ^not (that|this) [1], (that|this|it) (does|will|would) not (work|do|suit), i will pass,
         changed my mind, do not (want|wish|need) to, ^[i|we] (do|will) not need (1|it|any|that),
-        already have (1|it), ^never, ^not, not a chance,
+        already (have|has|got|have got) (1|it), not (need|use|want) 1,
+        not think (i|we|he|she|they) [will] (need|needs|want|wants) (1|it), ^never,
+        ^it does not (need|have) to [be], ^not, not a chance,
         ^(i|we) do not think (i|we) (do|will|would), do not bother,
         (will not be|is not) (necessary|needed), (have|have got|got) (my|our) own, ^without,
         (can|will) (do|manage) without, ^[i|we] (do not have|have not got) any, ^not any, i will leave it,
@@ -101,7 +104,8 @@ PATTERNS = {
         not [really|quite|so|too|entirely] (sure|certain), unsure, do not [really] know, dunno,
         no (idea|clue), (can|do) not (remember|say|tell|decide), ^maybe, ^perhaps, ^possibly, ^probably,
         never (know|remember),
-        [it] depends, is (that|this|it) (right|correct|ok), i doubt, i (forgot|forget|have forgotten),
+        [it] depends, is (that|this|it) [all] (right|correct|ok|fine|good), i doubt,
+        i (forgot|forget|have forgotten),
         none of your business, (rather|prefer) not [to] (say|tell you), same as (before|last time|usual),
         [already] told you [already], you already (have|know)""",
     Sense.WAIT: """
@@ -119,7 +123,7 @@ PATTERNS = {
         (do not have|have not got) (a|any) [particular] (preference|preferences), whenever, any,
         anything, anywhere, anytime, anyone, anybody, whoever, either [1|way], no matter,
         makes no difference, not make (a|any) difference, as you (like|wish), ^everywhere, ^you tell me,
-        ^skip [it|that|this], up to you,
+        ^skip [it|that|this], up to you, leave (it|that) to you,
         not [too|that|really|very] (fussed|fussy|particular|bothered|picky|important|worried|concerned),
         not [really] an issue, no (limit|maximum|minimum|budget),
         you (choose|pick|decide), surprise me, all the same, (i am|we are) (easy|flexible), dontcare,

@@ -3,6 +3,12 @@
 from collections.abc import Sequence
 
 from askwell.language.english.numerals import REPEATS
+from askwell.language.english.words import word_set
+
+ALPHABET = word_set("""
+    alpha alfa bravo charlie delta echo foxtrot golf hotel india juliet juliett kilo lima mike november oscar
+    papa quebec romeo sierra tango uniform victor whiskey whisky xray yankee zulu
+""")
 
 
 def spelt(words: Sequence[str], figures: bool = False) -> str:
@@ -12,6 +18,9 @@ def spelt(words: Sequence[str], figures: bool = False) -> str:
         times = REPEATS.get(words[index], 1)
         index += times > 1
         word, *rest = words[index:] or [""]
+        word = (
+            word[0] if word in ALPHABET and (figures or (words[3:] and ALPHABET.issuperset(words))) else word
+        )
         if word == "oh":
             word = "0" if figures else "o"
         if not ((len(word) == 1 and word.isalpha()) or (figures and word.isdigit())):

@@ -25,15 +25,15 @@ FRAME = word_set("""
 """)
 # Ordinary words, which may also be a value ("Nice", "Reading") or lie a letter away from one.
 EVERYDAY = word_set("""
-    able again along already always another anyway ask asked available away bad best book booked booking
-    buy call called calling care change check choose close come coming cost date day days different done
-    down early eat end enough every far fine first food free friend friends good great happy hear heard help
-    home hope house keep last late later least leave leaving left less life line list little live long lot
-    many matter mean meant meet might mobile money month morning move name near never new next nice night
-    nothing number often once open order own pay people person pick plan play point price quick read reading
-    ready real rest right same send set short should since soon sorry speak start stay stop sure talk
-    thank there though thought three through time times told town trip visit wait watch water way week well
-    where while whole without word work world worth year
+    able again along already always another anyway ask asked available away bad best book booked booking buy
+    call called calling care change check choose close come coming cost date day days different done down
+    early eat end enough every far fine first food free friend friends good great happy hear heard help home
+    hope house keep last late later least leave leaving left less life line list little live lives long lot
+    many mate matter mean meant meet might mobile money month morning move name near never new next nice
+    night nothing number often once open order own pay people person pick plan play point price quick read
+    reading ready real rest right same send set short should since soon sorry speak start stay stop sure
+    talk thank there though thought three through time times told town trip visit wait watch water way week
+    well where while whole without word work world worth year
 """)
 ORDINARY = FRAME | EVERYDAY
 # Frequent in other languages with Latin letters, and neither English words nor parts of names.
@@ -50,7 +50,7 @@ FOREIGN = word_set("""
 
 NEGATORS = word_set("""
     not nothing never without except excluding nor neither avoid hate hates dislike dislikes besides allergic
-    cancel remove
+    cancel remove scrap ditch
 """)
 # What may stand between a negator and the value that it denies.
 NEGATION_REACH = word_set("""
@@ -60,6 +60,8 @@ NEGATION_REACH = word_set("""
     completely properly currently drive ride drink wear afford close near sit
 """)
 STREETS = word_set("street st road rd lane avenue ave drive crescent gardens boulevard")
+# These are a street only after a house number and a name.
+STREET_ENDS = STREETS | word_set("close way court terrace grove square mews parade rise hill park walk")
 TITLES = {"dr": "doctor", "mr": "mister", "mrs": "missus", "ms": "miss", "prof": "professor", "st": "saint"}
 QUESTION_WORDS = word_set("what which where when how who whose tell give know")
 CHANGING = word_set("change changed switch move update")
@@ -72,6 +74,7 @@ UNITS = word_set("""
 WORDINGS = {
     "phone telephone tel mobile": "phone, telephone, phone number, number, contact, call them",
     "address addr street": "address, where is it, where are they, where it is, located, location, get there",
+    "location": "where is it, where are they, where it is",
     "postcode zip zipcode postal": "postcode, post code, postal code, zip, zip code",
     "email": "email, mail",
     "website url site": "website, web page, link",
@@ -93,6 +96,7 @@ WORDINGS = {
     "birth dob birthdate": "born, birthday",
     "time": "time, when, anytime",
     "weight": "weight, weigh, weighing, heavy",
+    "bedrooms": "bed",
     "nights days": "nights, days",
     "children kids": "children, child, kids",
     "bags luggage baggage": "bags, luggage, suitcases, cases",
@@ -103,6 +107,8 @@ HEADCOUNT = """
     people, person, guest, adult, passenger, traveler, traveller, party, seat, ticket, rider, diner, cover,
     attendee, group, of us
 """
+# A slot with such a name counts people too, though callers do not use the word.
+HEADS = word_set("places spaces spots occupants residents visitors participants players servings headcount")
 BIRTH = re.compile(r"birth(?!day)|born|(?<![a-z])dob(?![a-z])", re.IGNORECASE)
 COMPANIONS = word_set("adult adults child children kid kids baby babies toddler toddlers friend friends")
 
@@ -131,11 +137,12 @@ END = Side(
     word_set("to destination dest arrive arrival arriving return end dropoff inbound recipient until"),
     """to, into, leave for, leaving for, until, through, arrive, arriving, arrival, destination, return,
     returning, back, end, ending, drop off, dropoff, drop it off, drop me off, drop us off, inbound, visit,
-    visiting, reach, get in""",
+    visiting, reach, get in,
+    i need to be at, we need to be at, i have to be at, we have to be at""",
 )
 SIDES = (CHECK_IN, CHECK_OUT, BEGINNING, END)
 
-PREPOSITIONS = word_set("from of to into for until through")
+PREPOSITIONS = word_set("from of to into for until through at")
 GOAL_VERBS = (
     word_set("find search look lookup get check show list finding searching looking browse"),
     word_set("book booking reserve reservation buy purchase order schedule"),

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from askwell.language.english.numerals import HOMOPHONES, find_digits, ordinal
-from askwell.language.english.parties import find_parties, may_list
+from askwell.language.english.parties import Member, find_parties, may_list
 from askwell.language.english.quantities import Quantity, find_quantities
-from askwell.language.english.words import COMPANIONS, is_birth_date, is_plural, word_set
+from askwell.language.english.words import is_birth_date, is_plural, word_set
 from askwell.language.parsing.converting import Amount, amount_for
 from askwell.language.parsing.lexicon import WORDING, Field
 from askwell.language.parsing.mentions import OUT_OF_RANGE, Mention, allowed, of_readings
@@ -17,13 +17,13 @@ from askwell.language.parsing.surroundings import (
     before_noun,
     bounded,
     counts_another,
-    in_string,
     is_age,
     is_pronoun,
     is_spelt_one,
 )
 
 NOT_A_WHILE = word_set("later earlier before after away late early")
+CHILDREN = re.compile(r"(?:number of |num )?(?:children|kids|child count)", re.IGNORECASE)
 NO_THINGS = word_set("thanks cheers tops sounds seems works suits yes")
 TWICE = re.compile(r"(?<!\S)([1-9])(\d) \1 (?:\2|(?<=0 . )oh)(?!\S)")
 SIZED = r"(\d\d?|an?) (?:big|large|medium|small|little)"
@@ -35,11 +35,8 @@ BY_UNIT = 4.5  # a unit of the right kind counts for nearly as much as one that 
 
 def number_mentions(parse: Parse, fields: list[Field]) -> Iterator[Mention]:
     units = [field.measure.unit for field in fields if field.measure.unit and parse.is_topical(field)]
-    quantities = [
-        each
-        for each in find_quantities(parse.utterance, units)
-        if not is_pronoun(parse, each.start, each.end) and not in_string(parse, each.start, each.end)
-    ]
+    found = find_quantities(parse.utterance, units)
+    quantities = [each for each in found if not is_pronoun(parse, each.start, each.end)]
     for field in fields:
         for quantity in quantities:
             amount = amount_for(parse, quantity, field)
@@ -75,7 +72,8 @@ def _number(parse: Parse, quantity: Quantity, amount: Amount, field: Field) -> M
         return None
     if numeral and not quantity.name and _is_another_figure(parse, start, end, field):
         return None
-    rivals = field.goal not in parse.goals_in_play() or any(
+    rivals = not field.is_tally or field.goal not in parse.goals_in_play()
+    rivals = rivals or any(
         allowed(other, [amount.number], parse.question.today)
         for other in parse.lexicon.by_type["number"]
         if other is not field and other.goal == field.goal
@@ -147,19 +145,31 @@ def _parties(parse: Parse, field: Field) -> Iterator[Mention]:
     """Everyone counts, but for those who have a slot of their own, as children may."""
     if not may_list(parse.utterance):
         return
+    siblings = (each for each in parse.lexicon.by_type["number"] if each.goal == field.goal)
+    young = next((each for each in siblings if CHILDREN.fullmatch(each.slot.label)), None)
     own = {mark.start: mark.cue.weight for mark in reversed(parse.marks.get(field, ()))}
     others = {
         mark.start
         for mark in parse.names()
-        if mark.cue.field.goal == field.goal and mark.cue.field is not field
+        if mark.cue.field.goal == field.goal and mark.cue.field not in (field, young)
         if mark.cue.field.counts or mark.end - mark.start > 1
         if mark.cue.weight > own.get(mark.start, 0)
     }
-    # To "How many children?", "a boy and a girl" says nothing of the adults.
-    asked = parse.question.requested
-    theirs = asked is not None and asked.counts and not COMPANIONS.isdisjoint(asked.words)
-    for start, end, size in find_parties(parse.utterance, others):
-        yield of_readings(parse, start, end, field, [size], parse.is_topical(field) and not theirs)
+    for members in find_parties(parse.utterance, others):
+        children = [each for each in members if each.young and young]
+        adults = [each for each in members if each not in children]
+        span = members[0].start, members[-1].end
+        theirs = _head_count(parse, *span, young, children) if young and children else None
+        if adults:
+            yield replace(_head_count(parse, *span, field, adults), others=theirs)
+        elif theirs:
+            yield theirs
+
+
+def _head_count(parse: Parse, start: int, end: int, field: Field, members: list[Member]) -> Mention:
+    size = sum(each.size for each in members)
+    mention = of_readings(parse, start, end, field, [size], parse.is_topical(field))
+    return replace(mention, near=not all(each.exact for each in members))
 
 
 def _is_count(parse: Parse, start: int, end: int, rivals: bool) -> bool:
@@ -168,10 +178,8 @@ def _is_count(parse: Parse, start: int, end: int, rivals: bool) -> bool:
     asked = parse.question.requested
     figures = asked is not None and (asked.slot.type == "digits" or is_birth_date(asked.slot))
     after = parse.utterance.word(end)
-    if (figures and after != "of" and not is_plural(after)) or parse.before(start, 1) in (
-        ["until"],
-        ["since"],
-    ):
+    timed = parse.before(start, 1) in (["until"], ["since"], ["at"])
+    if timed or (figures and after != "of" and not is_plural(after)):
         return False
     if before_noun(parse, end):
         return not (rivals or parse.is_house_number(start))
@@ -182,12 +190,15 @@ def _is_count(parse: Parse, start: int, end: int, rivals: bool) -> bool:
 
 
 def _before_name(parse: Parse, field: Field) -> Iterator[Mention]:
-    """As in "the second floor", "no children" and, to "How many?", "a suitcase"."""
+    """As in "the second floor", "no children", "and a dog" and, to "How many?", "a suitcase"."""
     for mark in parse.marks.get(field, ()):
         for word in (
             parse.before(mark.start, 1) if mark.cue.kind == "name" and mark.cue.weight >= WORDING else ()
         ):
-            one = word in ("a", "an") and field is parse.question.requested and not field.is_headcount
+            counted = field is parse.question.requested or (
+                parse.utterance.word(mark.start - 2) in ("and", "with") and is_plural(field.slot.label)
+            )
+            one = word in ("a", "an") and counted and not field.is_headcount
             none = word == "no" and not (field.slot.any and field.measure.kind == "money")  # "no budget"
             number = 0 if none else 1 if one else ordinal(word)
             if number is not None and allowed(field, [number], parse.question.today):
@@ -195,13 +206,18 @@ def _before_name(parse: Parse, field: Field) -> Iterator[Mention]:
 
 
 def _only_when_asked(parse: Parse, field: Field) -> Iterator[Mention]:
-    """As in "none", a misheard "for", and "twelve fifty", which is 12.50 or 1250."""
+    """As in "none", a misheard "for", "the third" floor, and "twelve fifty", which is 12.50 or 1250."""
     names = [parse.words[mark.start : mark.end] for mark in parse.marks.get(field, ()) if mark.start == 1]
     if parse.words[0] in HOMOPHONES and parse.words[1:] in ([], ["please"], *names):
         yield Mention(0, 1, field, [int(HOMOPHONES[parse.words[0]])], near=True)
     if parse.words[0] in ("none", "nobody", "nil"):
         yield of_readings(parse, 0, 1, field, [0], True)
-    for start, end, (digits, _) in find_digits(parse.utterance):
+    for index, word in enumerate(parse.words if not field.is_tally and not field.measure.kind else ()):
+        if (nth := 0 if word == "ground" else ordinal(word)) is not None:
+            yield of_readings(
+                parse, index - (parse.before(index, 1) == ["the"]), index + 1, field, [nth], True
+            )
+    for start, end, (digits, _) in find_digits(parse.utterance) if not field.is_headcount else ():
         words = parse.words[start:end]
         if (
             len(words) > 1

@@ -22,7 +22,8 @@ AROUND = word_set(
     "i a an the to can could would you me need want like get some is it that just and so then am have"
 )
 OPTIONS = re.compile(
-    r"(what|which)( \w+){1,3} (are there|(is|are) available|do you have|can i (have|choose))"
+    r"(what|which)( \w+){1,3} (are there|(is|are) available|do you (have|do)|have you got"
+    r"|can i (have|choose))"
 )
 # Before and after a command that is only thought about: "what if I cancel", "can I cancel later".
 SUPPOSING = re.compile(

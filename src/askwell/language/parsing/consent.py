@@ -18,6 +18,7 @@ RESERVATIONS = (
 HEDGES = word_set("""
     almost nearly partly mostly hardly maybe perhaps assuming providing long before 1st later earlier sooner
     other another different plus more less fewer bigger smaller tentatively provisionally principle
+    most half far
 """)
 # What goes with a yes and adds nothing to it.
 ASSENTING = word_set("""
@@ -28,9 +29,20 @@ ASSENTING = word_set("""
 # To "Would you like ...?" these are as often a polite no.
 DECLINING = {"that is it", "all good", "it is ok", "that is ok", "no worries"}
 ENQUIRING = word_set("me know wondering wonder ask")
-ASKING = re.compile(rf"(?:{'|'.join(sorted(QUESTION_WORDS))}|do|does|(?:can|could) (?:you|they))\b")
-# Before a noun, these make a yes about that thing: "yes to the dates", "yes, on the terrace".
-NARROWING = re.compile(r"\b(?:to|in|on|at|near|by) (?:the|my|our|an?)$")
+# "Can you tell me" only asks, where "can you add" wants more than was read back.
+ASKING = re.compile(
+    rf"(?:{'|'.join(sorted(QUESTION_WORDS))}|do|does|(?:can|could) (?:you|they)(?: please| also)*"
+    r" (?:tell|give|let|get|find|check|provide|confirm|\w+ me))\b"
+)
+# Before a word that was not understood, these show that it matters: "yes, on the terrace", "yes, and olives".
+NARROWING = re.compile(r"\b(?:(?:to|in|on|at|near|by) (?:the|my|our|an?)|and(?: some| an?)?|also \w+)$")
+# A yes with one of these is to all that was read back, whatever else it mentions.
+WHOLLY = re.compile(
+    r"\b(?:everything|(?:is|are) all|all (?:good|fine|correct)|go ahead|(?:book|confirm) it)\b"
+)
+# Between a yes and the one thing that it is for.
+SINGLING_OUT = re.compile(r"(?:to|for|about|with)(?: the| my| our| an?)?|that is the (?:right|correct)")
+PRAISE_REACH = 4  # in words, from a value to the "fine" that is said of it
 OVERRIDING = word_set("cancel restart human repeat help more")
 # Before a goodbye these may only be winding the call up.
 CLOSING = word_set("ok right fine good k")
@@ -64,7 +76,7 @@ def _is_idle_no(parse: Parse, answers: list[tuple[Phrase, bool | None]]) -> bool
 def _meaning(parse: Parse, phrase: Phrase) -> bool | None:
     joined = parse.utterance.joined
     opens = not joined(phrase.start) or phrase.start - 1 in parse.taken
-    closes = not joined(phrase.end) or phrase.end in parse.taken
+    closes = not joined(phrase.end) or phrase.end in parse.taken or parse.words[phrase.end] == "see"
     words = parse.words[phrase.start : phrase.end]
     if words == ["no"]:
         # In mid-sentence it only counts something: "yes with no changes".
@@ -182,7 +194,7 @@ def _consents(parse: Parse, acts: list[Act]) -> bool:
         return not acts and not parse.unexplained()
     if kind in ("confirm", "offer", "") and _has_reservation(parse):
         return False
-    if kind in ("confirm", "") and _goes_on(parse, acts):
+    if kind in ("confirm", "") and (_goes_on(parse, acts) or _is_to_a_part(parse, acts)):
         return False
     if kind in ("offer", "relax") and any(act.get("goal") == parse.question.goal for act in acts):
         return False
@@ -205,16 +217,43 @@ def _goes_on(parse: Parse, acts: list[Act]) -> bool:
     breath = list(takewhile(lambda i: i < first.end or not ASKING.match(" ".join(parse.words[i:])), breath))
     if any(parse.words[i] in HEDGES and i not in parse.taken for i in breath):
         return True
+    if parse.question.confirmed and any(parse.words[i] == "add" for i in parse.unexplained()):
+        return True
     news = [i for i in parse.unexplained() if i in breath and parse.words[i] not in ASSENTING]
     if acts:
         return False
-    names = [mark for mark in parse.names() if mark.start in breath and len(parse.question.confirmed) > 1]
-    # "The dates are correct" leaves the rest of a read-back open.
-    if any(parse.words[mark.end : first.start] in (["is"], ["are"]) for mark in names):
-        return True
-    things = [i for i in news if not _agrees_with_time(parse, i)] + [mark.start for mark in names]
+    things = [i for i in news if not _agrees_with_time(parse, i)]
     narrowed = any(NARROWING.search(" ".join(parse.before(index, 2))) for index in things)
     return narrowed or len(news) > bool(parse.said(Sense.YES))
+
+
+def _is_to_a_part(parse: Parse, acts: list[Act]) -> bool:
+    """Whether the yes leaves out some of what was read back: "Monday's fine", "yes to the dates".
+
+    A plain yes that comes first answers the question, and may go on to repeat a value: "yes, two people".
+    """
+    confirmed, answers = parse.question.confirmed, parse.said(Sense.YES, Sense.OKAY)
+    repeated = {act.get("slot") for act in acts if act["act"] == "inform"}
+    marks = [mark for mark in parse.names() if mark.cue.field.goal == parse.question.goal]
+    covered = repeated | {mark.cue.field.slot.name for mark in marks}
+    if all(field.slot.name in covered for field in confirmed) or WHOLLY.search(parse.utterance.line):
+        return False
+    names = {mark.start for mark in marks}
+    texts = " ".join(map(str, confirmed.values())) if len(confirmed) > 1 else ""
+    parts = names | {index for index in parse.unexplained() if parse.words[index] in texts.lower().split()}
+    parts.update(filter(parse.is_value, range(len(parse.words))) if repeated else ())
+    if not parts:
+        return False
+    first = min(parts)
+    before = [each for each in answers if each.start < first]
+    if any(0 < each.start - part <= PRAISE_REACH for each in answers for part in parts):
+        return True
+    if all(CLOSING.issuperset(parse.words[each.start : each.end]) for each in before):
+        return bool(repeated)
+    link = " ".join(parse.words[before[-1].end : first])
+    return bool(SINGLING_OUT.fullmatch(link)) or (
+        first in names and not link and parse.utterance.joined(first)
+    )
 
 
 def _agrees_with_time(parse: Parse, index: int) -> bool:

@@ -3,15 +3,16 @@
 import re
 
 from askwell.language.english.phrases import Sense
+from askwell.language.english.spelling import spelt
 from askwell.language.english.words import FRAME, STREETS, word_set
-from askwell.language.parsing.lexicon import WORDING, Field
+from askwell.language.parsing.lexicon import TIE_BREAK, WORDING, Field
 from askwell.language.parsing.parse import Mark, Parse
 from askwell.language.parsing.segmenting import Stretch
 from askwell.language.parsing.writing import NAME_PARTS, letters_from
 
 MESSAGES = word_set("""
     note notes comment comments message description reason feedback request requests question details issue
-    problem instructions complaint remarks text other
+    problem instructions complaint remarks text other inscription engraving greeting
 """)
 PERSONS = word_set("name customer full first last your guest caller contact surname")
 # A short answer may come in a sentence that opens with one of these, and goes on in words of no substance.
@@ -28,9 +29,20 @@ SECOND_THOUGHT = re.compile(
 )
 AFTER_NAME = re.compile(r" (?:speaking|here|will do|with (?:an? [a-z]|2 [a-z]s?|a double [a-z]))$")
 RELATIVE = re.compile(r"my (?:son|daughter|wife|husband|partner|mum|mother|dad|father|friend)s? (?=\w)")
+BEFORE_ADDRESS = re.compile(
+    r"(?:it is )?(?:going )?(?:to |from )?(?P<own>(?:my|our|his|her|their|home|i|we|s?he|they) )?"
+    r"(?:(?!to |from )\w+ ){0,3}?(?:(?P<lives>lives? (?:at|in|on))|is(?: at)?|(?(own)at|(?!))) (?=\w)"
+)
+DWELLINGS = word_set("flat unit number apartment")
+# After a name or a place, these begin a remark.
+REMARK = re.compile(
+    r"(?:please|thanks|because|at the moment|(?:i|we|s?he) (?:am|are|is|have|has|will|need|think))\b"
+)
 NAME_GOES_ON = {("last", "name"), ("family", "name"), ("2nd", "name"), ("name", "is"), ("surname", "is")}
 ARTICLES = word_set("the my our")
-STAYING = word_set("speak talk speaking talking listen calling ringing phoning next close thanks apart aside")
+STAYING = word_set(
+    "speak talk speaking talking listen calling ringing phoning next close thanks apart subject"
+)
 MOVING = word_set("go going get travel head heading ride lift me us taxi cab")
 
 type Span = tuple[int, int]
@@ -51,6 +63,43 @@ def meant_span(parse: Parse, field: Field, start: int, end: int) -> Span:
     if field.side and parse.utterance.word(start - 1) in ARTICLES:
         start -= 1
     return start, end - (remark[0].count(" ") if remark else 0)
+
+
+def after_stutter(parse: Parse, field: Field, start: int, end: int) -> int:
+    """Where a name begins again: "John John McBride", "Bond, James Bond". Said as a correction, it stands."""
+    words = parse.words[start:end]
+    if not (field.is_name or field.is_place) or len(words) < 3 or field in parse.question.spoken:
+        return start
+    if len(words[0]) == 1 or not words[0].isalpha():
+        return start
+    if field.is_name and words[0] == words[2] and len(words) == 3:
+        return start + 1
+    for count in range(1, len(words) // 2 + 1):
+        hyphened = "-" in parse.utterance.written(start + count - 1, start + count + 1)
+        if words[:count] == words[count : 2 * count] and not hyphened:
+            return start + count
+    return start
+
+
+def after_whose(parse: Parse, field: Field, start: int) -> int | None:
+    """Where the address begins in "my house at six Elm Close" and "she lives in Leeds"."""
+    start -= parse.utterance.word(start - 1) in ARTICLES
+    lead = BEFORE_ADDRESS.match(" ".join(parse.words[start:])) if field.is_place else None
+    if not lead:
+        return None
+    start += lead[0].count(" ")
+    return start if lead["lives"] or parse.words[start] in DWELLINGS or parse.is_house_number(start) else None
+
+
+def value_start(parse: Parse, field: Field, start: int, limit: int) -> int:
+    """Where a short answer begins. An address and a code show that themselves."""
+    if address := after_whose(parse, field, start):
+        return address if address < limit else start
+    if field.is_code:
+        start = next((i + 1 for i in range(start, limit - 1) if parse.words[i] == "is"), start)
+        if spelt(parse.words[start:limit], figures=True):
+            return start
+    return after_lead_in(parse, start, limit)
 
 
 def after_lead_in(parse: Parse, start: int, limit: int) -> int:
@@ -91,6 +140,8 @@ def is_cued(stretch: Stretch) -> bool:
 def is_direction(parse: Parse, mark: Mark) -> bool:
     """Not the "to" of "speak to the driver", nor of an answer such as "the entrance to the park"."""
     before = parse.before(mark.start, 1)
+    if mark.start > 2 and parse.is_house_number(mark.start - 3):
+        return True
     if parse.negator(mark.start) is not None or not STAYING.isdisjoint(before):
         return False
     if parse.before(mark.start, 2) == ["you", "come"]:
@@ -138,6 +189,10 @@ def _starts_afresh(parse: Parse, field: Field, start: int, index: int) -> bool:
         return False
     if any(phrase.start == index for phrase in parse.said(Sense.SOONEST)):
         return True
+    if (field.is_name or field.is_place) and REMARK.match(" ".join(parse.words[index:])):
+        return True
+    if field.is_name and word == "for" and len(parse.words[index - 1]) > 1:
+        return True
     if word == "that" and parse.utterance.word(index + 1) == "is":
         return letters_from(parse, index, len(parse.words)) is None
     if word == "is" and parse.words[index - 2 : index] == ["sorry", "it"]:
@@ -145,7 +200,8 @@ def _starts_afresh(parse: Parse, field: Field, start: int, index: int) -> bool:
     spelling = word == "is" and _is_spelt(parse, index + 1, len(parse.words))
     if spelling or (field.is_name and (parse.words[index - 1], word) in NAME_GOES_ON):
         return False
-    ends = (mark for other, marks in parse.marks.items() if other.side and field.side for mark in marks)
+    others = (other for other in parse.marks if other.side and field.side)
+    ends = (mark for other in others for mark in parse.marks[other] if mark.cue.weight > TIE_BREAK)
     cues = (mark for mark in ends if mark.start == index and is_direction(parse, mark))
     labels = (mark for mark in parse.marks.get(field, ()) if mark.cue.kind == "name" and word not in STREETS)
     lower_again = start > 0 and is_capital(parse, start) and word in FRAME - {"of", "and", "the"}

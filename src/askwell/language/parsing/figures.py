@@ -4,20 +4,22 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date
+from itertools import pairwise
 
 from askwell.language.english.dates import WEEKDAYS, find_dates, from_digits, misspelt_dates
+from askwell.language.english.dialling import as_dialled_at_home
 from askwell.language.english.numerals import ZEROS, find_digits
 from askwell.language.english.times import DAY_PART, SPELL, SPELLS, find_times, times_from_now
 from askwell.language.english.words import is_birth_date, word_set
 from askwell.language.parsing.amounts import number_mentions
 from askwell.language.parsing.lexicon import Field
-from askwell.language.parsing.mentions import OUT_OF_RANGE, Mention, allowed, of_readings
+from askwell.language.parsing.mentions import OUT_OF_RANGE, Mention, allowed, looks_back, of_readings
 from askwell.language.parsing.parse import Parse
 from askwell.language.parsing.surroundings import (
+    among_figures,
     before_noun,
     bounded,
     counts_another,
-    in_string,
     is_age,
     is_pronoun,
     is_spelt_one,
@@ -26,9 +28,11 @@ from askwell.task.model import Value
 from askwell.task.values import read_date
 
 LIFETIME = 125  # in years; bare figures are no date further off
+PAUSE = 2  # words between two groups of a number that was not asked for
 AROUND_FIGURES = word_set("it is the on please")
 YEAR = re.compile(r"(?<!\S)(?:19 ?\d\d|20[0-2]\d)$")
 ENDING = re.compile(r"\b(?:(?:ends|ending|end)(?: in| with)?|last(?: \d)? digits? (?:is|are))$")
+PHONES = word_set("phone telephone tel mobile cell")
 AFRESH = word_set("no sorry again actually mean meant")
 
 
@@ -44,13 +48,6 @@ def figure_mentions(parse: Parse) -> Iterator[Mention]:
             yield from find(parse, fields)
 
 
-def looks_back(field: Field, today: date) -> bool:
-    """Whether the slot's dates lie in the past, as a date of birth does."""
-    latest = field.slot.max
-    ended = latest is not None and (latest == "today" or str(latest) <= today.isoformat())
-    return ended or is_birth_date(field.slot)
-
-
 def _dates(parse: Parse, fields: list[Field]) -> Iterator[Mention]:
     question, today = parse.question, parse.question.today
     found = {}
@@ -62,9 +59,7 @@ def _dates(parse: Parse, fields: list[Field]) -> Iterator[Mention]:
                 parse.utterance, today, past, date.fromisoformat(spoken) if spoken else None
             )
         for start, end, readings, sure, has_year in found[past, spoken]:
-            if parse.before(start, 1) == ["since"] and not past:
-                continue
-            if _ends_another(parse, start, field):
+            if _ends_another(parse, start, field) or (not sure and parse.utterance.word(end) == "part"):
                 continue
             # "This afternoon" is a day, and may be a value on a list as well.
             if parse.words[start] == "this" and parse.words[end - 1] in SPELLS:
@@ -142,9 +137,9 @@ def _times(parse: Parse, fields: list[Field]) -> Iterator[Mention]:
     ):
         if not sure and (counts_another(parse, end, None) or is_pronoun(parse, start, end)):
             continue
-        if not sure and (in_string(parse, start, end) or is_age(parse, start, end)):
+        if not sure and (among_figures(parse, start, end) or is_age(parse, start, end)):
             continue
-        if not sure and end - start == 1 and question.confirmed and parse.is_house_number(start):
+        if not sure and end - start == 1 and parse.is_house_number(start):
             continue
         # "Seven thirty" is hardly anything but a time.
         likely = sure or (end - start > 1 and parse.words[end - 1][-1] in "05")
@@ -197,7 +192,8 @@ def _digits(parse: Parse, fields: list[Field]) -> Iterator[Mention]:
     for field in fields:
         asked = field is parse.question.requested
         so_far, whole = parse.question.context.digits if asked else "", ""
-        for start, end, readings in runs:
+        for (_, last, _), (start, end, readings) in pairwise([(0, 0, []), *runs]):
+            so_far = so_far if asked or start - last <= PAUSE else ""
             short = len(readings[0]) < 3
             if is_pronoun(parse, start, end):
                 continue
@@ -215,16 +211,29 @@ def _digits(parse: Parse, fields: list[Field]) -> Iterator[Mention]:
             if afresh and (digits := _end_said_again(whole, readings[0], field.slot.length or 0)):
                 yield Mention(start, end, field, [digits], near=True, fit=1)
                 continue
-            mention = of_digits(start, end, field, readings, "" if afresh else so_far)
+            home = _without_country(parse, start, field, readings[0])
+            mention = of_digits(
+                start, end, field, [home] if home else readings, "" if afresh or home else so_far
+            )
             whole = str(mention.values[0]) if asked and (mention.partial or mention.fit > 0) else ""
-            # With a country code, a number that is cut short can have the right length.
-            mention.near = field.slot.length is not None and parse.before(start, 1) == ["plus"]
+            mention.near = bool(home)
             # A year or a time that the slot asked for could not take is no PIN.
             other = parse.question.requested
             mention.doubtful |= len(readings[0]) == 4 and bool(other and other.slot.type in ("date", "time"))
             if asked or not (short and mention.partial):
                 yield mention
                 so_far = str(mention.values[0]) if mention.partial else ""
+
+
+def _without_country(parse: Parse, start: int, field: Field, digits: str) -> str:
+    """A number with a country code, fitted to the slot's length; "" for any other."""
+    if not field.slot.length:
+        return ""
+    plus = parse.utterance.text[: parse.utterance.tokens[start].start].rstrip().endswith("+")
+    if plus or parse.before(start, 1) == ["plus"]:
+        return as_dialled_at_home(digits, field.slot.length)
+    abroad = digits.startswith("00") and not PHONES.isdisjoint(field.words) and digits[2:3] not in "0"
+    return as_dialled_at_home(digits[2:], field.slot.length) if abroad else ""
 
 
 def _end_said_again(first: str, then: str, length: int) -> str:

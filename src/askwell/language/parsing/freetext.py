@@ -13,7 +13,8 @@ from askwell.language.parsing.edges import (
     NAMES_TOO,
     PERSONS,
     Span,
-    after_lead_in,
+    after_stutter,
+    after_whose,
     before_thanks,
     end_of_clause,
     is_capital,
@@ -21,6 +22,7 @@ from askwell.language.parsing.edges import (
     is_direction,
     is_short,
     meant_span,
+    value_start,
 )
 from askwell.language.parsing.lexicon import NAME_WORD, WORDING, Field
 from askwell.language.parsing.parse import Mark, Parse
@@ -29,9 +31,6 @@ from askwell.language.parsing.writing import NAME_PARTS, letters_from, value_of,
 from askwell.task.acts import Act
 
 MAX_SHORT_WORDS = 12
-PLACES = word_set(
-    "origin destination pickup dropoff pick up drop off address street town city place location"
-)
 COPULA = re.compile(
     r"(?:is (?:wrong|incorrect|not right) it (?:is|should be)|is|will be|would be|should be|was|to|of|as) "
 )
@@ -42,6 +41,10 @@ BEFORE_VERB = word_set("like want need have how able wish love prefer trying hop
 NO_NAME = word_set("what why how which where who you not i want need is are")
 PARTICLES = word_set("de del della la le van von der den da di du bin al el and of y")
 INTRODUCTION = re.compile(r"(?:(?:hi|hello) )?(?:it is|this is|i am) ")
+DICTATING = re.compile(
+    r"(?:(?:(?:can|could) you|just|please) )*(?:(?:put|write)(?! (?:it|them|the|in|on|to)\b)"
+    r"|(?:(?:can|could) it|it should|(?:i would like|i want) it to) (?:just )?say) (?=\w)"
+)
 QUESTION = re.compile(
     r"(?:(?:what|how) (?!about)|(?:where|who|why|when|which) )(?:\w+ )?"
     r"(?:is|are|was|do|does|did|can|will|would) |(?:are|do|did|have) you "
@@ -69,11 +72,15 @@ def free_text(parse: Parse, stretches: list[Stretch]) -> list[Act]:
     for start, end in spans.values():
         take_for_text(parse, stretches, start, end)
         parse.forget([each for each in parse.phrases if each.start < end and start < each.end])
-    spans = {field: meant_span(parse, field, *span) for field, span in spans.items()}
-    return [
-        field.act("inform", value=value_of(parse, field, *span), span=parse.utterance.span(*span))
-        for field, span in sorted(spans.items(), key=lambda pair: pair[1])
-    ]
+    return [_inform(parse, field, span) for field, span in sorted(spans.items(), key=lambda pair: pair[1])]
+
+
+def _inform(parse: Parse, field: Field, span: Span) -> Act:
+    first, end = meant_span(parse, field, *span)
+    start = after_stutter(parse, field, first, end)
+    act = field.act("inform", value=value_of(parse, field, start, end), span=parse.utterance.span(start, end))
+    # Some people are called Ling Ling Wu.
+    return act | ({"near": True} if start > first else {})
 
 
 def _resembled(parse: Parse) -> Field | None:
@@ -103,7 +110,7 @@ def unasked(parse: Parse) -> list[Act]:
         return []
     words = parse.words[start:end]
     plain = all(word.isalpha() and word not in EVERYDAY for word in words)
-    plain = plain or (PLACES.issuperset(first.words) and bool(words) and parse.is_house_number(start))
+    plain = plain or (first.is_place and bool(words) and parse.is_house_number(start))
     if not (plain and 0 < len(words) <= 3 and parse.unexplained() == list(range(start, end))):
         return []
     return [
@@ -118,12 +125,13 @@ def _introduced(parse: Parse, field: Field, stretches: list[Stretch]) -> Span | 
     marks = sorted(parse.marks.get(field, ()), key=lambda mark: (-mark.cue.weight, -mark.end))
     marks.sort(key=lambda mark: parse.before(mark.start, 1) != ["1st"])  # a last name may follow
     starts = [start for mark in marks if (start := _after_cue(parse, mark, stretches))]
+    starts = [after_whose(parse, field, start) or start for start in starts]
     if PERSONS.issuperset(field.words) and field is not parse.question.requested:
         starts += [index for index in parse.unexplained() if parse.utterance.word(index - 1) == "under"]
     asked = parse.question.asked
-    welcome = not asked or (len(asked) > 1 and field in parse.question.confirmed)
-    is_address = "address" in field.words and "email" not in field.words
-    if welcome and is_address and field.goal in parse.goals_in_play():
+    places = [each for each in parse.question.confirmed if each.is_place]
+    welcome = not asked or (len(asked) > 1 and (places == [field] or _resembled(parse) is field))
+    if welcome and field.is_place and "address" in field.words and field.goal in parse.goals_in_play():
         starts += filter(parse.is_house_number, range(len(parse.words)))
     for start in starts:
         whole = field is parse.question.requested and not is_short(field)
@@ -195,7 +203,7 @@ def _answer(parse: Parse, field: Field, stretches: list[Stretch], limit: int) ->
         return None
     if is_short(field) and (_is_interrupted(parse) or _asks_for_goal(parse)):
         return None
-    if _opens_with_command(parse):
+    if _opens_with_command(parse) or _declines(parse, field):
         return None
     start = 0
     for phrase in parse.said(*OPENERS):
@@ -204,7 +212,7 @@ def _answer(parse: Parse, field: Field, stretches: list[Stretch], limit: int) ->
     if is_short(field):
         if QUESTION.match(" ".join(parse.words[start:])):
             return None
-        start = after_lead_in(parse, start, limit)
+        start = value_start(parse, field, start, limit)
         # "And a cola" is one more wish, where "and Cola" might be a name.
         counted = parse.utterance.word(start - 1) in ("a", "an", "some")
         cued = any(
@@ -214,6 +222,8 @@ def _answer(parse: Parse, field: Field, stretches: list[Stretch], limit: int) ->
         if cued or start >= limit or parse.negator(start) is not None:
             return None
         limit = min(limit, end_of_clause(parse, field, start, stretches))
+    elif dictated := DICTATING.match(" ".join(parse.words[start:limit])):
+        start += dictated[0].count(" ")
     end = before_thanks(parse, limit)
     if any(each.start <= start and end <= each.end and _is_another_answer(field, each) for each in stretches):
         return None
@@ -221,18 +231,25 @@ def _answer(parse: Parse, field: Field, stretches: list[Stretch], limit: int) ->
     return (start, end) if _is_plausible(parse, field, *meant) else None
 
 
+def _declines(parse: Parse, field: Field) -> bool:
+    """As in "no message, thanks"."""
+    named = any(mark.start == 1 for mark in parse.marks.get(field, ()))
+    return parse.words[0] == "no" and named and parse.utterance.joined(1) and not parse.unexplained()
+
+
 def _is_another_answer(field: Field, stretch: Stretch) -> bool:
     """A date of birth that comes one question early is nobody's name, and "tomorrow" is no place."""
     kinds = {each.field.slot.type for each in stretch.mentions if not each.doubtful}
     if PERSONS.issuperset(field.words):
         return stretch.end - stretch.start > 2 and not kinds.isdisjoint(("date", "time", "digits"))
-    return PLACES.issuperset(field.words) and not kinds.isdisjoint(("date", "time"))
+    return field.is_place and not kinds.isdisjoint(("date", "time"))
 
 
 def _is_in_sentence(parse: Parse, phrase: Phrase) -> bool:
     """As in "I can't make it" and "I need help with my back"."""
     unable = parse.words[phrase.start : phrase.start + 2] == ["can", "not"] and phrase.sense is Sense.NO
-    return unable or phrase.sense is Sense.REPAIR or parse.utterance.word(phrase.end) == "with"
+    runs_on = parse.utterance.word(phrase.end) in ("with", "for") or phrase.sense is Sense.ALL
+    return unable or runs_on or phrase.sense is Sense.REPAIR
 
 
 def _opens_with_command(parse: Parse) -> bool:
@@ -260,6 +277,8 @@ def _opens_answer(parse: Parse, phrase: Phrase) -> bool:
     """Whether the phrase is part of the value, as in "no onions" and "Good Times"."""
     if not parse.utterance.joined(phrase.end) or phrase.alone:
         return parse.utterance.joined(phrase.end)
+    if parse.words[phrase.end] == "for" and parse.words[phrase.start] in ("sorry", "thank", "thanks"):
+        return not (parse.question.requested and is_short(parse.question.requested))
     mild = phrase.sense in (Sense.OKAY, Sense.NO, Sense.WRONG) and parse.words[phrase.start] != "ok"
     return mild and parse.question.kind != "confirm" and parse.words[phrase.end] not in FRAME
 

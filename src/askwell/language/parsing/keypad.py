@@ -4,9 +4,9 @@ import re
 
 from askwell.language.english.dates import from_digits
 from askwell.language.english.times import readings
-from askwell.language.parsing.figures import looks_back, of_digits
+from askwell.language.parsing.figures import of_digits
 from askwell.language.parsing.lexicon import Field
-from askwell.language.parsing.mentions import allowed
+from askwell.language.parsing.mentions import allowed, looks_back
 from askwell.language.parsing.parse import Question
 from askwell.language.parsing.picking import picked
 from askwell.task.acts import Act

@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 from askwell.language.english import words as english
 from askwell.language.english.dates import WEEKDAYS
 from askwell.language.english.utterance import words_of
-from askwell.language.english.words import EVERYDAY, FRAME, Side, singular
+from askwell.language.english.words import EVERYDAY, FRAME, Side, singular, word_set
 from askwell.language.parsing.index import Index, Neighbours
 from askwell.task.model import Goal, Slot, Task, Value
 from askwell.task.units import Measure, measure_of
@@ -25,8 +25,18 @@ TRUTHS = {"yes": True, "true": True, "no": False, "false": False}
 # Words of a name that say nothing of what it names.
 EMPTY = FRAME | {"number", "num", "count", "service", "offers", "allowed", "required", "wanted", "per"}
 VERBS = {"complaint": "complain", "payment": "pay", "renewal": "renew", "enquiry": "enquire"}
+VERBS |= {verb: noun for noun, verb in VERBS.items()}
 PERSONAL = frozenset({"name", "surname", "firstname", "lastname", "who", "recipient", "contact"})
+PLACES = word_set(
+    "origin destination pickup dropoff pick up drop off address street town city place location"
+)
+CODES = word_set("postcode postal zip zipcode code reference ref registration plate id")
+TALLIES = word_set("quantity qty count number num amount many")
 PARTICIPLE = re.compile(r"\w{4,}(?=ed$)")
+STAY_SIDES = {
+    **dict.fromkeys(("arrival", "arrive", "arriving"), english.CHECK_IN),
+    **dict.fromkeys(("departure", "depart", "departing", "leave", "leaving"), english.CHECK_OUT),
+}
 DETERMINERS = ("a", "an", "the", "my", "our", "some")
 
 
@@ -52,12 +62,31 @@ class Field:
     @cached_property
     def is_headcount(self) -> bool:
         heads = {singular(words[0]) for words in _phrases(english.HEADCOUNT) if len(words) == 1}
-        heads |= {singular(word) for word in ("places", "spaces", "spots")}
+        heads |= set(map(singular, english.HEADS))
         return self.counts and not heads.isdisjoint(map(singular, self.words))
+
+    @cached_property
+    def is_tally(self) -> bool:
+        """Whether it counts things, as a mileage or a floor does not."""
+        return self.is_headcount or any(english.is_plural(word) or word in TALLIES for word in self.words)
 
     @property
     def is_name(self) -> bool:
         return not PERSONAL.isdisjoint(self.words)
+
+    @property
+    def is_place(self) -> bool:
+        return self.slot.type == "text" and (
+            PLACES.issuperset(self.words) or ("address" in self.words and not self.is_email)
+        )
+
+    @property
+    def is_email(self) -> bool:
+        return not {"email", "mail"}.isdisjoint(self.words)
+
+    @property
+    def is_code(self) -> bool:
+        return not CODES.isdisjoint(self.words)
 
     @property
     def first(self) -> bool:
@@ -98,6 +127,7 @@ class Lexicon:
         self.fields = {
             (goal.name, slot.name): _field(goal, slot) for goal in task.goals for slot in goal.slots
         }
+        self.stays = [stay for goal in task.goals for stay in self._stay(goal)]
         self.by_type: dict[str, list[Field]] = defaultdict(list)
         self.values: Index[Listed] = Index()
         self.cues: Index[Cue] = Index()
@@ -123,6 +153,13 @@ class Lexicon:
         self._add_topics()
         self.neighbours = Neighbours(list(self.values.entries))
         self.known = frozenset(self._known)
+
+    def _stay(self, goal: Goal) -> Iterator[tuple[Field, Field]]:
+        """The goal's only date and its number of nights."""
+        fields = [self.fields[goal.name, slot.name] for slot in goal.slots]
+        dates = [each for each in fields if each.slot.type == "date" and not english.is_birth_date(each.slot)]
+        if len(dates) == 1:
+            yield from ((dates[0], each) for each in fields if each.counts and "nights" in each.words)
 
     def _add_values(self, fields: list[Field]) -> None:
         first = fields[0]
@@ -181,6 +218,8 @@ def _field(goal: Goal, slot: Slot) -> Field:
     result.side = _side([*result.words, *slot.cues])
     if slot.type in ("date", "time"):
         result.side = result.side or _side(_name_words(goal.name))
+    if slot.type == "date" and not STAY_SIDES.keys().isdisjoint(result.words) and _is_stay(goal):
+        result.side = STAY_SIDES.get(next(filter(STAY_SIDES.get, result.words), ""), result.side)
     values = {value.lower(): value for value in slot.values}
     truths: dict[bool, Value] = {truth: values[word] for word, truth in TRUTHS.items() if word in values}
     if slot.type == "yesno" or len(truths) == 2:
@@ -194,6 +233,12 @@ def _field(goal: Goal, slot: Slot) -> Field:
     if all(value in WEEKDAYS for value in values):
         result.weekdays = {WEEKDAYS.index(word): value for word, value in values.items()}
     return result
+
+
+def _is_stay(goal: Goal) -> bool:
+    """Whether its first date is an arrival, with which no journey begins."""
+    words = (word for slot in goal.slots if slot.type == "date" for word in _name_words(slot.name))
+    return next(filter(None, map(STAY_SIDES.get, words)), None) is english.CHECK_IN
 
 
 def _side(words: list[str]) -> Side | None:
@@ -274,6 +319,8 @@ def _forms(words: list[str], field: Field) -> Iterator[list[str]]:
     yield words
     if len(words) > 1 and words[0] in ("the", "a", "an"):
         yield words[1:]
+    if len(words) == 1 and len(words[0]) <= 4 and words[0].upper() in field.slot.values:
+        yield list(words[0])  # "b m w"
     if len(words) == 2 and words[0] == "not":
         yield ["not", "been", words[1]]
     if len(words) > 1 and words[0] in english.TITLES:

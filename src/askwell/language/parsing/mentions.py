@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 
-from askwell.language.english.words import EVERYDAY, FRAME, STREETS, word_set
+from askwell.language.english.words import EVERYDAY, FRAME, STREETS, is_birth_date, word_set
 from askwell.language.parsing.lexicon import FEW, HINT, WORDING, Field, Listed
 from askwell.language.parsing.parse import Parse
 from askwell.task.model import Value
@@ -34,6 +34,7 @@ class Mention:
     near: bool = False
     partial: bool = False
     evidence: float = 0.0
+    others: Mention | None = None  # the children in a list of people, where they have a slot of their own
 
 
 def credible(parse: Parse, mentions: Iterable[Mention]) -> Iterator[Mention]:
@@ -65,6 +66,8 @@ def _is_in_passing(parse: Parse, mention: Mention) -> bool:
 def _is_no_wish(parse: Parse, mention: Mention) -> bool:
     """Unless it was asked for, a value is none in a greeting, a street's name or a tale of earlier today."""
     field, end, word = mention.field, mention.end, parse.utterance.word
+    if word(mention.start - 1) == "since" and (field.weekdays or field.slot.type == "date"):
+        return not looks_back(field, parse.question.today)
     if field is parse.question.requested:
         return False
     if end == 1 and not parse.question.spoken and GREETING.match(parse.utterance.line):
@@ -86,6 +89,13 @@ def _is_expected(parse: Parse, mention: Mention) -> bool:
     bare = mention.end - mention.start == len(parse.words) and mention.fit == OUT_OF_RANGE
     is_open = question.kind == "request" and not question.asked and field.goal == question.goal
     return bare and is_open and field not in question.held and field.slot.type != "time"
+
+
+def looks_back(field: Field, today: date) -> bool:
+    """Whether the slot's dates lie in the past, as a date of birth does."""
+    latest = field.slot.max
+    ended = latest is not None and (latest == "today" or str(latest) <= today.isoformat())
+    return ended or is_birth_date(field.slot)
 
 
 def allowed(field: Field, readings: Sequence[Value], today: date) -> list[Value]:

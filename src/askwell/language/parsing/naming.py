@@ -15,7 +15,7 @@ REACH = 5  # in words, between "I don't mind" and the name of its slot
 BEFORE_EXISTENCE = word_set("there have got find know not without you")  # "is there any", "do you know any"
 BEFORE_WISH = word_set("in the with that serves near on at for from")  # "anything in the north"
 COMPARATIVES = word_set("earlier later sooner cheaper closer nearer bigger smaller better")
-EXCEPTING = re.compile(r"\b(?:except(?: for)?|apart from|not) (?:the|my)$")
+EXCEPTING = re.compile(r"\b(?:except(?: for)?|apart from|not|(?:right|fine|good|correct) but) (?:the|my)$")
 PLACEHOLDERS = word_set("there it that please") | {""}
 
 
@@ -133,7 +133,7 @@ def _is_blamed(parse: Parse, mark: Mark, given: set[Field]) -> bool:
         return not any(parse.is_value(index) for index in range(mark.end, mark.end + 3))
     if field.truths or parse.is_asking(mark.start) or parse.has("what", "when", "which", "how"):
         return False
-    if before[-2:] == ["not", "that"]:
+    if before[-2:] == ["not", "that"] or parse.words[mark.end :] == ["is", "not"]:
         return True
     # To a read-back, "no, the time".
     brief = not given and not parse.unexplained() and not parse.said(Sense.YES, Sense.OKAY, Sense.REPEAT)

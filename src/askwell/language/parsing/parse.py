@@ -8,7 +8,15 @@ from typing import NamedTuple
 from askwell.language.context import Context
 from askwell.language.english.phrases import Phrase, Sense, find_phrases
 from askwell.language.english.utterance import Utterance
-from askwell.language.english.words import CHANGING, FRAME, NEGATION_REACH, NEGATORS, STREETS, word_set
+from askwell.language.english.words import (
+    CHANGING,
+    FRAME,
+    NEGATION_REACH,
+    NEGATORS,
+    STREET_ENDS,
+    UNITS,
+    word_set,
+)
 from askwell.language.parsing.index import key_of
 from askwell.language.parsing.lexicon import Cue, Field, Lexicon
 from askwell.task.model import Value
@@ -18,6 +26,7 @@ LEAD_REACH, NAME_REACH = 6, 3  # in words
 LINKS = word_set("is as the my our for will be")  # between a value and its slot's name
 DETERMINERS = word_set("the my our his her their about around")  # between a preposition and its value
 EVERYTHING = word_set("any anything anywhere anytime anyone all everything")
+NO_STREETS = UNITS | {"am", "pm", "oclock", "tomorrow", "today", "tonight"}
 DENYING_PAIRS = {"other than", "rather than", "instead of", "apart from", "away from", "hold the"}
 ENGAGED = re.compile(r"\b(?:am|are|be) (?:busy|unavailable|away|working|at work)$|^(?:i am|we are) out$")
 REJECTION = re.compile(
@@ -132,7 +141,7 @@ class Parse:
         name = list(
             takewhile(lambda word: word not in FRAME and word.isalpha(), self.words[index + 1 : index + 4])
         )
-        return not STREETS.isdisjoint(name[1:]) and name[0] not in ("am", "pm", "oclock")
+        return not STREET_ENDS.isdisjoint(name[1:]) and name[0] not in NO_STREETS
 
     def forget(self, phrases: list[Phrase]) -> None:
         self.phrases = [phrase for phrase in self.phrases if phrase not in phrases]

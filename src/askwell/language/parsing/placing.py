@@ -8,8 +8,9 @@ from askwell.language.parsing.segmenting import Stretch
 from askwell.task.acts import Act
 
 # What counts for a slot besides its cues. A cue outweighs the question, and a slot's name the goal in focus.
-ASKED, SPOKEN, IN_FOCUS, WANTED = 2.5, 3.0, 5.0, 9.0
+ASKED, SPOKEN, IN_FOCUS, OUTRIGHT, WANTED = 2.5, 3.0, 5.0, 7.0, 9.0
 LATEST, LATER, TIE = 0.75, 0.5, 0.01
+GOING_ON = [[link, who] for link in ("and", "but") for who in ("i", "we")]
 
 type Scores = dict[Field, float]
 
@@ -20,7 +21,7 @@ def place(parse: Parse, stretches: list[Stretch]) -> list[Act]:
     _add_neighbours(parse, stretches, scores)
     acts: dict[int, list[Act]] = {}
     filled: Scores = {}
-    best = {index: _best(stretch, scores[index], filled) for index, stretch in enumerate(stretches)}
+    best = {index: _best(parse, stretch, scores[index], filled) for index, stretch in enumerate(stretches)}
     while best:
         index = max(best, key=lambda index: (len(best[index]) == 1, scores[index][best[index][0].field]))
         mentions = best.pop(index)
@@ -35,10 +36,21 @@ def place(parse: Parse, stretches: list[Stretch]) -> list[Act]:
         # Two values for the same two slots go in the order said.
         mentions = mentions[:1] if any(best[other][0].field is field for other in rivals) else mentions
         acts[index] = [_inform(parse, mentions)]
+        if others := mentions[0].others:
+            acts[index].append(_inform(parse, [others]))
         if len(mentions) == 1 and field not in filled:
             filled[field] = scores[index][field]
-            best |= {other: _best(stretches[other], scores[other], filled) for other in rivals}
-    return [act for index in sorted(acts) for act in acts[index]]
+            best |= {other: _best(parse, stretches[other], scores[other], filled) for other in rivals}
+    return _doubting_rivals([act for index in sorted(acts) for act in acts[index]])
+
+
+def _doubting_rivals(acts: list[Act]) -> list[Act]:
+    """Of two values for one slot the last wins. Nothing showed it to be a correction, so it is checked."""
+    values: dict[tuple[str, str], object] = {}
+    for act in (act for act in acts if act["act"] == "inform" and "slot" in act and "value" in act):
+        if values.setdefault((act["goal"], act["slot"]), act["value"]) != act["value"]:
+            act["near"] = True
+    return acts
 
 
 def _scores(parse: Parse, stretch: Stretch) -> Scores:
@@ -46,11 +58,15 @@ def _scores(parse: Parse, stretch: Stretch) -> Scores:
     # "I meant" is about an earlier answer, so the question at hand decides nothing.
     asked = () if question.kind == "request" and parse.has("meant") else question.asked
     objects = parse.said(Sense.NO, Sense.WRONG, Sense.REPAIR)
+    # "Eight, and I'll collect it at five" has answered before it goes on.
+    outright = stretch.start == 0 and parse.words[stretch.end : stretch.end + 2] in GOING_ON
     scores: Scores = {}
     for mention in stretch.mentions:
         field = mention.field
         score = mention.evidence + mention.fit - mention.near + ASKED * (field in asked)
-        score += IN_FOCUS * (field.goal == question.goal)
+        score += IN_FOCUS * (field.goal == question.goal) + OUTRIGHT * (
+            outright and field is question.requested
+        )
         score += WANTED * (field.goal == parse.wanted and stretch.start >= parse.wanted_from)
         # Of other goals, the next one is the likeliest.
         distance = (order[field.goal] - order.get(question.goal or "", 0)) % len(order)
@@ -110,14 +126,14 @@ def _add_neighbours(parse: Parse, stretches: list[Stretch], scores: list[Scores]
                 )
 
 
-def _best(stretch: Stretch, scores: Scores, filled: Scores) -> list[Mention]:
+def _best(parse: Parse, stretch: Stretch, scores: Scores, filled: Scores) -> list[Mention]:
     """The best slots for a value. If its first choice is filled, it goes to another goal only with a cue."""
     first = max(stretch.mentions, key=lambda mention: scores[mention.field])
     open_to_it = [
         mention
         for mention in stretch.mentions
         if stretch.denied or mention.field not in filled
-        if mention.field.goal == first.field.goal or mention.evidence >= HINT
+        if mention.field.goal == first.field.goal or (mention.evidence >= HINT and _is_due(parse, mention))
     ]
     best = max(open_to_it, key=lambda mention: (scores[mention.field], mention.fit), default=first)
     tied = {best.field: best}
@@ -125,6 +141,11 @@ def _best(stretch: Stretch, scores: Scores, filled: Scores) -> list[Mention]:
         if scores[mention.field] > scores[best.field] - TIE and _says_same(mention, best):
             tied.setdefault(mention.field, mention)
     return list(tied.values())
+
+
+def _is_due(parse: Parse, mention: Mention) -> bool:
+    """A goal on a menu may never come up."""
+    return parse.lexicon.task.order != "menu" or mention.field.goal in parse.goals_in_play()
 
 
 def _says_same(first: Mention, second: Mention) -> bool:

@@ -12,6 +12,7 @@ from askwell.language.parsing.segmenting import Stretch
 OUTDOING = re.compile(r"\b(?:better|easier|handier)(?: for \w+)? than(?: on| at| in)?(?: the| an?)?$")
 FALLBACK = re.compile(r"\b(?:if not|failing that|otherwise)(?: then)?(?: on| at)?$")
 INSISTING = re.compile(r"(?:i think )?(?:yes|yeah|yep)")  # "five, yeah, five"
+CONCLUDING = re.compile(r"\bso(?: lets| say| maybe| about| around| on| at)*$")
 BESIDE = word_set("on in by near behind beside opposite")
 
 
@@ -85,7 +86,7 @@ def _absorbs(parse: Parse, stretch: Stretch, previous: Stretch) -> bool:
         each for each in parse.said(Sense.REPAIR, Sense.NO) if previous.end <= each.start < stretch.start
     ]
     either = not (repairs or changed) and _is_either(parse, between, previous, other.field)
-    replaces = between[-1:] == ["so"] or changed
+    replaces = changed or bool(CONCLUDING.search(" ".join(between)))
     again = own.values == other.values and (
         between in ([], ["the"]) or INSISTING.fullmatch(" ".join(between))
     )

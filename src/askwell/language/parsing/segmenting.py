@@ -10,6 +10,7 @@ from askwell.language.parsing.lexicon import Field
 from askwell.language.parsing.mentions import Mention, credible, of_listed
 from askwell.language.parsing.parse import Parse
 from askwell.language.parsing.shifts import shift_mentions
+from askwell.language.parsing.stays import stay_mentions
 
 
 @dataclass
@@ -29,7 +30,8 @@ class Stretch:
 def segment(parse: Parse) -> list[Stretch]:
     """The values, in the order said. The phrases are left in the parse."""
     listed = (each for start, end, values in parse.listed for each in of_listed(parse, start, end, values))
-    mentions = list(credible(parse, (*listed, *figure_mentions(parse), *shift_mentions(parse))))
+    found = (*listed, *figure_mentions(parse), *shift_mentions(parse), *stay_mentions(parse))
+    mentions = list(credible(parse, found))
     phrases = [phrase for phrase in find_phrases(parse.utterance) if not _names_goal(parse, phrase)]
     # Nor is "customer support" a wish for a person, if Support is among the answers.
     answers = {m.end for m in mentions if m.field is parse.question.requested and m.field.slot.values}
@@ -72,7 +74,13 @@ def _longest_first(parse: Parse, mentions: list[Mention], phrases: list[Phrase])
             return False, item.start - item.end, 1, item.start
         # A value wins a tie, but "no" and "right" answer a read-back even where they are values too.
         answers = parse.question.kind == "confirm" and item.sense in (Sense.YES, Sense.OKAY, Sense.NO)
-        return item.alone, item.start - item.end, 0 if answers and item.start == 0 else 2, item.start
+        whole = item.end - item.start == len(parse.words) > 2  # "we don't have any" is no "any"
+        return (
+            item.alone and not whole,
+            item.start - item.end,
+            0 if answers and item.start == 0 else 2,
+            item.start,
+        )
 
     items: list[Stretch | Phrase] = [*(Stretch(*span, found) for span, found in spans.items()), *phrases]
     kept = []

@@ -15,7 +15,7 @@ AT_LEAST = re.compile(r"\b(?:at least|minimum(?: of)?|no less than)$")
 AT_MOST = re.compile(r"\b(?:at most|maximum(?: of)?|no more than)$")
 NOT_EXACTLY = re.compile(r"\b(?:(?:less|fewer|more|longer) than|under|over)$")
 AGED = re.compile(
-    r"(?:\b(?:(?:he|she|who) is|aged|ages)|(?:\d|kids|children) (?:they are|who are|ones))"
+    r"(?:\b(?:(?:he|she|who) is(?: turning)?|aged|ages)|(?:\d|kids|children) (?:they are|who are|ones))"
     r"(?: only| just| both| nearly)?(?: \d+| and| ones)*$"
 )
 UNIT_KEYS = frozenset(map(singular, UNITS))
@@ -37,23 +37,20 @@ def bounded(parse: Parse, mention: Mention) -> Mention:
     return mention
 
 
-def in_string(parse: Parse, start: int, end: int) -> bool:
-    """Whether these words lie among four or more single digits, and do not say what they count."""
-    around = "".join(
-        "d" if (len(word) == 1 and word.isdigit()) or word == "oh" else " "
-        for word in parse.words[max(0, start - 3) : end + 3]
-    )
-    return "dddd" in around and len(parse.words[start]) == 1 and end not in parse.after_number
-
-
 def among_figures(parse: Parse, start: int, end: int) -> bool:
     """Whether this number is one of three or more in a row, as in a date of birth or a telephone number."""
-    joined, first, last = parse.utterance.joined, start, end
-    while joined(first) and _is_figure(parse, first - 1):
+    first, last = start, end
+    while _runs_on(parse, first) and _is_figure(parse, first - 1):
         first -= 1
-    while joined(last) and _is_figure(parse, last):
+    while _runs_on(parse, last) and _is_figure(parse, last):
         last += 1
-    return _is_figure(parse, start) and end - start == 1 and last - first > 2
+    return _is_figure(parse, start) and last - first > 2 * (end - start)
+
+
+def _runs_on(parse: Parse, index: int) -> bool:
+    """Commas part numbers, but not single digits."""
+    word = parse.utterance.word
+    return parse.utterance.joined(index) or len(word(index - 1)) == len(word(index)) == 1
 
 
 def _is_figure(parse: Parse, index: int) -> bool:

@@ -4,9 +4,8 @@ from datetime import date, timedelta
 
 from askwell.language.english.phrases import Sense
 from askwell.language.english.times import FROM_NOW, minutes_of
-from askwell.language.parsing.figures import looks_back
 from askwell.language.parsing.lexicon import Field
-from askwell.language.parsing.mentions import allowed
+from askwell.language.parsing.mentions import allowed, looks_back
 from askwell.language.parsing.parse import Parse
 from askwell.task.acts import Act
 from askwell.task.model import Value
@@ -69,9 +68,9 @@ def _beginning(parse: Parse, kind: str) -> Field | None:
         field for field in parse.lexicon.by_type.get(kind, ()) if field.goal == goal and not field.times
     ]
     fields = [field for field in fields if kind == "time" or not looks_back(field, today)]
-    fields = [field for field in fields if field.first] or fields
-    asked = parse.question.requested
-    returning = asked and asked.slot.type in ("date", "time") and asked.side and not asked.first
+    begins = [field for field in fields if field.first]
+    fields, asked = begins or fields, parse.question.requested
+    returning = begins and asked and asked.slot.type in ("date", "time") and asked.side and not asked.first
     return fields[0] if len(fields) == 1 and not returning else None
 
 

@@ -11,7 +11,6 @@ from askwell.language.parsing.parse import Parse
 
 MIN_LETTERS = 3  # fewer are initials
 ALIKE = 0.5  # a word and the letters that spell it otherwise
-CODES = word_set("postcode postal zip zipcode code reference ref registration plate id")
 EMAIL = re.compile(r"(?<![\w.+'-])[\w.+'-]+@[\w-]+(?:\.[\w-]+)+")
 SIGNS = {"at": "@", "dot": ".", "dash": "-", "hyphen": "-", "underscore": "_"}
 HOW_WRITTEN = re.compile(
@@ -24,9 +23,9 @@ NAME_PARTS = re.compile(
 
 
 def value_of(parse: Parse, field: Field, start: int, end: int) -> str:
-    if not {"email", "mail"}.isdisjoint(field.words):
+    if field.is_email:
         return _email(parse, start, end)
-    if not CODES.isdisjoint(field.words) and parse.utterance.written(start, end).count(" ") > 1:
+    if field.is_code and parse.utterance.written(start, end).count(" ") > 1:
         return spelt(parse.words[start:end], figures=True).upper() or written(parse, start, end)
     words = written(parse, start, end)
     # To say a value again is not to correct it.
