@@ -14,6 +14,7 @@ from askwell.errors import AskwellError
 from askwell.task.checking import check_task
 from askwell.task.drafting import draft_task
 from askwell.task.loading import load_task
+from askwell.task.values import spell
 
 TASK = "goals:\n  g:\n    table: %s\n    slots: [food]\n    offer: '{name}'\n    details: [phone]\n"
 CLEAN = "name,food,phone\nMöhre,thai,007\nHeron,thai,010\nLadle,greek,\n"
@@ -44,6 +45,7 @@ def assert_as_clean(task):
         *(CLEAN.replace("\n", end) for end in ("\r\n", "\r", "\n\n", "\n,,\n", ",,\n")),
         *(title + CLEAN for title in ("\ufeff", "Food\n\n", "Our places,,\n", "Exported,today\n", "sep=,\n")),
         *(CLEAN + foot for foot in ("\nSource: us\n", "Total,,3\n", "---\n", "name,food,phone\n")),
+        f"```csv\n{CLEAN}```\n",
         "Places, all of them\n" + CLEAN.replace(",", ";"),
         CLEAN.replace("name,food,phone", " Name,FOOD ,Phone"),
         *(
@@ -162,7 +164,7 @@ def test_a_table_with_the_same_columns_goes_on_with_the_first(load, rest):
     [("Mill,thai,,free", False), ("Mill,korean,n/a,TBC", False), ("Mill,korean,,free", True)],
 )
 def test_a_row_of_words_after_an_empty_one_is_still_a_row(names, group, doubted):
-    found, warned = names(f"{PRICED}\n{group}\nQuay,welsh,011,£5")
+    found, warned = names(f"{PRICED}\n{group}\nQuay,welsh,,£5")
     assert (found, "may be the header" in warned) == ([*NAMES, "Mill", "Quay"], doubted)
 
 
@@ -173,9 +175,90 @@ def test_a_ditto_mark_repeats_the_cell_above(load, mark):
     assert [row[1:] for row in rows] == [["thai", "007"], ["thai", "007"], ["thai", "010"], ["greek", "010"]]
 
 
+def test_a_ditto_mark_passes_over_an_empty_cell(load):
+    table = "name,food,phone\nAsh,thai,007\nElm,,010\nFir,ditto,011"
+    assert read(load(TASK % "t.csv", t_csv=table).goals[0], "food") == ["thai", None, "thai"]
+
+
 def test_a_mark_with_nothing_above_it_is_a_value(load):
     table = load(TASK % "t.csv", t_csv='name,food,phone\nA,thai,""""\nB,thai,cm\nC,thai,""""').goals[0].table
     assert [row["phone"] for row in table.rows] == ['"', "cm", '"']
+
+
+@pytest.mark.parametrize(
+    ("cells", "values"),
+    [
+        (["thai", "", "", "greek", "", "welsh"], ["thai"] * 3 + ["greek"] * 2 + ["welsh"]),
+        (["thai", "", "greek"], ["thai", None, "greek"]),
+        (["thai", "", "", "thai", ""], ["thai", None, None, "thai", None]),
+        (["thai", "-", "greek", "-"], ["thai", None, "greek", None]),
+    ],
+)
+def test_a_first_column_that_names_each_group_once_holds_for_the_group(load, caplog, cells, values):
+    table = "food,name,phone\n" + "".join(f"{cell},Ash,007\n" for cell in cells)
+    assert read(load(TASK % "t.csv", t_csv=table).goals[0], "food") == values
+    assert ("t.csv:2: 'thai' is taken to hold" in caplog.text) == (None not in values)
+
+
+@pytest.mark.parametrize(
+    ("column", "keys", "cells", "values"),
+    [
+        ("town", "", ["St Ives", "St. Ives", "St Ives"], ["St Ives"] * 3),
+        (
+            "town",
+            "",
+            ["King's Lynn", "Kings Lynn", "Mill Rd.", "mill road"],
+            ["King's Lynn"] * 2 + ["Mill Rd."] * 2,
+        ),
+        ("size", "", ["1.5", "15", "A-", "A"], ["1.5", "15", "A-", "A"]),
+        ("day", "values: [Thursday]", ["Thurs", "thu."], ["Thursday"] * 2),
+        ("pool", "type: yesno", ["x", "", "X", "?"], [True, False, True, None]),
+        ("pool", "type: yesno", ["✓", ""], [True, False]),
+        ("pool", "type: yesno", ["✓", "x", ""], [True, False, None]),
+        ("dogs", "type: yesno", ["Yes (two at most)", "no*", ""], [True, False, None]),
+        ("price", "type: number", ["£6.50", "Free"], [6.5, 0]),
+        ("spaces", "type: number", ["3", "FULL"], [3, 0]),
+    ],
+)
+def test_cells_as_people_type_them(load, column, keys, cells, values):
+    table = f"name,{column}\n" + "".join(f"Ash,{cell}\n" for cell in cells)
+    task = load(f"goals: {{g: {{table: t.csv, slots: {{{column}: {{{keys}}}}}}}}}", t_csv=table)
+    assert read(task.goals[0], column) == values
+
+
+def test_a_value_answers_to_the_spellings_that_were_merged_into_it(load):
+    text = TASK.replace("[food]", "{food: {synonyms: {stir-fry: [wok]}}}") % "t.csv"
+    [slot] = load(text, t_csv="name,food,phone\nAsh,stir fry,1\nElm,stir-fry,2").goals[0].slots
+    assert [spell(slot, word) for word in ("stir-fry", "wok")] == ["stir fry"] * 2
+
+
+def test_a_weekday_or_a_street_that_is_written_short_is_said_in_full(load):
+    task = load("goals: {g: {slots: {day: [Mon, Thurs], light: [Sun, Shade], shop: [Mill Rd, St Ives]}}}")
+    assert [slot.synonyms for slot in task.goals[0].slots] == [
+        {"Mon": ("monday",), "Thurs": ("thursday",)},
+        {},
+        {"Mill Rd": ("mill road",)},
+    ]
+
+
+def test_a_dates_serial_number_is_refused_as_what_it_is(refusal):
+    error = refusal("goals: {g: {table: t.csv, slots: {day: {type: date}}}}", t_csv="name,day\nAsh,47508")
+    assert "format the column as dates" in error.fix
+
+
+def test_a_draft_asks_what_a_caller_would_know(tmp_path):
+    rows = [
+        f"R{n},Lodge {'ABCD'[n]},{2 + n % 2},{n % 2},2030-01-1{n} 09:30,2029-12-0{n + 1}\n" for n in range(4)
+    ]
+    (tmp_path / "t.csv").write_text("ref,property,sleeps,sauna,starts_at,created_at\n" + "".join(rows))
+    goal = draft_task(str(tmp_path / "t.csv"), tmp_path / "task.yaml")["goals"]["t"]
+    assert {name: (slot["type"], slot.get("match")) for name, slot in goal["slots"].items()} == {
+        "sleeps": ("number", "at_least"),
+        "sauna": ("yesno", None),
+        "day": ("date", None),
+        "time": ("time", "at_least"),
+    }
+    assert goal["offer"].startswith("{property}")
 
 
 def test_check_warns_of_a_cell_that_lists_values(write):

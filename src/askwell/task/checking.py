@@ -193,7 +193,7 @@ class _Checker:
                     cause = f"{slot.name} has no column, so it does not narrow the search."
                     yield self.document.error(where, cause, f"If it should, add column: {near[0]}.")
                 for value in given.goals[goal.name].slots[slot.name].synonyms:
-                    if fold(value) not in slot.spellings:
+                    if not slot.find(value):
                         cause = f"{value} has synonyms, but no row has it as its {slot.name}."
                         yield self.document.error((*where, "synonyms", value), cause, "Check the spelling.")
 

@@ -2,20 +2,23 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
 from datetime import datetime
 from functools import partial
 
 from askwell.task.editions import Edition, since
 from askwell.task.model import ANY, Slot, Value
-from askwell.task.spelling import fold
+from askwell.task.spelling import fold, fold_marks
 from askwell.task.values import InvalidValue, clock, read_date, read_minutes, read_number, spell
 
 _BLANKS = {"", "-", "--", "\u2014", "?", "n/a", "#n/a", "null", "nan", "not available", ANY}
 _TYPED_BLANKS = _BLANKS | {"na", "none", "unknown", "tba", "tbc", "tbd", "poa", "on request"}
 _TYPED_BLANKS |= {"#div/0!", "#value!", "#ref!", "#num!", "#name?"}
 _TICKS = dict.fromkeys("✓✔✅☑", "yes") | dict.fromkeys("✗✘❌☐", "no")
+_REMARK = re.compile(r" ?\(.*\)$|\*+$")
+_PRICE = re.compile(r"price|cost|fare|fee|rent|rate|charge|[$£€¥]", re.I)
+_FREE, _NONE_LEFT = {"free", "no charge", "nil"}, {"full", "sold out", "out of stock", "nil"}
 _DAY = 24 * 60
 
 _SHORT_DATE = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?:,? \d\d?:\d\d.*)?")
@@ -40,12 +43,22 @@ def is_blank(text: str, typed: bool = False) -> bool:
     return fold(text) in (_TYPED_BLANKS if typed else _BLANKS)
 
 
+def is_ticked(texts: Collection[str]) -> bool:
+    """Whether these are all ticks, or all the letter x, so that an empty cell beside them is a no."""
+    return bool(texts) and (set(texts) <= {"x", "X"} or all(_TICKS.get(text[0]) == "yes" for text in texts))
+
+
+def value_key() -> Callable[[str], str]:
+    """Gives the same for two spellings of one value."""
+    return fold_marks if since(Edition.V0_4) else fold
+
+
 def choices(texts: Iterable[str]) -> tuple[str, ...]:
     """A column's distinct values, each in the spelling that it has most often."""
-    counts = Counter(texts)
+    counts, key_of = Counter(texts), value_key()
     best: dict[str, str] = {}
     for text, count in counts.items():
-        key = fold(text)
+        key = key_of(text)
         if key not in _BLANKS and (key not in best or count > counts[best[key]]):
             best[key] = text
     return tuple(text for key, text in best.items() if not (key.endswith(".") and key[:-1] in best))
@@ -53,28 +66,39 @@ def choices(texts: Iterable[str]) -> tuple[str, ...]:
 
 def read_column(slot: Slot, texts: Sequence[str], semicolons: bool = False) -> dict[str, Value | None]:
     """The value of each distinct text, or None where it matches only `any`."""
-    if slot.type == "choice":
-        find = slot.spellings.get
-        return {text: find(text) or find(fold(text)) or find(fold(text).removesuffix(".")) for text in texts}
-    if slot.type == "text":
-        spelt = {fold(text): text for text in choices(texts)}
-        return {text: spelt.get(fold(text)) or spelt.get(fold(text).removesuffix(".")) for text in texts}
+    if slot.type in ("choice", "text"):
+        slot = slot if slot.type == "choice" else Slot(slot.name, slot.label, values=choices(texts))
+        exact, find = slot.spellings.get, slot.find if since(Edition.V0_4) else slot.spellings.get
+        return {text: exact(text) or find(fold(text)) or find(fold(text).removesuffix(".")) for text in texts}
     folded = {text: key for text in texts if (key := fold(text)) not in _TYPED_BLANKS}
     values: dict[str, Value | None] = dict.fromkeys(texts)
     if slot.type == "date":
         readers: list[Reader] = [partial(_date, day_first=True), partial(_date, day_first=False)]
-        return values | _settle(folded, readers, "date", "Write dates as 2030-01-31.")
+        serial = any(re.fullmatch(r"[3-6]\d{4}(\.\d+)?", key) for key in folded.values())
+        fix = (
+            "It counts a spreadsheet's days: format the column as dates."
+            if serial
+            else "Write dates as 2030-01-31."
+        )
+        return values | _settle(folded, readers, "date", fix)
     if slot.type == "number":
+        if since(Edition.V0_4):
+            naught = _FREE if _PRICE.search(f"{slot.name} {slot.column}") else _NONE_LEFT
+            folded = {text: "0" if key in naught else key for text, key in folded.items()}
         _check_one_unit(folded)
         readers = [partial(_amount, mark="."), partial(_amount, mark=",")]
-        fix = "Write numbers as 1234.5, with no mark between thousands."
+        fix = "Write one number in each cell, as 1234.5, with no mark between thousands."
         return values | _settle(folded, readers, "number", fix, trust_first=not semicolons)
     if slot.type == "time":
         minutes = _settle(folded, [_minutes], "time", "Write times as 19:30.")
         return values | {text: _time_of_day(int(count), slot) for text, count in minutes.items()}
-    for text in folded:
+    if slot.type == "yesno" and is_ticked(folded) and since(Edition.V0_4):
+        return {text: True if text in folded else None if text else False for text in texts}
+    ticks = any(text[0] in _TICKS for text in folded)
+    for text, key in folded.items():
         try:
-            values[text] = spell(slot, _TICKS.get(text[0], text) if slot.type == "yesno" else text)
+            answer = _TICKS.get(key[0]) or ("no" if key == "x" and ticks else _REMARK.sub("", text))
+            values[text] = spell(slot, answer if slot.type == "yesno" else text)
         except InvalidValue as error:
             raise BadCell(text, error.cause, "Correct the cell, or leave it empty.") from None
     return values

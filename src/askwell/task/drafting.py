@@ -11,7 +11,7 @@ import yaml
 
 from askwell.errors import AskwellError, warn
 from askwell.files import write_whole
-from askwell.task.columns import BadCell, choices, is_blank, read_column
+from askwell.task.columns import BadCell, choices, is_blank, is_ticked, read_column
 from askwell.task.definitions import MOST_VALUES
 from askwell.task.grids import Grid
 from askwell.task.model import Slot, SlotType
@@ -22,14 +22,18 @@ from askwell.task.values import read_number
 
 MOST_DRAFTED_SLOTS = 8
 
+_LENIENT = {"any": True, "relax": True}
 _IDENTIFIER = re.compile(r"(^| )(id|index|key|uuid|code|no|ref|sku)$")
 _DETAIL = re.compile(
     r"phone|\b(tel|mobile|fax)\b|addr|post ?code|zip|mail|url|website"
-    r"|description|notes?\b|comment|^l(at|on|ng)"
+    r"|description|notes?\b|comment|^l(at|on|ng)(itude|gitude)?$|\b(created|updated|modified)\b"
 )
+_WHEN = re.compile(r"\b(day|weekday|date|time)\b")
 _CLOCK = re.compile(r":|[ap]\.?m", re.IGNORECASE)
 _WHOLE = re.compile(r"\d+([.,]00?)?")
 _ENDING = re.compile(r"arriv|\bends?\b|until|finish|clos")
+_CAPACITY = re.compile(r"sleeps|seats|capacity|spaces|places|stock|\b(left|max|maximum)\b")
+_SINCE = re.compile(r"\bavailable from\b")
 _UPPER_LIMIT = re.compile(r"price|cost|fare|fee|rent|rate\b|distance|duration|mileage")
 
 
@@ -97,8 +101,8 @@ def _draft_goal(grid: Grid) -> dict[str, Any]:
     searchable = [
         name
         for name in plain
-        if name != title
-        and 1 < len(values[name]) <= MOST_VALUES
+        if (name != title or 2 * len(values[name]) <= len(texts[name]))
+        and (1 < len(values[name]) <= MOST_VALUES or is_ticked(values[name]))
         and not _IDENTIFIER.search(spoken(name))
         and not _DETAIL.search(spoken(name))
         and len(" ".join(values[name]).split()) <= 4 * len(values[name])
@@ -106,13 +110,19 @@ def _draft_goal(grid: Grid) -> dict[str, Any]:
     slots = {name: _draft_slot(name, values[name], grid) for name in searchable}
     useful = [name for name in searchable if _is_useful(slots[name], values[name], grid.columns[name])]
     # Each slot lengthens the call, so amounts are searched only where little else is.
-    kinds = [name for name in useful if not (slots[name].get("type") == "number" and "match" in slots[name])]
+    kinds = [name for name in useful if not _is_amount(name, slots[name])]
     useful = kinds if len(kinds) >= 3 else useful
     asked = (useful or searchable or [title])[:MOST_DRAFTED_SLOTS]
     named = {
         name if name.isidentifier() else safe_name(name): (name, slots.get(name, {"any": True}))
         for name in asked
     }
+    stamped = [
+        key for key, (name, slot) in named.items() if slot.get("type") == "date" and _has_times(values[name])
+    ]
+    if len(stamped) == 1 and not {"day", "time"} & set(map(fold_name, grid.columns)):
+        name, slot = named.pop(stamped[0])
+        named |= {"day": (name, slot), "time": (name, {"type": "time", "match": "at_least", **_LENIENT})}
     return {
         "slots": {
             key: slot if key == name else {"column": name, **slot} for key, (name, slot) in named.items()
@@ -120,9 +130,19 @@ def _draft_goal(grid: Grid) -> dict[str, Any]:
         "offer": ", ".join([f"{{{title}}}", *(f"{spoken(n)} {{{n}}}" for n in asked[:4] if n != title)])
         + ".",
         "details": [
-            name for name in grid.columns if name != title and name not in asked and fold_name(name) != "id"
+            name
+            for name in grid.columns
+            if name != title and name not in asked and spoken(name).split()[-1:] != ["id"]
         ],
     }
+
+
+def _is_amount(column: str, slot: dict[str, Any]) -> bool:
+    return slot.get("type") == "number" and "match" in slot and not _CAPACITY.search(spoken(column))
+
+
+def _has_times(dates: Sequence[str]) -> bool:
+    return all(re.match(r"\d{4}-\d\d-\d\d[T ]\d", text) for text in dates)
 
 
 def _is_useful(slot: dict[str, Any], values: Sequence[str], cells: Sequence[Any]) -> bool:
@@ -132,12 +152,13 @@ def _is_useful(slot: dict[str, Any], values: Sequence[str], cells: Sequence[Any]
     return 2 * filled >= len(cells) and (repeats or "type" in slot)
 
 
-def _naming_merit(name: str, values: Sequence[str], rows: int) -> tuple[bool, bool, bool, float]:
+def _naming_merit(name: str, values: Sequence[str], rows: int) -> tuple[float, ...]:
     """How well a column tells a caller which row is meant."""
     words = spoken(name)
     worded = sum(any(map(str.isalpha, value)) for value in values[:100]) > len(values[:100]) / 2
     named = bool(re.search(r"\b(name|title)\b", words))
-    return named, not _DETAIL.search(words), worded, round(len(values) / rows, 1)
+    telling = not (_DETAIL.search(words) or _IDENTIFIER.search(words) or _WHEN.search(words))
+    return named, worded and telling, not _DETAIL.search(words), worded, round(len(values) / rows, 1)
 
 
 def _draft_slot(column: str, values: Sequence[str], grid: Grid) -> dict[str, Any]:
@@ -151,16 +172,17 @@ def _draft_slot(column: str, values: Sequence[str], grid: Grid) -> dict[str, Any
             return False
         return True
 
-    words, slot = spoken(column), {"any": True, "relax": True}
-    if not all(map(str.isdigit, values)) and reads_as("yesno"):
+    words, slot = spoken(column), dict(_LENIENT)
+    if reads_as("yesno"):
         return {"type": "yesno", **slot}
     known = [value for value in values if not is_blank(value, typed=True)]
     if any(map(_CLOCK.search, known)) and all(len(value) < 12 for value in known) and reads_as("time"):
         return {"type": "time", "match": "at_most" if _ENDING.search(words) else "at_least", **slot}
     if reads_as("date"):
-        return {"type": "date", **slot}
+        return {"type": "date", **({"match": "at_most"} if _SINCE.search(words) else {}), **slot}
     if not any(re.match(r"0\d|\d+[^\W\d]", value) for value in values) and reads_as("number"):
-        if len(known) <= 12 and all(map(_WHOLE.fullmatch, known)) and not _UPPER_LIMIT.search(words):
+        exact = not (_UPPER_LIMIT.search(words) or _CAPACITY.search(words))
+        if exact and len(known) <= 12 and all(map(_WHOLE.fullmatch, known)):
             return {"type": "number", "whole": True, **slot}
         return {"type": "number", "match": "at_most" if _UPPER_LIMIT.search(words) else "at_least", **slot}
     return slot

@@ -2,7 +2,7 @@
 
 A saved conversation refers to rows and values by number, so it needs its table as it was read then.
 A change that gives other rows or values for a table that used to load goes under `since`, with the edition
-of the next release. A change that only reads what used to be refused needs none.
+of the next release.
 """
 
 from collections.abc import Iterator

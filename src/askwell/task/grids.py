@@ -4,16 +4,17 @@ import math
 import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, time, timedelta
 from decimal import Decimal
-from itertools import accumulate, islice, zip_longest
+from itertools import islice, zip_longest
 from pathlib import Path
 from typing import Any
 
 from askwell.errors import AskwellError
 from askwell.task.editions import Edition, since
 from askwell.task.margins import Doubt, Sheet, rows_before_0_3, texts_in
+from askwell.task.repeats import HEADS_A_GROUP, filled_down, heads_groups, without_dittos
 from askwell.task.spelling import fold, fold_name, tidy
 from askwell.task.stacks import Stack
 from askwell.task.values import as_text, clock
@@ -25,14 +26,6 @@ DEEPEST = 32
 HEADER_WITHIN = 50  # rows that are not empty
 
 _KEPT_AS_TEXT = re.compile(r'="([\d +-]*)"')  # how an export keeps a spreadsheet from dropping leading zeros
-_DITTOS = frozenset(
-    spelling
-    for mark in (
-        *('"', "''", "\u2019\u2019", "\u201c", "\u201d", "\u201e", "\u2033", "\u3003", '-"-', '- " -'),
-        *("ditto", "ditto.", "do.", "-do-", "as above", "same as above"),
-    )
-    for spelling in (mark, mark.capitalize(), mark.upper())
-)
 
 
 @dataclass(frozen=True)
@@ -128,9 +121,13 @@ def from_lines(
     header, header_line = rows[filled[top]], lines[filled[top]]
     rows, body, doubts = _body(rows, filled[top:])
     check_size(len(body), max(len(rows[at]) for at in filled), source)
-    grid = Grid({}, source, [lines[at] for at in body], doubts=tuple(_warnings(doubts, rows, lines, source)))
+    grid = Grid({}, source, [lines[at] for at in body])
     for place, (title, *raw) in enumerate(zip_longest(header, *(rows[at] for at in body))):
-        name, cells = as_text(title), _without_dittos(map_cells(clean, raw))
+        name, cells = as_text(title), map_cells(clean, raw)
+        if since(Edition.V0_4):
+            cells = without_dittos(cells)
+            if not grid.columns and heads_groups(cells):
+                cells, doubts[body[0]] = filled_down(cells, [None]), HEADS_A_GROUP
         used = next((row for row, cell in enumerate(cells) if cell is not None), None)
         if place >= len(header) and used is not None:
             fix = "Put quotes around a cell that holds the separator, or name the column."
@@ -139,7 +136,7 @@ def from_lines(
             raise AskwellError(f"two columns are called {name}.", "Rename one.", source, header_line)
         if name or used is not None:
             grid.columns[name or f"column {place + 1}"] = cells
-    return grid
+    return replace(grid, doubts=tuple(_warnings(doubts, rows, lines, source)))
 
 
 def _body(
@@ -154,13 +151,6 @@ def _body(
         rows, filled, doubts = stack.rows, stack.kept, stack.doubts
     sheet = Sheet(rows, filled)
     return rows, sheet.kept, doubts | sheet.doubts
-
-
-def _without_dittos(cells: list[Any]) -> list[Any]:
-    """A mark in the top row has nothing to repeat, so in that column it is a value, such as inches."""
-    if _DITTOS.isdisjoint(cells) or cells[0] in _DITTOS or not since(Edition.V0_4):
-        return cells
-    return list(accumulate(cells, lambda above, cell: above if cell in _DITTOS else cell))
 
 
 def sheet_merit(rows: Sequence[Sequence[Any]], wanted: Collection[str]) -> tuple[int, bool]:

@@ -22,7 +22,7 @@ from askwell.task.grids import Grid, from_records
 from askwell.task.logic import Solver, about, all_of
 from askwell.task.model import Costs, Goal, Row, Rule, Task
 from askwell.task.prompts import placeholders
-from askwell.task.slots import build_slot
+from askwell.task.slots import build_slot, with_full_forms
 from askwell.task.snapshots import from_json, to_json
 from askwell.task.sources import read_database, read_file
 from askwell.task.spelling import spoken
@@ -120,7 +120,7 @@ def _with_records(goal: Goal, records: Sequence[Row]) -> Goal:
         if count and slot.column and slot.column not in grid.columns:
             raise AskwellError(f"no row has the column {slot.column}.", "Add it to the rows.", source)
     grid = replace(grid, columns={name: [None] * count for name in goal.table.columns} | grid.columns)
-    slots = tuple(with_choices(slot, grid) for slot in goal.slots)
+    slots = tuple(with_full_forms(with_choices(slot, grid)) for slot in goal.slots)
     return replace(goal, slots=slots, table=build_table(grid, slots))
 
 

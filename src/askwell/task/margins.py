@@ -9,6 +9,7 @@ from itertools import pairwise
 from typing import Any
 
 from askwell.task.columns import BadCell, read_column
+from askwell.task.editions import Edition, since
 from askwell.task.model import Slot
 from askwell.task.values import as_text
 
@@ -181,7 +182,7 @@ def _has_digit(text: str) -> bool:
 
 
 def _is_rule(texts: Sequence[str]) -> bool:
-    return all(map(_RULE.fullmatch, texts))
+    return all(map(_RULE.fullmatch, texts)) or (texts == ["```"] and since(Edition.V0_4))
 
 
 def _is_labelled(texts: Sequence[str], label: Callable[[str], object]) -> bool:

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from askwell.errors import AskwellError
-from askwell.task.spelling import fold
+from askwell.task.spelling import fold, fold_marks
 
 # An ISO date, HH:MM, a number, a string of digits, a boolean, the author's spelling of a choice, or ANY.
 type Value = str | int | float | bool
@@ -89,6 +89,16 @@ class Slot:
         meant = {word: value for value, words in self.synonyms.items() for word in words}
         meant |= {value: value for value in self.values}
         return {fold(word): value for word, value in meant.items()} | meant
+
+    def find(self, text: str) -> str | None:
+        """The choice that the text spells, though it may be with other marks."""
+        return (
+            self.spellings.get(text) or self.spellings.get(fold(text)) or self._unmarked.get(fold_marks(text))
+        )
+
+    @cached_property
+    def _unmarked(self) -> Mapping[str, str]:
+        return {fold_marks(word): value for word, value in self.spellings.items()}
 
 
 class Cells(NamedTuple):

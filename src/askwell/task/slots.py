@@ -7,9 +7,10 @@ from askwell.errors import suggest
 from askwell.task.conditions import ORDERED
 from askwell.task.definitions import SlotDefinition
 from askwell.task.documents import Document, Where
+from askwell.task.editions import Edition, since
 from askwell.task.grids import Grid
 from askwell.task.model import ANY, Slot, Value
-from askwell.task.spelling import fold, fold_name, spoken, tidy
+from askwell.task.spelling import WEEKDAYS, fold, fold_marks, fold_name, in_full, spoken, tidy
 from askwell.task.tables import is_nested, with_choices
 from askwell.task.values import InvalidValue, spell
 
@@ -62,7 +63,22 @@ def build_slot(document: Document, where: Where, given: SlotDefinition, grid: Gr
     low, high = (_bound(document, (*where, key), slot, getattr(given, key)) for key in ("min", "max"))
     if low is not None and high is not None and "today" not in (low, high) and low > high:  # type: ignore[operator]
         raise document.error((*where, "min"), f"{name} has a min above its max.", "Swap or correct them.")
-    return replace(slot, min=low, max=high, synonyms=_synonyms(document, (*where, "synonyms"), slot))
+    synonyms = _synonyms(document, (*where, "synonyms"), slot)
+    return with_full_forms(replace(slot, min=low, max=high, synonyms=synonyms))
+
+
+def with_full_forms(slot: Slot) -> Slot:
+    """Callers say Thursday for the value Thurs. A lone Sun is no weekday."""
+    full = {value: words for value in slot.values if (words := in_full(value.lower()))}
+    if not full or not since(Edition.V0_4):
+        return slot
+    days = sum(fold_marks(value) in WEEKDAYS for value in slot.values)
+    more = {
+        value: (*slot.synonyms.get(value, ()), words)
+        for value, words in full.items()
+        if fold(words) not in slot.spellings and (days > 1 or words not in WEEKDAYS)
+    }
+    return replace(slot, synonyms={**slot.synonyms, **more})
 
 
 def _label(name: str, kind: str) -> str:
@@ -115,10 +131,11 @@ def _synonyms(document: Document, where: Where, slot: Slot) -> dict[str, tuple[s
     """Keyed by the values' own spelling. No word may mean two values."""
     if not slot.synonyms:
         return {}
-    meanings = dict(replace(slot, synonyms={}).spellings)
+    bare = replace(slot, synonyms={})
+    meanings = dict(bare.spellings)
     synonyms: dict[str, tuple[str, ...]] = {}
     for key, words in slot.synonyms.items():
-        if (value := meanings.get(key) or meanings.get(fold(key))) is None:
+        if (value := meanings.get(key) or meanings.get(fold(key)) or bare.find(key)) is None:
             if not slot.listed and not get_close_matches(fold(key), meanings, cutoff=0.8):
                 continue  # a table may lose its last row with a value, and the task must still load
             cause = f"{key} has synonyms, but it is not a value of {slot.name}."

@@ -107,8 +107,13 @@ class Stack:
         return signs > 0
 
     def _is_alike(self, block: Sequence[int]) -> bool:
-        """Whether one of these rows has its figures, words and empty cells where a row of the table has."""
-        return not self._shapes.isdisjoint(map(self._shape, block[:SAMPLE]))
+        """Whether one of these rows has the length of one in the table, and figures where it has."""
+        return any(
+            len(shape) == len(other)
+            and all({a, b} != {True, False} for a, b in zip(shape, other, strict=True))
+            for shape in set(map(self._shape, block[:SAMPLE]))
+            for other in self._shapes
+        )
 
     def _shape(self, at: int) -> tuple[bool | None, ...]:
         return tuple(bool(_FIGURE.match(cell)) if cell else None for cell in self._cells(at))

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 
 from askwell.errors import AskwellError
-from askwell.task.columns import BadCell, choices, read_column
+from askwell.task.columns import BadCell, choices, read_column, value_key
 from askwell.task.definitions import MOST_VALUES
 from askwell.task.grids import Grid, map_cells
 from askwell.task.model import Cells, Row, Slot, Table, Value
-from askwell.task.spelling import fold, fold_name
+from askwell.task.spelling import fold_name
 from askwell.task.values import as_text
 
 
@@ -60,9 +60,14 @@ def with_choices(slot: Slot, grid: Grid) -> Slot:
     """The slot with its column's values added, unless the author listed them."""
     if slot.listed or slot.column is None:
         return slot
-    known = {fold(word) for word in (*slot.values, *(w for words in slot.synonyms.values() for w in words))}
-    known -= {fold(value) for value in slot.synonyms} - {fold(value) for value in slot.values}
-    new = tuple(value for value in choices(texts_of(grid.columns[slot.column])) if fold(value) not in known)
+    key = value_key()
+    known = {key(word) for word in (*slot.values, *(w for words in slot.synonyms.values() for w in words))}
+    known -= set(map(key, slot.synonyms)) - set(map(key, slot.values))
+    new = tuple(
+        value
+        for value in choices(texts_of(grid.columns[slot.column]))
+        if not known or key(value) not in known
+    )
     if len(slot.values) + len(new) > MOST_VALUES:
         cause = f"the column {slot.column} has more than the limit of {MOST_VALUES:,} different values."
         raise AskwellError(cause, "Make the slot `type: text`.", grid.source)

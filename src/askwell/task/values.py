@@ -86,7 +86,7 @@ def as_text(raw: object) -> str:
 
 
 def _choice(slot: Slot, text: str, raw: object) -> str | None:
-    found = slot.spellings.get(text) or slot.spellings.get(fold(text))
+    found = slot.find(text)
     if found is None and isinstance(raw, bool):
         return slot.spellings.get("yes" if raw else "no")
     return found
