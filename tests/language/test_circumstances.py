@@ -48,6 +48,12 @@ goals:
       departure_date: {type: date}
       adults: {type: number, min: 1, max: 9}
       children: {type: number, min: 0, max: 9}
+  skip:
+    slots:
+      delivery_date: {type: date, min: today}
+      collection_date: {type: date, min: today}
+      vehicle: [none, car, van]
+      first_time: {type: yesno}
   bus:
     slots:
       pickup: {type: text}
@@ -105,6 +111,9 @@ def hear(task):
     order : the first part is right :
     order : is that all right :
     order : yes and chocolates :
+    order : yes and we've got a cat :
+    order : yes for now :
+    order : actually forget the vase : deny; vase=False
     order : Yes. Also add chocolates. :
     order : yes can you gift wrap them :
     order : yeah scrap the vase : deny; vase=False
@@ -121,6 +130,8 @@ def test_a_yes_to_part_of_a_read_back_is_no_consent(hear, question, words, expec
     monday : the day is right : affirm
     order : monday's fine go ahead : affirm; day=2030-03-18
     order : roses on monday that's all correct : affirm; flowers=roses; day=2030-03-18
+    order : yes when does it come : affirm
+    order : yes go ahead and do the necessary : affirm
     order : perfect see you monday : affirm; day=2030-03-18
     order : that's the one cheers mate : affirm
 """)
@@ -150,6 +161,7 @@ def test_nothing_is_committed_until_the_yes_is_to_all_of_it(tmp_path):
     drop_off_time : i have to be at work by nine : drop_off_time~09:00
     drop_off_time : eight and i'll pick it up at five : drop_off_time=08:00
     bouquet : last time i had roses but this time i'd like tulips : flowers=tulips
+    skip : i had the van last time but it's the car : vehicle=car
     bouquet : i usually have roses : flowers~roses
     day : her birthday is on friday : day~2030-03-15
     day : i work monday to friday so saturday : day=2030-03-16
@@ -166,6 +178,8 @@ def test_a_circumstance_is_not_taken_for_a_wish(hear, question, words, expected)
     day : a saturday next month : day=2030-04-06|2030-04-13|2030-04-20|2030-04-27
     day : sometime in june maybe the tenth : day=2030-06-10
     day : i'm away in april so friday : day=2030-03-15
+    day : the second week of april :
+    skip : from monday until friday : delivery_date=2030-03-18; collection_date=2030-03-22
     day : saturday in two weeks : day=2030-03-30
     day : her birthday is on the twentieth so the day before : day=2030-03-19
     day : not this friday the one after : day!=2030-03-15; day=2030-03-22
@@ -175,6 +189,24 @@ def test_a_circumstance_is_not_taken_for_a_wish(hear, question, words, expected)
 """)
 def test_a_date_is_read_with_the_rest_of_the_turn(hear, question, words, expected):
     assert hear(question, words) == expected
+
+
+@pytest.mark.parametrize(
+    ("words", "day"),
+    [
+        ("the friday", "04-05"),
+        ("the following monday", "04-08"),
+        ("the twentieth", "04-20"),
+        ("a week later", "04-08"),
+    ],
+)
+def test_an_end_is_counted_from_its_beginning(hear, words, day):
+    delivery = confirm("skip", "inform", delivery_date="2030-04-01")
+    assert hear("collection_date", words, given=delivery) == f"collection_date=2030-{day}"
+
+
+def test_no_picks_none_from_a_list(hear):
+    assert hear("vehicle", "no vehicle") == "vehicle=none"
 
 
 def test_the_day_of_leaving_gives_the_nights(hear):
@@ -197,6 +229,8 @@ def test_the_day_of_leaving_gives_the_nights(hear):
     occupants : about two dozen : occupants=24
     pitch : two adults and a dog : occupants=2; dogs=1
     dogs : we don't have any : dogs=0
+    children : just our son : children=1
+    occupants : me my wife and son : occupants=3
     floor : we're on the third : floor=3
 """)
 def test_counts(hear, question, words, expected):
@@ -220,6 +254,8 @@ def test_a_country_code_is_never_part_of_a_national_number(hear, question, words
 @cases("""
     recipient : john john mcbride : recipient~john mcbride
     recipient : bond james bond : recipient~james bond
+    recipient : sam sorry samuel okoro : recipient=samuel okoro
+    recipient : Mohammed Ali Mohammed : recipient=Mohammed Ali Mohammed
     recipient : lee lee : recipient=lee lee
     who : no it's ling ling wu : deny; recipient=ling ling wu
     address : my house at six elm close : address=six elm close

@@ -70,7 +70,7 @@ FORMS = [
         rf"(?:the\ )?(?P<named>{_any_of(NAMED)})s?"
         r"(?:\ (?P<after>week)(?!\ (?:after|on|of)))?",
         rf"(?:{COUNT}\ (?:from|on|after)\ )?(?:(?P<week>{WEEK})\ (?:on\ )?)?"
-        rf"(?:(?P<which>this|next|last|coming)\ )?(?:coming\ )?(?P<weekday>{WEEKDAY})"
+        rf"(?:(?P<which>this|next|last|coming|following)\ )?(?:coming\ )?(?P<weekday>{WEEKDAY})"
         rf"(?:\ (?:of\ )?(?P<after>{WEEK}|after\ next|week(?!\ (?:after|on|of)))"
         r"|\ in\ (?P<weeks>\d)\ weeks(?:\ time)?)?",
         rf"(?:in\ |(?=\S+\ \S+\ (?:from\ now|time))){COUNT}(?:\ time|\ from\ now)?",
@@ -119,16 +119,23 @@ class Date(NamedTuple):
 
 
 def find_dates(
-    utterance: Utterance, today: date, past: bool = False, spoken: date | None = None
+    utterance: Utterance,
+    today: date,
+    past: bool = False,
+    spoken: date | None = None,
+    since: date | None = None,
 ) -> list[Date]:
-    """In "May 28 to the 2nd", the second follows the first. `spoken` is a date the agent has just said."""
+    """In "May 28 to the 2nd", the second follows the first. `spoken` is a date the agent has just said.
+
+    "Sunday" and "the 2nd" are counted from `since`, which is today at the earliest.
+    """
     if not HINT.search(utterance.line):
         return []
     matches = [match for form in FORMS for match in form.finditer(utterance.line)]
     if past and "ago" in utterance.words:
         matches += AGO.finditer(utterance.line)
     dates: list[Date] = []
-    since = today
+    since = earliest = max(today, since) if since and not past else today
     for match in sorted(matches, key=lambda match: (match.start(), -match.end())):
         start, end = utterance.place(match)
         if dates and end <= dates[-1].end:
@@ -166,7 +173,7 @@ def find_dates(
         has_year = "year" in fields or len(re.findall(r"\d+", fields.get("figures", ""))) == 3
         dates.append(Date(start, end, [day.isoformat() for day in days] or [match[0]], sure, has_year))
         runs_on = days and not past and utterance.word(end) in ("to", "until", "through", "and")
-        since = max(today, days[0]) if runs_on else today
+        since = max(today, days[0]) if runs_on else earliest
         if days and (step := THEN_STEP.fullmatch(utterance.line, match.end())):
             first = len(utterance.words) - utterance.line.count(" ", step.start("step") - 1)
             last = first + step["step"].count(" ") + 1
@@ -365,6 +372,8 @@ def _days_to_weekday(fields: dict[str, str], today: date, since: date, past: boo
     if which == "this" or week:
         return ahead
     days = ahead or 7
+    if which == "following":
+        since, which = since + timedelta(1), None
     return days if which else days + max(0, ((since - today).days - days + 6) // 7 * 7)
 
 

@@ -30,7 +30,8 @@ NUMBER = re.compile(
         (?:\ and\ a\ (?P<part>half|quarter))?
         (?:\ (?P<scale>{SCALE})(?!\S))?
       | (?:(?:nought|oh)\ )?point\ (?P<decimals>\d\d?(?:\ \d)?)
-      | (?P<idiom>{"|".join(map(re.escape, IDIOMS))}|(?:just|only)\ (?:for\ )?(?:me|myself))
+      | (?P<idiom>{"|".join(map(re.escape, IDIOMS))}
+          | (?:just|only)\ (?:for\ )?(?:me|myself|(?:my|our)\ (?:son|daughter)(?!\ and)))
     )(?!\S)""",
     re.VERBOSE,
 )

@@ -17,8 +17,11 @@ GROWN = (
 )
 DESCRIBED = r"(?:\ (?:(?!with|plus)[a-z]{4,}|\d\d?\ year\ old))??"
 MEMBER = re.compile(
-    rf"""(?:(?:(?:my|our|his|her|the)\ )?(?P<count>\d\d?)(?:\ of\ (?:my|our))?|my|our|his|her|the|some|an?)
-        {DESCRIBED}\ (?:(?P<young>(?:grand)?children|babies|little\ ones|(?:{YOUNG})s?)|people|(?:{GROWN})s?)
+    rf"""(?:
+            (?:(?:(?:my|our|his|her|the)\ )?(?P<count>\d\d?)(?:\ of\ (?:my|our))?|my|our|his|her|the|some|an?)
+            {DESCRIBED}\ | (?<=and\ )
+        )
+        (?:(?P<young>(?:grand)?children|babies|little\ ones|(?:{YOUNG})s?)|people|(?:{GROWN})s?)
         (?!\S)(?<!a\ couple(?=\ of))
       | (?:(?P<bare>\d\d?)|me|myself|him|her|(?<=and\ )i)(?!\S)""",
     re.VERBOSE,

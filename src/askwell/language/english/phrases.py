@@ -103,7 +103,7 @@ PATTERNS = {
     Sense.UNSURE: """
         not [really|quite|so|too|entirely] (sure|certain), unsure, do not [really] know, dunno,
         no (idea|clue), (can|do) not (remember|say|tell|decide), ^maybe, ^perhaps, ^possibly, ^probably,
-        never (know|remember),
+        never (know|remember), (yes|yeah) for (now|the moment),
         [it] depends, is (that|this|it) [all] (right|correct|ok|fine|good), i doubt,
         i (forgot|forget|have forgotten),
         none of your business, (rather|prefer) not [to] (say|tell you), same as (before|last time|usual),

@@ -33,7 +33,7 @@ EVERYDAY = word_set("""
     night nothing number often once open order own pay people person pick plan play point price quick read
     reading ready real rest right same send set short should since soon sorry speak start stay stop sure
     talk thank there though thought three through time times told town trip visit wait watch water way week
-    well where while whole without word work world worth year
+    well where while whole without word work world worth write year
 """)
 ORDINARY = FRAME | EVERYDAY
 # Frequent in other languages with Latin letters, and neither English words nor parts of names.
@@ -50,7 +50,7 @@ FOREIGN = word_set("""
 
 NEGATORS = word_set("""
     not nothing never without except excluding nor neither avoid hate hates dislike dislikes besides allergic
-    cancel remove scrap ditch
+    cancel remove scrap ditch forget
 """)
 # What may stand between a negator and the value that it denies.
 NEGATION_REACH = word_set("""
@@ -140,6 +140,8 @@ END = Side(
     visiting, reach, get in,
     i need to be at, we need to be at, i have to be at, we have to be at""",
 )
+# Two dates with other names, such as a delivery and a collection, are taken to come in order.
+EARLIER, LATER = Side(True, frozenset(), "from"), Side(False, frozenset(), "to, until")
 SIDES = (CHECK_IN, CHECK_OUT, BEGINNING, END)
 
 PREPOSITIONS = word_set("from of to into for until through at")

@@ -37,8 +37,11 @@ def number_mentions(parse: Parse, fields: list[Field]) -> Iterator[Mention]:
     units = [field.measure.unit for field in fields if field.measure.unit and parse.is_topical(field)]
     found = find_quantities(parse.utterance, units)
     quantities = [each for each in found if not is_pronoun(parse, each.start, each.end)]
+    strung = [each for each in quantities if not each.name and among_figures(parse, each.start, each.end)]
     for field in fields:
         for quantity in quantities:
+            if quantity in strung and not parse.evidence(field, quantity.start, quantity.end):
+                continue
             amount = amount_for(parse, quantity, field)
             if amount and (mention := _number(parse, quantity, amount, field)):
                 parse.named.update(range(quantity.end, quantity.last))  # a unit is no misspelt value
@@ -88,12 +91,10 @@ def _number(parse: Parse, quantity: Quantity, amount: Amount, field: Field) -> M
 
 
 def _is_another_figure(parse: Parse, start: int, end: int, field: Field) -> bool:
-    """Somebody's age, a house number, or a piece of a longer number."""
+    """Somebody's age, or a house number."""
     if is_age(parse, start, end):
         answers = field is parse.question.requested and start == 2 and parse.words[1] == "is"
         return not (field.measure.is_age or answers)
-    if among_figures(parse, start, end):
-        return not parse.evidence(field, start, end)
     is_label = field.slot.label.endswith(" number")
     return field in parse.question.confirmed and not is_label and parse.is_house_number(start)
 

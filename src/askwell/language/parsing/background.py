@@ -10,19 +10,23 @@ from askwell.language.parsing.segmenting import Stretch
 REACH = 9  # in words, before the value
 SOME_WORDS = r"(?: (?!(?:but|so|and|now|this|from)\b)\w+){0,4}"
 FORMER = re.compile(
-    rf"\b(?:last time|used to|originally|usually|normally|(?:was|were) going to|(?:i|we) had){SOME_WORDS}$"
+    rf"\b(?:last time|used to|originally|usually|normally|(?:was|were) going to|(?:i|we) (?:had|last))"
+    rf"{SOME_WORDS}$"
 )
+LEFT_BEHIND = re.compile(r"last (?:time|year)\b|so (?:\w+ ){0,2}(?:before|after) (?:that|then)$")
 # These three come before a day or a time.
 BUSY = re.compile(r"\b(?:i|we) (?:work|(?:start|finish|get off)(?: work)?|get paid)(?: at| on| from)?$")
 EVENT = re.compile(
     r"\b(?:my|our|her|his|their|the) (?:\w+ )??(?P<event>\w+?)"
-    r"(?:s| is| leaves| goes| starts| begins| ends| finishes| runs out| expires| is due) (?:at|on)$"
+    r"(?:s| (?:is|are)(?: due| coming)?| (?:leave|goe|start|begin|end|finishe|expire|land)s"
+    r"| runs out| gets in) (?:at|on)$"
 )
 DUE = re.compile(
-    r"\b(?:(?:i|we|s?he|they) (?:\w+ ){0,2}(?:to|must|should) be (?:there|home|back|at|in)"
+    r"\b(?:(?:i|we|s?he|they) (?:\w+ ){0,2}(?:to|must|should) be (?:there|home|back|at|in|on)"
     rf"{SOME_WORDS} (?:by|for|before|at)"
     rf"|(?:get (?:me |us )?(?:there|home|to)|arrive|arriving){SOME_WORDS} (?:by|before)|for an?)$"
 )
+WISHES = ("preference", "choice", "earliest", "latest", "best")
 ENGAGEMENTS = ("appointment", "flight", "train", "meeting", "start")  # "for a ten o'clock appointment"
 
 
@@ -43,18 +47,18 @@ def foreground(parse: Parse, stretches: list[Stretch]) -> list[Stretch]:
 
 
 def _circumstance(parse: Parse, stretch: Stretch) -> re.Pattern[str] | None:
-    """The pattern that the words before this value fit."""
+    """The pattern that the words around this value fit."""
     if stretch.start < 2:
         return None
     lead = " ".join(parse.before(stretch.start, REACH))
-    if FORMER.search(lead):
+    if FORMER.search(lead) or LEFT_BEHIND.match(" ".join(parse.words[stretch.end :])):
         return FORMER
     if not any(each.field.slot.type in ("date", "time") for each in stretch.mentions):
         return None
     if event := EVENT.search(lead):
         # "The pickup is at nine" is about the booking itself.
         index = stretch.start - 1 - lead.count(" ", event.start("event"))
-        return None if index in parse.named else EVENT
+        return None if index in parse.named or parse.words[index] in WISHES else EVENT
     if DUE.search(lead):
         engaged = parse.utterance.word(stretch.end) in ENGAGEMENTS and stretch.end not in parse.named
         return DUE if engaged or not lead.endswith((" a", " an")) else None

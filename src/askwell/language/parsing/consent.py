@@ -1,7 +1,6 @@
 """Yes and no. A yes can commit the caller, so in doubt there is none."""
 
 import re
-from itertools import takewhile
 
 from askwell.language.english.phrases import Phrase, Sense
 from askwell.language.english.times import DAY_PART, is_morning
@@ -34,8 +33,9 @@ ASKING = re.compile(
     rf"(?:{'|'.join(sorted(QUESTION_WORDS))}|do|does|(?:can|could) (?:you|they)(?: please| also)*"
     r" (?:tell|give|let|get|find|check|provide|confirm|\w+ me))\b"
 )
-# Before a word that was not understood, these show that it matters: "yes, on the terrace", "yes, and olives".
-NARROWING = re.compile(r"\b(?:(?:to|in|on|at|near|by) (?:the|my|our|an?)|and(?: some| an?)?|also \w+)$")
+# Before a word that was not understood, these show that it matters: "yes, on the terrace".
+NARROWING = re.compile(r"\b(?:to|in|on|at|near|by) (?:the|my|our|an?)$")
+ADDING = re.compile(r"(?<!ahead )\b(?:and|also)\b")
 # A yes with one of these is to all that was read back, whatever else it mentions.
 WHOLLY = re.compile(
     r"\b(?:everything|(?:is|are) all|all (?:good|fine|correct)|go ahead|(?:book|confirm) it)\b"
@@ -165,6 +165,8 @@ def _as_value(parse: Parse, yes: bool | None, acts: list[Act]) -> list[Act] | No
     # "Any special requests?" "No."
     if field.slot.type == "text" and field.slot.any:
         return [field.act("inform", value=ANY)]
+    if "none" in field.slot.spellings and not (parse.unexplained() or parse.question.echoed):
+        return [field.act("inform", value=field.slot.spellings["none"])]
     # "Any bags?" "No."
     none = field.slot.type == "number" and field.slot.min == 0 and not parse.question.echoed
     return [field.act("inform", value=0)] if none and not parse.unexplained() else None
@@ -213,8 +215,7 @@ def _goes_on(parse: Parse, acts: list[Act]) -> bool:
     A question after it takes nothing back.
     """
     first = parse.said(Sense.YES, Sense.OKAY)[0]
-    breath = [i for i in range(len(parse.words)) if parse.utterance.same_clause(i, first.start)]
-    breath = list(takewhile(lambda i: i < first.end or not ASKING.match(" ".join(parse.words[i:])), breath))
+    breath = [i for i in range(_question_start(parse)) if parse.utterance.same_clause(i, first.start)]
     if any(parse.words[i] in HEDGES and i not in parse.taken for i in breath):
         return True
     if parse.question.confirmed and any(parse.words[i] == "add" for i in parse.unexplained()):
@@ -224,7 +225,14 @@ def _goes_on(parse: Parse, acts: list[Act]) -> bool:
         return False
     things = [i for i in news if not _agrees_with_time(parse, i)]
     narrowed = any(NARROWING.search(" ".join(parse.before(index, 2))) for index in things)
-    return narrowed or len(news) > bool(parse.said(Sense.YES))
+    added = things and ADDING.search(" ".join(parse.words[first.start : things[-1]]))
+    return narrowed or bool(added) or len(news) > bool(parse.said(Sense.YES))
+
+
+def _question_start(parse: Parse) -> int:
+    """Where a question begins after the yes; or the end of the turn."""
+    words, after = parse.words, parse.said(Sense.YES, Sense.OKAY)[0].end
+    return next((i for i in range(after, len(words)) if ASKING.match(" ".join(words[i:]))), len(words))
 
 
 def _is_to_a_part(parse: Parse, acts: list[Act]) -> bool:
@@ -234,7 +242,10 @@ def _is_to_a_part(parse: Parse, acts: list[Act]) -> bool:
     """
     confirmed, answers = parse.question.confirmed, parse.said(Sense.YES, Sense.OKAY)
     repeated = {act.get("slot") for act in acts if act["act"] == "inform"}
-    marks = [mark for mark in parse.names() if mark.cue.field.goal == parse.question.goal]
+    asks = _question_start(parse)
+    marks = [
+        mark for mark in parse.names() if mark.cue.field.goal == parse.question.goal and mark.start < asks
+    ]
     covered = repeated | {mark.cue.field.slot.name for mark in marks}
     if all(field.slot.name in covered for field in confirmed) or WHOLLY.search(parse.utterance.line):
         return False

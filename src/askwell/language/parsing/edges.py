@@ -21,11 +21,12 @@ LEAD_OPENERS = word_set(
 )
 LEAD_WORDS = FRAME | word_set(
     "call called down book live stay staying spelt spelled watch visit fly travel name mood fancy eat"
-    " add surname come"
+    " add surname come send deliver"
 )
 NAMES_TOO = word_set("will may an love")
 SECOND_THOUGHT = re.compile(
-    r"(?<= )(?:no sorry|sorry no|no wait|no actually|i mean|i meant|make that|sorry(?= it is)) (?=\w)"
+    r"(?<= )(?:no sorry|sorry no|no wait|no actually|i mean|i meant|make that"
+    r"|sorry(?! (?:about|for|to|i)\b)) (?=\w)"
 )
 AFTER_NAME = re.compile(r" (?:speaking|here|will do|with (?:an? [a-z]|2 [a-z]s?|a double [a-z]))$")
 RELATIVE = re.compile(r"my (?:son|daughter|wife|husband|partner|mum|mother|dad|father|friend)s? (?=\w)")
@@ -73,7 +74,8 @@ def after_stutter(parse: Parse, field: Field, start: int, end: int) -> int:
     if len(words[0]) == 1 or not words[0].isalpha():
         return start
     if field.is_name and words[0] == words[2] and len(words) == 3:
-        return start + 1
+        # With capitals and no comma, it is written as one name.
+        return start + (not (is_capital(parse, start + 2) and parse.utterance.joined(start + 1)))
     for count in range(1, len(words) // 2 + 1):
         hyphened = "-" in parse.utterance.written(start + count - 1, start + count + 1)
         if words[:count] == words[count : 2 * count] and not hyphened:

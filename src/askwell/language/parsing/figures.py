@@ -8,12 +8,12 @@ from itertools import pairwise
 
 from askwell.language.english.dates import WEEKDAYS, find_dates, from_digits, misspelt_dates
 from askwell.language.english.dialling import as_dialled_at_home
-from askwell.language.english.numerals import ZEROS, find_digits
+from askwell.language.english.numerals import ZEROS, find_digits, ordinal
 from askwell.language.english.times import DAY_PART, SPELL, SPELLS, find_times, times_from_now
 from askwell.language.english.words import is_birth_date, word_set
 from askwell.language.parsing.amounts import number_mentions
 from askwell.language.parsing.lexicon import Field
-from askwell.language.parsing.mentions import OUT_OF_RANGE, Mention, allowed, looks_back, of_readings
+from askwell.language.parsing.mentions import OUT_OF_RANGE, Mention, allowed, as_day, looks_back, of_readings
 from askwell.language.parsing.parse import Parse
 from askwell.language.parsing.surroundings import (
     among_figures,
@@ -28,6 +28,7 @@ from askwell.task.model import Value
 from askwell.task.values import read_date
 
 LIFETIME = 125  # in years; bare figures are no date further off
+NO_DAYS = word_set("part week weekend time")  # after "the second"
 PAUSE = 2  # words between two groups of a number that was not asked for
 AROUND_FIGURES = word_set("it is the on please")
 YEAR = re.compile(r"(?<!\S)(?:19 ?\d\d|20[0-2]\d)$")
@@ -54,12 +55,13 @@ def _dates(parse: Parse, fields: list[Field]) -> Iterator[Mention]:
     for field in fields:
         past = looks_back(field, today)
         spoken = read_date(str(question.spoken[field])) if field in question.spoken else None
-        if (past, spoken) not in found:
-            found[past, spoken] = find_dates(
-                parse.utterance, today, past, date.fromisoformat(spoken) if spoken else None
-            )
-        for start, end, readings, sure, has_year in found[past, spoken]:
-            if _ends_another(parse, start, field) or (not sure and parse.utterance.word(end) == "part"):
+        key = past, as_day(spoken), as_day(question.beginning(field))
+        if key not in found:
+            found[key] = find_dates(parse.utterance, today, *key)
+        for start, end, readings, sure, has_year in found[key]:
+            if _ends_another(parse, start, field) or (
+                ordinal(parse.words[end - 1]) and parse.utterance.word(end) in NO_DAYS
+            ):
                 continue
             # "This afternoon" is a day, and may be a value on a list as well.
             if parse.words[start] == "this" and parse.words[end - 1] in SPELLS:
@@ -182,6 +184,8 @@ def _nearest(times: list[Value], spoken: str) -> list[Value]:
 
 
 def _digits(parse: Parse, fields: list[Field]) -> Iterator[Mention]:
+    if ZEROS.isdisjoint(parse.words) and all(map(str.isalpha, parse.words)):
+        return
     # The 9 of "... 3 3 and 9 people" is no digit.
     counts = {
         i

@@ -42,7 +42,7 @@ NO_NAME = word_set("what why how which where who you not i want need is are")
 PARTICLES = word_set("de del della la le van von der den da di du bin al el and of y")
 INTRODUCTION = re.compile(r"(?:(?:hi|hello) )?(?:it is|this is|i am) ")
 DICTATING = re.compile(
-    r"(?:(?:(?:can|could) you|just|please) )*(?:(?:put|write)(?! (?:it|them|the|in|on|to)\b)"
+    r"(?:(?:(?:can|could) you|just|please) )*(?:(?:put|write)(?! (?:it|them|the|your|in|on|to|soon)\b)"
     r"|(?:(?:can|could) it|it should|(?:i would like|i want) it to) (?:just )?say) (?=\w)"
 )
 QUESTION = re.compile(
@@ -126,13 +126,11 @@ def _introduced(parse: Parse, field: Field, stretches: list[Stretch]) -> Span | 
     marks.sort(key=lambda mark: parse.before(mark.start, 1) != ["1st"])  # a last name may follow
     starts = [start for mark in marks if (start := _after_cue(parse, mark, stretches))]
     starts = [after_whose(parse, field, start) or start for start in starts]
-    if PERSONS.issuperset(field.words) and field is not parse.question.requested:
+    if parse.has("under") and PERSONS.issuperset(field.words) and field is not parse.question.requested:
         starts += [index for index in parse.unexplained() if parse.utterance.word(index - 1) == "under"]
-    asked = parse.question.asked
-    places = [each for each in parse.question.confirmed if each.is_place]
-    welcome = not asked or (len(asked) > 1 and (places == [field] or _resembled(parse) is field))
-    if welcome and field.is_place and "address" in field.words and field.goal in parse.goals_in_play():
-        starts += filter(parse.is_house_number, range(len(parse.words)))
+    if field.is_place and "address" in field.words and field.goal in parse.goals_in_play():
+        houses = filter(parse.is_house_number, range(len(parse.words)))
+        starts += [start for start in houses if _welcomes_address(parse, field)]
     for start in starts:
         whole = field is parse.question.requested and not is_short(field)
         end = len(parse.words) if whole else end_of_clause(parse, field, start, stretches)
@@ -142,6 +140,13 @@ def _introduced(parse: Parse, field: Field, stretches: list[Stretch]) -> Span | 
         if not stock and _is_plausible(parse, field, start, end):
             return start, end
     return None
+
+
+def _welcomes_address(parse: Parse, field: Field) -> bool:
+    """One with no cue answers the open question, or replaces the one read back that it is like."""
+    asked = parse.question.asked
+    places = [each for each in parse.question.confirmed if each.is_place]
+    return not asked or (len(asked) > 1 and (places == [field] or _resembled(parse) is field))
 
 
 def _after_cue(parse: Parse, mark: Mark, stretches: list[Stretch]) -> int | None:

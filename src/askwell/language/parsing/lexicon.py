@@ -33,10 +33,6 @@ PLACES = word_set(
 CODES = word_set("postcode postal zip zipcode code reference ref registration plate id")
 TALLIES = word_set("quantity qty count number num amount many")
 PARTICIPLE = re.compile(r"\w{4,}(?=ed$)")
-STAY_SIDES = {
-    **dict.fromkeys(("arrival", "arrive", "arriving"), english.CHECK_IN),
-    **dict.fromkeys(("departure", "depart", "departing", "leave", "leaving"), english.CHECK_OUT),
-}
 DETERMINERS = ("a", "an", "the", "my", "our", "some")
 
 
@@ -74,7 +70,7 @@ class Field:
     def is_name(self) -> bool:
         return not PERSONAL.isdisjoint(self.words)
 
-    @property
+    @cached_property
     def is_place(self) -> bool:
         return self.slot.type == "text" and (
             PLACES.issuperset(self.words) or ("address" in self.words and not self.is_email)
@@ -127,7 +123,9 @@ class Lexicon:
         self.fields = {
             (goal.name, slot.name): _field(goal, slot) for goal in task.goals for slot in goal.slots
         }
-        self.stays = [stay for goal in task.goals for stay in self._stay(goal)]
+        self.stays: list[tuple[Field, Field]] = []  # a goal's only date, and its number of nights
+        for goal in task.goals:
+            self._relate_dates([self.fields[goal.name, slot.name] for slot in goal.slots])
         self.by_type: dict[str, list[Field]] = defaultdict(list)
         self.values: Index[Listed] = Index()
         self.cues: Index[Cue] = Index()
@@ -154,12 +152,20 @@ class Lexicon:
         self.neighbours = Neighbours(list(self.values.entries))
         self.known = frozenset(self._known)
 
-    def _stay(self, goal: Goal) -> Iterator[tuple[Field, Field]]:
-        """The goal's only date and its number of nights."""
-        fields = [self.fields[goal.name, slot.name] for slot in goal.slots]
+    def _relate_dates(self, fields: list[Field]) -> None:
         dates = [each for each in fields if each.slot.type == "date" and not english.is_birth_date(each.slot)]
+        sides = [each.side for each in dates]
+        if sides == [None, None] and all(each.slot.min == "today" for each in dates):
+            dates[0].side, dates[1].side = english.EARLIER, english.LATER
+        # No journey begins with its arrival, so this is a stay.
+        if (
+            sides in ([english.END], [english.END, english.BEGINNING])
+            and "arriv" in dates[0].slot.name.lower()
+        ):
+            for each, side in zip(dates, (english.CHECK_IN, english.CHECK_OUT), strict=False):
+                each.side = side
         if len(dates) == 1:
-            yield from ((dates[0], each) for each in fields if each.counts and "nights" in each.words)
+            self.stays += [(dates[0], each) for each in fields if each.counts and "nights" in each.words]
 
     def _add_values(self, fields: list[Field]) -> None:
         first = fields[0]
@@ -218,8 +224,6 @@ def _field(goal: Goal, slot: Slot) -> Field:
     result.side = _side([*result.words, *slot.cues])
     if slot.type in ("date", "time"):
         result.side = result.side or _side(_name_words(goal.name))
-    if slot.type == "date" and not STAY_SIDES.keys().isdisjoint(result.words) and _is_stay(goal):
-        result.side = STAY_SIDES.get(next(filter(STAY_SIDES.get, result.words), ""), result.side)
     values = {value.lower(): value for value in slot.values}
     truths: dict[bool, Value] = {truth: values[word] for word, truth in TRUTHS.items() if word in values}
     if slot.type == "yesno" or len(truths) == 2:
@@ -233,12 +237,6 @@ def _field(goal: Goal, slot: Slot) -> Field:
     if all(value in WEEKDAYS for value in values):
         result.weekdays = {WEEKDAYS.index(word): value for word, value in values.items()}
     return result
-
-
-def _is_stay(goal: Goal) -> bool:
-    """Whether its first date is an arrival, with which no journey begins."""
-    words = (word for slot in goal.slots if slot.type == "date" for word in _name_words(slot.name))
-    return next(filter(None, map(STAY_SIDES.get, words)), None) is english.CHECK_IN
 
 
 def _side(words: list[str]) -> Side | None:
@@ -274,10 +272,11 @@ def _cues(field: Field, goal: Goal) -> Iterator[tuple[list[str], float, CueKind]
     slot = field.slot
     of_goal = {singular(word) for word in _name_words(goal.label)}
     # Naming a yes/no slot is answering it, so a part of its name will do only if it is the telling part.
-    telling = [word for word in field.words if word not in EMPTY and word not in EVERYDAY][:1]
+    telling = [word for word in field.words if word.isalpha() and word not in EMPTY | EVERYDAY][:1]
     telling = [word for word in telling if word not in english.COMPANIONS]  # a child is no child seat
+    partly = [words for words, _ in _names(telling)]
     for words, weight in (*_names(_name_words(slot.label)), *_names(_name_words(slot.name))):
-        if field.truths and weight == NAME_WORD and words != telling:
+        if field.truths and weight < NAME and field.words[1:] and words not in partly:
             continue
         if weight == NAME or singular(words[0]) not in of_goal:
             yield words, weight, "name"
@@ -304,6 +303,8 @@ def _cues_of_type(field: Field) -> Iterator[tuple[str, float, CueKind]]:
     if field.truths and len(field.words) == 1 and (stem := PARTICIPLE.match(field.words[0])):
         # Whether it is delivered is also "delivery" and "deliver it".
         yield f"{stem[0]}y" + f", {stem[0]}" * (stem[0] not in english.ORDINARY), WORDING, "name"
+    if field.slot.type in ("date", "time") and field.words[:1] in (["collection"], ["delivery"]):
+        yield field.words[0].removesuffix("ion").removesuffix("y"), WORDING, "lead"
     if field.slot.type == "time" or field.times:
         yield "at", WORDING, "preposition"
         yield "around, about, by, after, before, later than, earlier than", HINT, "preposition"

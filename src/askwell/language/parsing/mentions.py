@@ -10,7 +10,7 @@ from askwell.language.english.words import EVERYDAY, FRAME, STREETS, is_birth_da
 from askwell.language.parsing.lexicon import FEW, HINT, WORDING, Field, Listed
 from askwell.language.parsing.parse import Parse
 from askwell.task.model import Value
-from askwell.task.values import InvalidValue, coerce
+from askwell.task.values import InvalidValue, coerce, read_date
 
 OUT_OF_RANGE = -2.0
 QUALIFIERS = word_set("north south east west northern southern eastern western x")
@@ -89,6 +89,11 @@ def _is_expected(parse: Parse, mention: Mention) -> bool:
     bare = mention.end - mention.start == len(parse.words) and mention.fit == OUT_OF_RANGE
     is_open = question.kind == "request" and not question.asked and field.goal == question.goal
     return bare and is_open and field not in question.held and field.slot.type != "time"
+
+
+def as_day(value: Value | None) -> date | None:
+    iso = read_date(value) if isinstance(value, str) else None
+    return date.fromisoformat(iso) if iso else None
 
 
 def looks_back(field: Field, today: date) -> bool:

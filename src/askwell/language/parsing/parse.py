@@ -26,7 +26,7 @@ LEAD_REACH, NAME_REACH = 6, 3  # in words
 LINKS = word_set("is as the my our for will be")  # between a value and its slot's name
 DETERMINERS = word_set("the my our his her their about around")  # between a preposition and its value
 EVERYTHING = word_set("any anything anywhere anytime anyone all everything")
-NO_STREETS = UNITS | {"am", "pm", "oclock", "tomorrow", "today", "tonight"}
+NO_STREETS = UNITS | word_set("am pm oclock tomorrow today tonight outside near opposite")
 DENYING_PAIRS = {"other than", "rather than", "instead of", "apart from", "away from", "hold the"}
 ENGAGED = re.compile(r"\b(?:am|are|be) (?:busy|unavailable|away|working|at work)$|^(?:i am|we are) out$")
 REJECTION = re.compile(
@@ -74,6 +74,18 @@ class Question:
         # The slot that the question asks a value for.
         self.requested = self.asked[0] if self.asked and self.kind in ("request", "select") else None
 
+    def beginning(self, end: Field) -> Value | None:
+        """For the day or time at which something ends, the one at which it is known to begin."""
+        if end.side is None or end.first:
+            return None
+        known = (self.held | self.spoken).items()
+        firsts = (
+            value
+            for field, value in known
+            if field.first and field.slot.type == end.slot.type and field.goal == end.goal
+        )
+        return next(firsts, None)
+
 
 class Mark(NamedTuple):
     """A cue, where it was said."""
@@ -87,6 +99,7 @@ class Parse:
     def __init__(self, lexicon: Lexicon, question: Question, utterance: Utterance) -> None:
         self.lexicon, self.question, self.utterance = lexicon, question, utterance
         self.words = utterance.words
+        self._said = frozenset(self.words)
         self.keys = [key_of([word]) for word in self.words]
         self.listed = list(lexicon.values.find(self.words, self.keys))
         self.topics = list(lexicon.topics.find(self.words, self.keys))
@@ -120,7 +133,7 @@ class Parse:
         return self.words[max(index - count, self.utterance.openings[index]) : index]
 
     def has(self, *words: str) -> bool:
-        return any(word in self.words for word in words)
+        return not self._said.isdisjoint(words)
 
     def is_value(self, index: int) -> bool:
         return index in self.taken and not any(each.start <= index < each.end for each in self.phrases)
@@ -141,7 +154,7 @@ class Parse:
         name = list(
             takewhile(lambda word: word not in FRAME and word.isalpha(), self.words[index + 1 : index + 4])
         )
-        return not STREET_ENDS.isdisjoint(name[1:]) and name[0] not in NO_STREETS
+        return not STREET_ENDS.isdisjoint(name[1:]) and name[0].removesuffix("s") not in NO_STREETS
 
     def forget(self, phrases: list[Phrase]) -> None:
         self.phrases = [phrase for phrase in self.phrases if phrase not in phrases]
@@ -214,7 +227,7 @@ class Parse:
                 return index
             if word(index) in NEGATORS:
                 tag = word(index - 1) in ("is", "was") and word(index + 1) == "it"  # "isn't it"
-                return None if tag or word(index - 1) in ("why", "if") else index
+                return None if tag or word(index - 1) in ("why", "if", "not") else index
             if f"{word(index - 1)} {word(index)}" in DENYING_PAIRS:
                 return index - 1
             if word(index) == "but" and EVERYTHING.intersection(self.words[max(0, index - 2) : index]):

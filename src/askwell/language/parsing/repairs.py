@@ -61,7 +61,7 @@ def _is_refused_by_no(parse: Parse, stretch: Stretch, previous: Stretch | None) 
     if parse.before(stretch.start, 1) != ["no"] or field.slot.type != "choice" or field.counts:
         return False
     if any(question.spoken.get(mention.field) in mention.values for mention in stretch.mentions):
-        return True
+        return parse.utterance.word(stretch.end) != "to"  # "no, Ghent to Porto" turns a journey round
     opens = {"no", "oh", "sorry", "well"}.issuperset(parse.words[: stretch.start])
     answers = question.spoken or question.kind != "request" or any(field.truths for field in question.asked)
     repairs = previous and previous.end == stretch.start - 1 and previous.fields & stretch.fields

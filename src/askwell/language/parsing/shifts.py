@@ -44,11 +44,10 @@ def shift_mentions(parse: Parse) -> Iterator[Mention]:
     hinted = HINT.search(parse.utterance.line)
     known = question.held | question.spoken if hinted or question.spoken else {}
     end = question.requested
-    if hinted and end and end.side and not end.first and end not in known:
+    if hinted and end and end not in known and (beginning := question.beginning(end)) is not None:
         # Asked when it ends, "a week later" counts from when it begins.
-        for field in [each for each in known if each.first and each.goal == end.goal]:
-            if field.slot.type == end.slot.type and end not in known:
-                known[end] = known.pop(field)
+        known = {each: value for each, value in known.items() if each.slot.type != end.slot.type}
+        known[end] = beginning
     for field, value in known.items():
         if value == ANY or field.goal != question.goal:
             continue
