@@ -1,10 +1,10 @@
-# The speech, pipecat and livekit extras need 3.14. Without it, take the python3 that holds outside
+# The speech and pipecat extras need 3.14. Without it, take the python3 that holds outside
 # this folder, since a version manager would refuse the one that .python-version names.
 WHERE := -c 'import sys; print(sys.executable)'
 PYTHON ?= $(shell python3.14 $(WHERE) 2>/dev/null || (cd / && python3 $(WHERE)))
 BIN := .venv/bin
-EXTRAS = dev$(if $(filter 3.14.%,$(shell $(BIN)/python -V)),$(VOICE))
-VOICE := ,speech,pipecat,livekit
+EXTRAS = dev,livekit$(if $(filter 3.14.%,$(shell $(BIN)/python -V)),$(VOICE))
+VOICE := ,speech,pipecat
 
 .PHONY: demo test lint bench
 

@@ -84,7 +84,7 @@ async def by_telephone(name, path):
     agent, chance, times = askwell.load(path), random.Random(0), []
     while len(times) < SPOKEN_TURNS:
         call, answers = agent.start(), caller(agent.task, chance)
-        async with getattr(phones, f"{name}Phone")(call) as phone:
+        async with phones.phone_of(name)(call) as phone:
             while not call.last.outcome:
                 start = time.process_time()
                 await phone.answer(answers(call.last)[0], 0.9)

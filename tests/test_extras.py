@@ -42,7 +42,7 @@ def without_extras(code, folder):
 )
 def test_an_import_gives_the_command_that_installs_its_extra(tmp_path, statement, extra):
     run = without_extras(statement, tmp_path)
-    assert ("needs Python 3.14" in run.stderr.splitlines()[-2]) == (extra in ("pipecat", "livekit"))
+    assert ("needs Python 3.14" in run.stderr.splitlines()[-2]) == (extra == "pipecat")
     assert run.stderr.splitlines()[-1].endswith(f'pip install ".[{extra}]"')
 
 

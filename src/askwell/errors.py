@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from types import ModuleType
 
-_NO_BUILD_AFTER_3_14 = ("speech", "pipecat", "livekit")  # of onnxruntime and livekit-blingfire
+_NO_BUILD_AFTER_3_14 = ("speech", "pipecat")  # of onnxruntime
 
 
 class AskwellError(Exception):

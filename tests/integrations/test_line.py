@@ -5,7 +5,7 @@ import functools
 import socket
 
 import pytest
-from phones import LiveKitPhone, PipecatPhone, until
+from phones import phone_of, until
 
 import askwell
 from askwell.integrations.line import Waits
@@ -28,9 +28,9 @@ def in_a_loop(test):
     return run
 
 
-@pytest.fixture(params=[PipecatPhone, LiveKitPhone])
+@pytest.fixture(params=["Pipecat", "LiveKit"])
 def phone(request, monkeypatch):
-    reached = []
+    kind, reached = phone_of(request.param), []
 
     def refuse(*address):
         reached.append(address)
@@ -38,7 +38,7 @@ def phone(request, monkeypatch):
 
     monkeypatch.setattr(socket.socket, "connect", refuse)
     monkeypatch.setattr(socket, "getaddrinfo", refuse)
-    yield request.param
+    yield kind
     assert reached == []
 
 

@@ -8,11 +8,13 @@ import numpy as np
 import pytest
 
 pytest.importorskip("pipecat", reason="needs the pipecat extra, and so Python 3.14")
-pytest.importorskip("livekit.agents", reason="needs the livekit extra, and so Python 3.14")
+pytest.importorskip("livekit.agents", reason="needs the livekit extra")
 
 from livekit import rtc
 from livekit.agents.voice import io
-from phones import LiveKitSpeaker, Phone, PipecatSpeaker, until
+from phones import Phone, until
+from phones.livekit import LiveKitSpeaker
+from phones.pipecat import PipecatSpeaker
 from pipecat.frames import frames
 from pipecat.transports.base_input import BaseInputTransport
 from pipecat.transports.base_transport import TransportParams
