@@ -3,6 +3,7 @@
 import json
 import shutil
 import sqlite3
+import string
 import subprocess
 import sys
 import tempfile
@@ -15,7 +16,8 @@ from servers import serve_command
 
 import askwell
 from askwell.slotfilling.noise import load_noise
-from askwell.slotfilling.strategy import Strategy
+from askwell.slotfilling.strategy import Strategy, handcrafted, read_strategy
+from askwell.task.editions import Edition, reading_as
 from askwell.task.loading import from_json, load_task, to_json
 
 STORED = Path(__file__).parent / "stored"
@@ -100,6 +102,18 @@ def test_a_conversation_is_still_refused_once_its_sheet_has_changed(folder, tmp_
     agent = askwell.load(tmp_path / "task.yaml", strategy="handcrafted")
     with pytest.raises(askwell.AskwellError, match="have changed"):
         agent.resume((folder / "conversation.json").read_text())
+
+
+def test_a_strategy_that_was_learnt_when_a_second_table_counted_as_rows_still_opens(tmp_path):
+    shutil.copy(SHEET / "task.yaml", tmp_path)
+    others = "".join(f"Depot {letter * 2},none\n" for letter in string.ascii_letters)
+    (tmp_path / "vans.csv").write_text((SHEET / "vans.csv").read_text().replace("Note:", f"{others}Note:"))
+    with reading_as(Edition.V0_3):
+        earlier = load_task(tmp_path / "task.yaml")
+    strategy, task = handcrafted(earlier, load_noise("telephone")), load_task(tmp_path / "task.yaml")
+    strategy.save(tmp_path / "strategy.json")
+    assert strategy.outdated_by(task)
+    assert read_strategy(tmp_path / "strategy.json", task).thresholds == strategy.thresholds
 
 
 def store(folder):

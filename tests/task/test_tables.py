@@ -186,18 +186,17 @@ def test_a_mark_with_nothing_above_it_is_a_value(load):
 
 
 @pytest.mark.parametrize(
-    ("cells", "values"),
+    ("cells", "doubted"),
     [
-        (["thai", "", "", "greek", "", "welsh"], ["thai"] * 3 + ["greek"] * 2 + ["welsh"]),
-        (["thai", "", "greek"], ["thai", None, "greek"]),
-        (["thai", "", "", "thai", ""], ["thai", None, None, "thai", None]),
-        (["thai", "-", "greek", "-"], ["thai", None, "greek", None]),
+        (["thai", "", "greek", ""], True),
+        (["thai", "", "thai", ""], False),
+        (["thai", "-", "greek", "-"], False),
     ],
 )
-def test_a_first_column_that_names_each_group_once_holds_for_the_group(load, caplog, cells, values):
+def test_a_first_column_that_may_name_each_group_once_gets_a_warning(load, caplog, cells, doubted):
     table = "food,name,phone\n" + "".join(f"{cell},Ash,007\n" for cell in cells)
-    assert read(load(TASK % "t.csv", t_csv=table).goals[0], "food") == values
-    assert ("t.csv:2: 'thai' is taken to hold" in caplog.text) == (None not in values)
+    assert read(load(TASK % "t.csv", t_csv=table).goals[0], "food") == [cells[0], None, cells[2], None]
+    assert ("t.csv:2: 'thai' may be meant" in caplog.text) == doubted
 
 
 @pytest.mark.parametrize(

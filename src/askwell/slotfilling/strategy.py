@@ -25,6 +25,7 @@ from askwell.slotfilling.kernel.observing import GOAL_SEES
 from askwell.slotfilling.kernel.preconditions import MOST_ATTEMPTS, MOST_MISSES
 from askwell.slotfilling.kernel.sight import SEEN, SIGHT
 from askwell.slotfilling.noise import Noise, first_fault
+from askwell.task.loading import earlier_readings
 from askwell.task.model import Task
 
 VERSION = 1
@@ -241,7 +242,8 @@ def handcrafted(task: Task, noise: Noise) -> Strategy:
 
 def read_strategy(path: Path, task: Task) -> Strategy:
     strategy = Strategy.from_bytes(path.read_bytes(), path)
-    if changed := strategy.outdated_by(task):
+    changed = strategy.outdated_by(task)
+    if changed and all(map(strategy.outdated_by, earlier_readings(task).values())):
         raise AskwellError(
             f"this strategy was learnt for another task: {changed} changed.", _RETRAIN, path, 1
         )

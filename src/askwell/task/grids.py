@@ -14,7 +14,7 @@ from typing import Any
 from askwell.errors import AskwellError
 from askwell.task.editions import Edition, since
 from askwell.task.margins import Doubt, Sheet, rows_before_0_3, texts_in
-from askwell.task.repeats import HEADS_A_GROUP, filled_down, heads_groups, without_dittos
+from askwell.task.repeats import HEADS_A_GROUP, heads_groups, without_dittos
 from askwell.task.spelling import fold, fold_name, tidy
 from askwell.task.stacks import Stack
 from askwell.task.values import as_text, clock
@@ -126,8 +126,8 @@ def from_lines(
         name, cells = as_text(title), map_cells(clean, raw)
         if since(Edition.V0_4):
             cells = without_dittos(cells)
-            if not grid.columns and heads_groups(cells):
-                cells, doubts[body[0]] = filled_down(cells, [None]), HEADS_A_GROUP
+        if not grid.columns and heads_groups(cells):
+            doubts[body[0]] = HEADS_A_GROUP
         used = next((row for row, cell in enumerate(cells) if cell is not None), None)
         if place >= len(header) and used is not None:
             fix = "Put quotes around a cell that holds the separator, or name the column."

@@ -1,6 +1,6 @@
-"""Fills in the cells that stand for the one above them."""
+"""Cells that stand for the one above them, and empty ones that may."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import accumulate, pairwise
 from typing import Any
 
@@ -14,8 +14,8 @@ _DITTOS = frozenset(
 )
 
 HEADS_A_GROUP = (
-    "is taken to hold for the empty cells under it, and so is each value in its column.",
-    "If it does, repeat it or put a ditto mark in them. If not, put - in them.",
+    "may be meant for the empty cells under it, which match only a caller who does not mind.",
+    "If it is, repeat it or put a ditto mark in them. If not, put - in them.",
 )
 
 
@@ -23,7 +23,10 @@ def without_dittos(cells: list[Any]) -> list[Any]:
     """A column's first mark may have nothing to repeat. Then it is a value, such as inches."""
     if _DITTOS.isdisjoint(cells) or next(cell for cell in cells if cell is not None) in _DITTOS:
         return cells
-    return filled_down(cells, _DITTOS)
+    written: Iterable[Any] = accumulate(
+        cells, lambda above, cell: above if cell is None or cell in _DITTOS else cell
+    )
+    return [last if cell in _DITTOS else cell for cell, last in zip(cells, written, strict=True)]
 
 
 def heads_groups(cells: Sequence[Any]) -> bool:
@@ -33,11 +36,3 @@ def heads_groups(cells: Sequence[Any]) -> bool:
     names = [cell for cell in cells if cell is not None]
     groups = sum(cell is not None and below is None for cell, below in pairwise(cells))
     return groups > 1 and len(set(names)) == len(names)
-
-
-def filled_down(cells: Sequence[Any], marks: Collection[Any]) -> list[Any]:
-    """With the last cell that was written out in place of each mark."""
-    written: Iterable[Any] = accumulate(
-        cells, lambda above, cell: above if cell is None or cell in marks else cell
-    )
-    return [last if cell in marks else cell for cell, last in zip(cells, written, strict=True)]
