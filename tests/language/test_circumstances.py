@@ -113,6 +113,8 @@ def hear(task):
     order : yes and chocolates :
     order : yes and we've got a cat :
     order : yes for now :
+    order : yes pending final numbers :
+    order : yes the rosses : flowers~roses
     order : actually forget the vase : deny; vase=False
     order : Yes. Also add chocolates. :
     order : yes can you gift wrap them :
@@ -178,6 +180,7 @@ def test_a_circumstance_is_not_taken_for_a_wish(hear, question, words, expected)
     day : a saturday next month : day=2030-04-06|2030-04-13|2030-04-20|2030-04-27
     day : sometime in june maybe the tenth : day=2030-06-10
     day : i'm away in april so friday : day=2030-03-15
+    bouquet : it's her fiftieth birthday :
     day : the second week of april :
     skip : from monday until friday : delivery_date=2030-03-18; collection_date=2030-03-22
     day : saturday in two weeks : day=2030-03-30
@@ -231,6 +234,7 @@ def test_the_day_of_leaving_gives_the_nights(hear):
     dogs : we don't have any : dogs=0
     children : just our son : children=1
     occupants : me my wife and son : occupants=3
+    amount : ten pounds a head : amount~10
     floor : we're on the third : floor=3
 """)
 def test_counts(hear, question, words, expected):

@@ -13,7 +13,7 @@ YOUNG = (
 GROWN = (
     "adult|friend|colleague|guest|wife|husband|partner|mum|mom|mother|dad|father|brother|sister|boyfriend"
     "|girlfriend|boss|person|other|senior|student|pensioner|mate|parent|cousin|aunt|uncle|nan|gran|grandma"
-    "|grandad|carer|neighbour|fiancee?|missus|couple"
+    "|grandad|carer|driver|neighbour|fiancee?|missus|couple"
 )
 DESCRIBED = r"(?:\ (?:(?!with|plus)[a-z]{4,}|\d\d?\ year\ old))??"
 MEMBER = re.compile(

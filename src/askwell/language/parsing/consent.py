@@ -17,7 +17,7 @@ RESERVATIONS = (
 HEDGES = word_set("""
     almost nearly partly mostly hardly maybe perhaps assuming providing long before 1st later earlier sooner
     other another different plus more less fewer bigger smaller tentatively provisionally principle
-    most half far
+    most half far pending subject
 """)
 # What goes with a yes and adds nothing to it.
 ASSENTING = word_set("""
@@ -222,7 +222,8 @@ def _goes_on(parse: Parse, acts: list[Act]) -> bool:
         return True
     news = [i for i in parse.unexplained() if i in breath and parse.words[i] not in ASSENTING]
     if acts:
-        return False
+        # A guess at a word is no sign that it was understood.
+        return any(act.get("near") for act in acts) and bool(parse.question.confirmed)
     things = [i for i in news if not _agrees_with_time(parse, i)]
     narrowed = any(NARROWING.search(" ".join(parse.before(index, 2))) for index in things)
     added = things and ADDING.search(" ".join(parse.words[first.start : things[-1]]))

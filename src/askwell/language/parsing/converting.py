@@ -10,6 +10,7 @@ from askwell.language.parsing.parse import Parse
 from askwell.task.units import UNITS, Unit
 
 IN_ALL = re.compile(r"\b(?:total|altogether|overall|all in|in all|for the (?:lot|whole|week|month|stay))\b")
+EACH = re.compile(r"(?:each|(?:a|per) (?:head|person))\b")
 ANY_MONEY = Unit("money", 1)
 SUMS = word_set("amount total")  # slots that may be of money, or of anything else
 
@@ -38,6 +39,8 @@ def amount_for(parse: Parse, quantity: Quantity, field: Field) -> Amount | None:
     if per and quantity.per:
         # Nobody works every hour of the year, so another period is only a guess.
         number, near = number * per.size / quantity.per.size, near or per != quantity.per
+    elif kind == "money" and EACH.match(" ".join(parse.words[quantity.last :])):
+        near = near or "per" not in field.words
     elif per and IN_ALL.search(parse.utterance.line):
         near = True
     # What the caller said is never rounded, so that the agent can ask for a whole number.

@@ -21,7 +21,7 @@ LEAD_OPENERS = word_set(
 )
 LEAD_WORDS = FRAME | word_set(
     "call called down book live stay staying spelt spelled watch visit fly travel name mood fancy eat"
-    " add surname come send deliver"
+    " add surname come send deliver actually"
 )
 NAMES_TOO = word_set("will may an love")
 SECOND_THOUGHT = re.compile(

@@ -28,7 +28,7 @@ from askwell.task.model import Value
 from askwell.task.values import read_date
 
 LIFETIME = 125  # in years; bare figures are no date further off
-NO_DAYS = word_set("part week weekend time")  # after "the second"
+NO_DAYS = word_set("part week weekend time birthday anniversary")  # after "the second"
 PAUSE = 2  # words between two groups of a number that was not asked for
 AROUND_FIGURES = word_set("it is the on please")
 YEAR = re.compile(r"(?<!\S)(?:19 ?\d\d|20[0-2]\d)$")

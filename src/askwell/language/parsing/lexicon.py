@@ -32,6 +32,7 @@ PLACES = word_set(
 )
 CODES = word_set("postcode postal zip zipcode code reference ref registration plate id")
 TALLIES = word_set("quantity qty count number num amount many")
+INITIALS = re.compile(r"[A-Z]{2,4}")  # heard as "b m w"
 PARTICIPLE = re.compile(r"\w{4,}(?=ed$)")
 DETERMINERS = ("a", "an", "the", "my", "our", "some")
 
@@ -180,7 +181,8 @@ class Lexicon:
                 continue
             words = words_of(spelling)
             self._known.update(words)
-            for form in _forms(words, first):
+            initials = [list(words[0])] if INITIALS.fullmatch(spelling) and len(words) == 1 else []
+            for form in (*_forms(words, first), *initials):
                 common = all(word in english.ORDINARY or len(word) == 1 for word in form)
                 self.values.add(form, Listed(fields, value, common and len(form) < 3))
             for word in set(words) - FRAME if len(words) > 1 else ():
@@ -272,7 +274,9 @@ def _cues(field: Field, goal: Goal) -> Iterator[tuple[list[str], float, CueKind]
     slot = field.slot
     of_goal = {singular(word) for word in _name_words(goal.label)}
     # Naming a yes/no slot is answering it, so a part of its name will do only if it is the telling part.
-    telling = [word for word in field.words if word.isalpha() and word not in EMPTY | EVERYDAY][:1]
+    telling = [word for word in field.words if word.isalpha() and word not in EMPTY and word not in EVERYDAY][
+        :1
+    ]
     telling = [word for word in telling if word not in english.COMPANIONS]  # a child is no child seat
     partly = [words for words, _ in _names(telling)]
     for words, weight in (*_names(_name_words(slot.label)), *_names(_name_words(slot.name))):
@@ -320,8 +324,6 @@ def _forms(words: list[str], field: Field) -> Iterator[list[str]]:
     yield words
     if len(words) > 1 and words[0] in ("the", "a", "an"):
         yield words[1:]
-    if len(words) == 1 and len(words[0]) <= 4 and words[0].upper() in field.slot.values:
-        yield list(words[0])  # "b m w"
     if len(words) == 2 and words[0] == "not":
         yield ["not", "been", words[1]]
     if len(words) > 1 and words[0] in english.TITLES:

@@ -291,7 +291,7 @@ def phrase(goal: Goal, slot: Slot, value: Value, words: str) -> str:
 
 def _speaks_for_itself(goal: Goal, slot: Slot, words: str) -> bool:
     """As "roses" and "Ford" do, but not "2", "other", or a value that two slots have."""
-    shared = any(other.name != slot.name and words in other.values for other in goal.slots)
+    shared = any(other.name != slot.name and words in other.spellings for other in goal.slots)
     return not (shared or _VAGUE.fullmatch(words))
 
 
