@@ -2,35 +2,16 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
-from datetime import date
 from typing import Any
 
-from askwell.language.english.words import is_birth_date
 from askwell.language.wording.values import spoken_cell
-from askwell.runtime.spotting import (
-    GROUP,
-    dates_in,
-    figures_in,
-    figures_of,
-    in_numerals,
-    longest_number,
-    looks_personal,
-    mentions,
-    words,
-)
+from askwell.runtime.spotting import mentions, words
+from askwell.runtime.suspicion import VALUE_FIELDS, Suspicion, gives, holds, long_numbers
 from askwell.task.acts import Act, Reading, Turn
-from askwell.task.model import ANY, Slot, Task, Values
-from askwell.task.values import InvalidValue, coerce
+from askwell.task.model import ANY, Task, Values
 
 MASK = "***"
 
-# A run of this many digits may be part of a private number, whatever was asked.
-_TELLING_RUN = 5
-# So may this many, if no public slot took them.
-_STRAY_RUN = 3
-_SOME_DAY = date(2000, 1, 1)
-_VALUE_FIELDS = ("value", "values", "partial")
 _SPELT_DIGITS = re.compile(r"\d \d")
 _NESTED = (dict, list)
 _TEXT_FIELDS = ("text", "dtmf", "words")
@@ -52,17 +33,7 @@ class Privacy:
         private = [slot for goal in task.goals for slot in goal.slots if slot.private]
         self.slots = {slot.name: slot for slot in private}
         self._keys = self.slots.keys() | {slot.column for slot in private if slot.column}
-        self._cues = [cue for slot in private for cue in (slot.label, *slot.cues)]
-        lengths = [slot.length or _TELLING_RUN for slot in private if slot.type == "digits"]
-        # A date of birth is often said as bare figures.
-        lengths += [_TELLING_RUN for slot in private if is_birth_date(slot)]
-        self._run = min(_TELLING_RUN, *lengths) if lengths else None
-        self._types = {slot.type for slot in private}
-        self._named: dict[str, list[Slot]] = {}
-        for slot in (slot for goal in task.goals for slot in goal.slots):
-            self._named.setdefault(slot.name, []).append(slot)
-        labels = [label for goal in task.goals for label in (goal.label, *(s.label for s in goal.slots))]
-        self._labels = {word for label in labels for word in words(label)}
+        self._suspicion = Suspicion(task)
 
     def secrets(self, values: Values, acts: Iterable[Act] = ()) -> list[str]:
         found: list[tuple[str, Any]] = [
@@ -85,8 +56,8 @@ class Privacy:
             return [self.data(item, secrets) for item in data]
         if not isinstance(data, dict):
             return data
-        private = "act" in data and (self._concerns(data) or _holds(data, secrets))
-        hidden = _VALUE_FIELDS if private else () if "act" in data else self._keys
+        private = "act" in data and (self._concerns(data) or holds(data, secrets))
+        hidden = VALUE_FIELDS if private else () if "act" in data else self._keys
         masked = dict(data)
         for key, item in data.items():
             if key == "result":
@@ -113,7 +84,7 @@ class Privacy:
         done = {act["goal"]: act["values"] for act in reply["acts"] if act["act"] == "done"}
         secrets = [*secrets, *self.secrets(done | reply["values"], reply["acts"])]
         text, acts = self.prompt(reply["text"], reply["acts"], secrets)
-        values = {goal: self._result(held, _numbers(secrets)) for goal, held in reply["values"].items()}
+        values = {goal: self._result(held, long_numbers(secrets)) for goal, held in reply["values"].items()}
         return {**reply, "text": text, "acts": acts, "values": values}
 
     def commit(self, commit: Mapping[str, Any]) -> dict[str, Any]:
@@ -138,9 +109,9 @@ class Privacy:
         requested = next((self.slots[act["slot"]] for act in asked if act["act"] == "request"), None)
         harmless = _COMMANDS if requested else _ANSWERS
         heard = [act for reading in readings for act in reading.acts]
-        hide = any(self._concerns(act) and act.keys() & _VALUE_FIELDS for act in heard) or any(
+        hide = any(self._concerns(act) and act.keys() & VALUE_FIELDS for act in heard) or any(
             (asked and not harmless.issuperset(words(text)))
-            or self._telling(text, _placed(heard, text, said), secrets)
+            or self._suspicion.of_words(text, heard, said, secrets)
             for text in _texts(turn)
         )
         yes_or_no = requested.name if requested and requested.type == "yesno" else None
@@ -149,7 +120,7 @@ class Privacy:
     def revised(self, logged: dict[str, Any], secrets: Sequence[str]) -> dict[str, Any]:
         """A logged exchange, masked for values that were not yet known to be private when it was made."""
         prompt, said = self.prompt(logged["prompt"], logged["agent"], secrets)
-        hide = any(_gives(text, secrets) for text in _texts(logged["caller"]))
+        hide = any(gives(text, secrets) for text in _texts(logged["caller"]))
         caller = self._masked(logged["caller"], hide, secrets)
         return {**logged, "agent": said, "prompt": prompt, "caller": caller}
 
@@ -168,7 +139,7 @@ class Privacy:
         acts = [answer if yes_or_no and act["act"] in ("affirm", "deny") else act for act in turn["acts"]]
         # A private number can be misheard as another slot's value.
         acts = [
-            act | {"value": MASK} if self._has_number(str(act.get("value", "")), [act]) else act
+            act | {"value": MASK} if self._suspicion.of_figures(str(act.get("value", "")), [act]) else act
             for act in acts
         ]
         return {**turn, "acts": self.data(acts, secrets)}
@@ -177,43 +148,6 @@ class Privacy:
         if "slots" in act and not self.slots.keys().isdisjoint(act["slots"]):
             return True
         return act.get("slot") in self.slots
-
-    def _telling(self, text: str, heard: list[Act], secrets: Sequence[str]) -> bool:
-        """Whether words that were not understood as a private value may hold one all the same."""
-        if mentions(text, self._cues) or _gives(text, secrets) or self._has_number(text, heard):
-            return True
-        heard = self._taken(heard)
-        public = [str(value) for act in heard for value in act.get("values") or [act.get("value", "")]]
-        if "date" in self._types and any(
-            not any(value.endswith(tuple(endings)) for value in public) for endings in dates_in(text)
-        ):
-            return True
-        known = self._labels.union(*map(words, public))
-        return "text" in self._types and looks_personal(text, known, understood=bool(heard))
-
-    def _taken(self, heard: list[Act]) -> list[Act]:
-        """An answer that its slot cannot take explains nothing."""
-        return [
-            act
-            for act in heard
-            if "slot" not in act
-            or act.get("value", ANY) == ANY
-            or any(_takes(slot, act["value"]) for slot in self._named.get(act["slot"], ()))
-        ]
-
-    def _has_number(self, text: str, heard: list[Act]) -> bool:
-        """Whether the text has figures that may be from a private number."""
-        if self._run is None or not (longest := longest_number(text)):
-            return False
-        if longest >= self._run:
-            return True
-        public = {
-            figure for act in self._taken(heard) for value in _values(act) for figure in figures_of(value)
-        }
-        return any(
-            len("".join(run)) >= _STRAY_RUN and not public.issuperset(map(int, run))
-            for run in figures_in(text)
-        )
 
     def _result(self, result: Any, secrets: Sequence[str]) -> Any:
         if isinstance(result, dict):
@@ -224,43 +158,6 @@ class Privacy:
         if isinstance(result, list):
             return [self._result(item, secrets) for item in result]
         return MASK if result is not None and mentions(str(result), secrets) else result
-
-
-def _placed(heard: list[Act], text: str, said: list[Act]) -> list[Act]:
-    """Without the guesses at where bare figures belong: a slot for numbers would take any."""
-    if any(map(str.isalpha, in_numerals(text))):
-        return heard
-    asked = said[-1].get("slot") if said else None
-    return [act for act in heard if act.get("slot") == asked or not isinstance(act.get("value"), int | float)]
-
-
-def _takes(slot: Slot, value: Any) -> bool:
-    """A date or a time that is out of bounds is still plainly one."""
-    try:
-        coerce(replace(slot, min=None, max=None) if slot.type in ("date", "time") else slot, value, _SOME_DAY)
-    except InvalidValue:
-        return False
-    return True
-
-
-def _values(act: Act) -> list[Any]:
-    listed = act.get("values")
-    return listed if isinstance(listed, list) else [act[key] for key in _VALUE_FIELDS if key in act]
-
-
-def _numbers(secrets: Sequence[str]) -> list[str]:
-    """A short one may well be a party's size too."""
-    return [secret for secret in secrets if secret.isdigit() and len(secret) >= GROUP]
-
-
-def _holds(act: Act, secrets: Sequence[str]) -> bool:
-    """Whether a private number, or a group of it, was taken for this slot's value."""
-    numbers = _numbers(secrets)
-    return bool(numbers) and "slot" in act and any(mentions(str(value), numbers) for value in _values(act))
-
-
-def _gives(text: str, secrets: Sequence[str]) -> bool:
-    return bool(secrets) and (mentions(text, secrets) or mentions(in_numerals(text), secrets))
 
 
 def _texts(turn: Turn) -> list[str]:
