@@ -115,6 +115,7 @@ def test_retries_back_off_and_a_late_rejection_is_visible(client, webhook, impat
     assert "pending" in kinds(reply)
     commit = settled(client, reply)
     assert (commit["status"], commit["attempts"]) == ("rejected", 4)
+    assert commit["cause"] == "the slot people was refused, and the caller was last told that it is pending"
     assert time.monotonic() - began >= 0.25 + 0.5 + 1
     assert len(dict(webhook.received)) == 1
 

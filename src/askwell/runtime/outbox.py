@@ -10,6 +10,7 @@ import logging
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from functools import partial
 
 from askwell.runtime.commits import Callback, Commit, Verdict, call_back, deliver
@@ -145,6 +146,11 @@ def _record(transaction: Transaction, commit: StoredCommit, verdict: Verdict, co
     now = time.time()
     if verdict.status == "pending" and now - current.created > GIVE_UP:
         verdict = Verdict("failed", cause=f"never confirmed in {GIVE_UP / 3600:g} hours: {verdict.cause}")
+    call = transaction.conversation(commit.conversation)
+    if verdict.status in ("rejected", "failed") and not (call and call.waiting == commit.id):
+        cause = verdict.cause or f"the slot {verdict.slot} was refused"
+        verdict = replace(verdict, cause=f"{cause}, and the caller was last told that it is pending")
+        log.error("The commit %s is %s: %s.", commit.id, verdict.status, verdict.cause)
     masked = current.masked | {"cause": verdict.cause or None}
     if verdict.status == "pending":
         pause = min(LONGEST_PAUSE, FIRST_PAUSE * 2 ** min(current.attempts - 1, 20))
