@@ -139,6 +139,13 @@ def test_check_warns_of_what_looks_like_a_slip(write):
         assert any(words in str(warning) for warning in findings.warnings)
 
 
+@pytest.mark.parametrize(("order", "warnings"), [("sequence", 1), ("menu", 0)])
+def test_check_warns_of_a_slot_that_waits_for_a_later_goal(write, order, warnings):
+    goals = "{a: {slots: {x: {values: [p, q], when: b.y}}}, b: {slots: {y: {type: yesno}}}}"
+    found = check_task(write(f"order: {order}\ngoals: {goals}")).warnings
+    assert ["later goal" in warning.cause for warning in found] == [True] * warnings
+
+
 def test_check_finds_a_goal_with_no_row_to_offer(write):
     path = write("goals: {g: {table: t.csv, slots: {food: [korean]}}}", t_csv="food\nthai")
     assert "unreachable" in check_task(path).errors[0].cause

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
+from functools import partial
 from itertools import combinations
 from typing import NamedTuple
 
@@ -36,6 +37,7 @@ def check_task(name_or_path: str) -> Findings:
     errors = [*checker.unreachable_goals(), *checker.unreachable_slots(), *checker.contradictions()]
     warnings = [
         *checker.idle_rules(),
+        *checker.early_slots(),
         *checker.unmatched_values(),
         *checker.near_misses(),
         *checker.missing_units(),
@@ -129,6 +131,17 @@ class _Checker:
                 f"the slot {slot.name} is unreachable, because its when can never hold.",
                 "Check it against the limits, values and conditions of the slots that it names.",
             )
+
+    def early_slots(self) -> Iterator[AskwellError]:
+        goals = self.task.goals if self.task.order == "sequence" else ()
+        for place, goal in enumerate(goals):
+            later = {SlotValue(each.name, slot.name) for each in goals[place + 1 :] for slot in each.slots}
+            for slot in (slot for slot in goal.slots if slot.when):
+                possible = partial(self.solver.possible, slot.when, goal.name)
+                if possible() and not possible(unset=later):
+                    cause = f"{slot.name} is passed over, because its when needs a value from a later goal."
+                    fix = "Move the slot to that goal, or change the order of the goals."
+                    yield self.document.error(("goals", goal.name, "slots", slot.name, "when"), cause, fix)
 
     def overlap(self, one: int, other: int) -> bool:
         both = all_of(self.task.rules[one].when, self.task.rules[other].when)
