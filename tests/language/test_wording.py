@@ -227,3 +227,8 @@ def test_a_number_is_said_with_its_unit_and_a_cell_by_its_column(tmp_path, slot,
     assert words in Wording(load_task(tmp_path / "task.yaml"))(
         acts, Scene(rows={"kennel": rows} if rows else {})
     )
+
+
+@pytest.mark.parametrize("cell", ["2030-01-10 12:30:00", "2030-01-10T12:30"])
+def test_a_timestamp_is_spoken_as_a_day_and_a_time(cell):
+    assert ear.spoken_cell(cell, date(2030, 1, 7)) == "Thursday the 10th of January at 12:30 pm"

@@ -1,7 +1,9 @@
 """Typed conversations in which something goes wrong, under every strategy."""
 
 import pytest
-from runtime.calling import WISHES, Caller, inform
+from runtime.calling import TASKS, WISHES, Caller, inform
+
+import askwell
 
 
 def at_offer(strategy):
@@ -206,3 +208,34 @@ def test_the_acts_yes_and_bye_commit_and_okay_bye_does_not(strategy):
     caller = Caller.at_read_back(strategy)
     assert caller.say("okay bye").outcome == "hangup"
     assert not caller.commits
+
+
+def test_a_slot_that_may_be_relaxed_takes_any_for_as_long_as_nothing_matches(tmp_path):
+    slots = "{origin: {}, carrier: {relax: true}, destination: {}}"
+    (tmp_path / "task.yaml").write_text(f"goals: {{trip: {{table: {TASKS / 'trains.csv'}, slots: {slots}}}}}")
+    wishes = {"origin": "Ghent", "destination": "Porto", "carrier": "Heron"}
+    call = askwell.load(tmp_path / "task.yaml", strategy="handcrafted").start(values=wishes)
+    assert call.reply("no").acts[0]["act"] == "nomatch"
+    assert call.reply(acts=[inform("carrier", "any")]).values["trip"]["carrier"] == "any"
+
+
+def test_more_is_answered_with_another_row(strategy):
+    caller = Caller(strategy)
+    caller.wishes["trip"]["carrier"] = "any"
+    caller.until(lambda: caller.asks("offer")).say("any others")
+    assert caller.asks("offer")
+
+
+@pytest.mark.parametrize(("answer", "act"), [("no", "handoff"), ("yes", "done")])
+def test_a_refused_row_comes_round_only_four_times(strategy, answer, act):
+    caller = Caller(strategy, values={"trip": WISHES["trip"]})
+    caller.until(lambda: caller.asks("offer"))
+    for _ in range(4):
+        assert "change something" in caller.say("no").text
+    assert caller.say(answer).acts[0]["act"] == act
+
+
+def test_a_commit_with_nothing_to_read_back_is_proposed_as_often_as_any_question(tmp_path):
+    (tmp_path / "task.yaml").write_text("goals: {callback: {commit: true}}")
+    call = askwell.load(tmp_path / "task.yaml", strategy="handcrafted").start()
+    assert [call.reply(acts=[]).acts[-1]["act"] for _ in range(3)] == ["propose"] * 3

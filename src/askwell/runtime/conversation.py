@@ -15,7 +15,7 @@ from askwell.language.context import Context
 from askwell.language.turns import read_turn
 from askwell.language.understanding import Parser
 from askwell.language.wording.scene import Scene
-from askwell.runtime import clock, hearing, scenes
+from askwell.runtime import clock, hearing, scenes, sent
 from askwell.runtime.commits import DEFERRED, Commit, Verdict
 from askwell.runtime.plain import copied
 from askwell.runtime.record import Record, dumps
@@ -112,12 +112,14 @@ class Conversation:
             if len(before.turns) >= LONGEST_CALL:
                 usable = [Reading([{"act": "human"}])]
             today = context.now.date()
+            heard = usable[0].acts if usable else []
+            usable = sent.without_late_cancel(usable, self._agent.task, before)
             step = self._agent.manager.hear(before.state, usable, today, unheard=interrupted)
 
-            heard = usable[0].acts if usable else []
             said = scenes.to_the_point(heard, step.acts)
             scene = scenes.scene_of(before, heard, said, step.values, today, interrupted)
             scenes.add_digits(scene, before, heard, said, partial)
+            sent.say_what_stands(scene, self._agent.task, before, heard, step.goal)
             record = replace(
                 before, confidences=confidences, **self._logged(turn, readings, step, interrupted)
             )
@@ -220,7 +222,7 @@ class Conversation:
         """Make any commit that the step calls for, word the reply, and only then move the call on."""
         waiting = None
         while step.commit and not waiting:
-            commit = self._commit(record, step, acts)
+            commit = self._commit(record, step, _finished(record, step, acts, heard))
             record = replace(record, commits=record.commits + 1)
             if self._agent.commit is DEFERRED:
                 waiting = commit
@@ -230,7 +232,7 @@ class Conversation:
                 record = replace(record, pending=[*record.pending, commit])
             step, more = self._settled(step.state, commit, verdict, scene)
             acts = acts + more
-        finished = _finished(record, step, acts)
+        finished = _finished(record, step, acts, heard)
         chosen = {goal: part["row"] for goal, part in finished.items() if part["row"]}
         if step.goal and step.row:
             chosen[step.goal] = step.row
@@ -252,12 +254,10 @@ class Conversation:
         self._record = self._erased(record) if reply.outcome and not waiting else record
         return reply.copy()
 
-    def _commit(self, record: Record, step: Step, acts: list[Act]) -> Commit:
+    def _commit(self, record: Record, step: Step, finished: dict[str, Any]) -> Commit:
         wanted = dict(step.commit or {})
         if self._agent.task.order == "sequence":
-            wanted["earlier"] = {
-                goal: part for goal, part in _finished(record, step, acts).items() if goal != wanted["goal"]
-            }
+            wanted["earlier"] = {goal: part for goal, part in finished.items() if goal != wanted["goal"]}
         # The same turn taken again after a crash gives the same key. Private values stay out of it,
         # since the key outlives them and a hash of a few digits is soon undone.
         name = json.dumps([record.id, record.commits, self._agent.privacy.data(wanted)], sort_keys=True)
@@ -299,13 +299,22 @@ class Conversation:
         )
 
 
-def _finished(record: Record, step: Step, acts: list[Act]) -> dict[str, dict[str, Any]]:
-    """The goals that are done and have not been reopened since, each with its values and row."""
-    done = {act["goal"]: {"values": act["values"], "row": act["row"]} for act in acts if act["act"] == "done"}
+def _finished(record: Record, step: Step, acts: list[Act], heard: Sequence[Act]) -> dict[str, dict[str, Any]]:
+    """The goals that have ended and have not been reopened since, each with its values and row.
+
+    After "yes, and another car too", the first car counts until the booking that is for it has been made.
+    """
+    ended = {
+        act["goal"]: {"values": act["values"], "row": act["row"]}
+        for act in acts
+        if act["act"] in ("done", "pending")
+    }
+    focus = step.commit["goal"] if step.commit else step.goal
+    goes_on = focus == record.goal and all(act["act"] != "restart" for act in heard)
     return {
         goal: part
-        for goal, part in (record.finished | done).items()
-        if goal != step.goal and step.values.get(goal, {}) == part["values"]
+        for goal, part in (record.finished | ended).items()
+        if goal != step.goal and (goes_on or step.values.get(goal, {}) == part["values"])
     }
 
 

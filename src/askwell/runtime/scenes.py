@@ -39,6 +39,8 @@ def scene_of(
                 act["act"] == "inform" and act.get("slot", "") == asked for act in heard
             ):
                 scene.notice, stuck = ("unsure", before.goal, asked), True
+            elif acts[-1]["act"] == "confirm" and kinds == {"affirm"} and not interrupted:
+                scene.notice = ("unsure", before.goal, asked)
             elif values == before.last.values and not any("value" in act for act in heard):
                 stuck = True
             elif acts[-1]["act"] != "request" or asked or values == before.last.values:

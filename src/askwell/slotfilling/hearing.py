@@ -150,5 +150,6 @@ class Hearing:
             return None
 
     def _may_relax(self, slot: int) -> bool:
-        asked = (self.question, self.asked_slot) == (said.RELAX, slot)
-        return asked or self.window.slots.value[slot] == w.ANY
+        asked, goal = (self.question, self.asked_slot) == (said.RELAX, slot), self.codes.goal_of[slot]
+        unmatched = self.window.goals.counted[goal] and not self.window.goals.matches[goal]
+        return asked or unmatched or self.window.slots.value[slot] == w.ANY

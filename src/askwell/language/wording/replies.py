@@ -54,6 +54,8 @@ class _Speaker:
 
     def reply(self, acts: Sequence[Act]) -> Iterator[str]:
         yield self._notice()
+        if self.scene.too_late:
+            yield self.prompts.say("stands", self.scene)
         if self.scene.changed:
             yield from self._unspoken_corrections(acts)
         for (kind, goal_name), run in groupby(acts, lambda act: (act["act"], act.get("goal"))):

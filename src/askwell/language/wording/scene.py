@@ -23,4 +23,5 @@ class Scene:
     standing: bool = False  # the rows on offer have been described already
     again: bool = False  # a goal has ended, so the menu is not the first
     notice: tuple[str, str | None, str | None] | None = None  # a prompt to say first, its goal and slot
+    too_late: bool = False  # the caller would take back what has been committed
     refusal: str = ""  # the commit's own words on why it was not made, said in place of the notice

@@ -13,6 +13,7 @@ from askwell.task.units import UNITS, Unit
 
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _TIME = re.compile(r"(\d\d):([0-5]\d)(:00)?")
+_TIMESTAMP = re.compile(f"({_DATE.pattern})[T ]({_TIME.pattern})")
 _PHONE = re.compile(r"\+?\(?(\d[ ()-]{0,2}){7,}")
 
 RUNNING_ON = ("from ", "to ", "on ", "at ", "by ", "in ")  # such a phrase follows another with no comma
@@ -222,6 +223,8 @@ def spoken_cell(cell: Any, today: date | None) -> str:
         return listed([f"{spoken(key)} {spoken_cell(item, today)}" for key, item in cell.items()])
     if not isinstance(cell, str):
         return "" if cell is None else str(cell).removesuffix(".0")
+    if stamp := _TIMESTAMP.fullmatch(cell):
+        return f"{spoken_cell(stamp[1], today)} at {spoken_cell(stamp[2], today)}"
     if _DATE.fullmatch(cell):
         try:
             return spoken_date(cell, today)

@@ -74,7 +74,7 @@ def _go_further(call: Call, allowed: int) -> int:
         return openly or allowed & limit.narrow << moves.NARROW or allowed & 1 << moves.REQUEST
     if (facts.owed or facts.belief < limit.accept) and not (offer and limit.offer_first):
         return _read_back(call, allowed, limit.last_grouping) or offer or allowed & 1 << moves.FINISH
-    return offer or allowed & 1 << moves.FINISH
+    return offer or allowed & (1 << moves.FINISH | 1 << moves.PROPOSE)
 
 
 @inlined

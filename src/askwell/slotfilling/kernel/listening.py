@@ -4,6 +4,7 @@ from askwell.engine.compiling import compiled, inlined
 from askwell.engine.memory import Record, record
 from askwell.engine.sets import lowest, size
 from askwell.slotfilling.kernel import beliefs, heard, said
+from askwell.slotfilling.kernel.facts import SURE
 from askwell.slotfilling.kernel.goals import value_changed
 from askwell.slotfilling.kernel.odds import evidence
 from askwell.slotfilling.kernel.rows import filters
@@ -206,6 +207,10 @@ def _take_read_back(call: Call) -> None:
         if size(goal.disputed) == 1:
             call.slots[first + lowest(goal.disputed)].doubt, goal.disputed = True, 0
         turn.informed = True
+    for i in range(0 if turn.yes else question.count):
+        # A yes that left doubt does not outlast being asked again in vain.
+        state = call.slots[question.acts[i].slot]
+        state.confirmed &= state.belief >= SURE
 
 
 @inlined

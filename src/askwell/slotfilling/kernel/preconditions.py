@@ -3,8 +3,9 @@
 from askwell.engine.compiling import inlined
 from askwell.engine.sets import size
 from askwell.slotfilling.kernel import facts as actions
-from askwell.slotfilling.kernel import moves
+from askwell.slotfilling.kernel import heard, moves
 from askwell.slotfilling.kernel.facts import SURE
+from askwell.slotfilling.kernel.listening import has
 from askwell.slotfilling.kernel.world import Call
 
 MOST_MISSES = 6
@@ -98,8 +99,8 @@ def _advances(call: Call) -> int:
 
 @inlined
 def _demanded(call: Call, allowed: int) -> int:
-    facts, always = call.facts, call.facts.always
-    if not (facts.due or len(call.task.rules)):
+    facts, always, more = call.facts, call.facts.always, has(call, heard.MORE)
+    if not (facts.due or more or len(call.task.rules)):
         return allowed
     for demand in (
         _CONFIRMS if facts.due else 0,
@@ -108,7 +109,7 @@ def _demanded(call: Call, allowed: int) -> int:
         _RELAXES if facts.relaxable & always[actions.RELAX] else 0,
         1 << moves.OPEN if always[actions.OPEN] else 0,
         _REQUESTS if facts.unknown & always[actions.REQUEST] else 0,
-        _OFFERS if always[actions.OFFER] else 0,
+        _OFFERS if always[actions.OFFER] or more else 0,
     ):
         if allowed & demand:
             return allowed & demand
@@ -120,7 +121,8 @@ def allowed_questions(call: Call) -> int:
     facts, now, goal = call.facts, call.now, call.goals[call.now.focus]
     if now.again and not stuck(call):
         return 1 << moves.REPEAT
-    if stuck(call) or ruled_out(call) or facts.attempts >= MOST_ATTEMPTS or goal.nomatches >= _MOST_NOMATCHES:
+    no_row = goal.nomatches >= _MOST_NOMATCHES and not goal.chosen
+    if stuck(call) or ruled_out(call) or facts.attempts >= MOST_ATTEMPTS or no_row:
         return 1 << moves.HANDOFF
     if goal.disputed:
         allowed = _repairs(call) & ~(1 << moves.CONFIRM_ALL | 1 << moves.CONFIRM_DOUBTFUL) | 1 << moves.WHICH

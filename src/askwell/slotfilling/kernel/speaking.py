@@ -57,6 +57,7 @@ def offer(call: Call, goal: int, rows: int) -> None:
             break
         apologise(call, NO_MORE)
         progress.after = 0
+        progress.nomatches += 1
     call.question.count = 0
     for i in range(progress.offers):
         put(call.question, said.OFFER, goal, NONE, float(progress.offered[i]))

@@ -117,7 +117,7 @@ GOAL = record(
     after=int,  # the row, counting from 1, that the caller asked to see beyond
     chosen=int,  # counting from 1
     passes=int,  # answers to offers that found no fault with these values
-    nomatches=int,
+    nomatches=int,  # how often the caller has been told that no row, or no other, has these values
     notes=GOAL_NOTES,
 )
 NOW = record(

@@ -1,0 +1,50 @@
+"""A commit cannot be taken back, and a caller who tries must not be left to think that it was."""
+
+from askwell.language.wording.scene import Scene
+from askwell.runtime.record import Record
+from askwell.task.acts import Act, Reading
+from askwell.task.model import Task
+
+_BETWEEN_GOALS = ("menu", "propose")
+
+
+def without_late_cancel(readings: list[Reading], task: Task, before: Record) -> list[Reading]:
+    """Just after a commit, `cancel` is about that, and must not end the call before the caller is told."""
+    said = before.last.acts
+    late = before.commits and said[-1]["act"] in _BETWEEN_GOALS and _reports_one(task, said)
+    if late and readings and [act["act"] for act in readings[0].acts] == ["cancel"]:
+        return [Reading([{"act": "aside"}])]
+    return readings
+
+
+def say_what_stands(scene: Scene, task: Task, before: Record, heard: list[Act], focus: str | None) -> None:
+    """`focus` is the goal that the reply asks about."""
+    if not before.commits:
+        return
+    sent = [goal.name for goal in task.goals if goal.commit and goal.name in before.finished]
+    if any(act["act"] in ("cancel", "restart") for act in heard):
+        replies = (before.last.acts, *(turn["agent"] for turn in before.turns))
+        scene.too_late = any(_reports_one(task, acts) for acts in replies)
+        between = before.last.acts[-1]["act"] in _BETWEEN_GOALS
+        if scene.too_late and between and scene.notice == ("cancelled", before.goal, None):
+            scene.notice = None
+    elif focus in sent:
+        scene.notice, scene.changed = ("another", focus, None), ()
+    elif any(_amends(task, before, sent, act) for act in heard):
+        scene.too_late, scene.blameless, scene.tries, scene.notice = True, True, 0, None
+
+
+def _reports_one(task: Task, acts: list[Act]) -> bool:
+    ended = {act["goal"] for act in acts if act["act"] in ("done", "pending")}
+    return any(goal.commit and goal.name in ended for goal in task.goals)
+
+
+def _amends(task: Task, before: Record, sent: list[str], act: Act) -> bool:
+    if act["act"] not in ("inform", "deny") or not (slot := act.get("slot")):
+        return False
+    owners = [goal.name for goal in task.goals if slot in task.slot_names[goal.name]]
+    goals = [act["goal"]] if act.get("goal") else owners
+    if not set(goals) <= set(sent):
+        return False
+    held = [before.finished[goal]["values"].get(slot) for goal in goals]
+    return act["act"] == "deny" or act.get("value") not in held
