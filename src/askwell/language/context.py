@@ -1,7 +1,9 @@
 """What a parser knows of the conversation: the question just asked, and the clock."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from typing import Any
 
 from askwell.errors import AskwellError, suggest
 from askwell.task.acts import QUESTIONS, Act
@@ -16,6 +18,7 @@ class Context:
     prompt: str = ""  # the agent's last words
     digits: str = ""  # the part given so far of the string of digits asked for
     given: list[Act] = field(default_factory=list)  # an inform for each value held, oldest first
+    turns: Sequence[Mapping[str, Any]] = ()  # the exchanges before, as they are logged
 
     @property
     def question(self) -> Act:

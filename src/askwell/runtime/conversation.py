@@ -70,7 +70,8 @@ class Conversation:
         """What the next turn will be understood in the light of."""
         record = self._record
         now = clock.read(record.now, record.timezone)
-        return Context(record.goal, record.last.acts, now, record.last.text, record.digits, record.given)
+        last = record.last
+        return Context(record.goal, last.acts, now, last.text, record.digits, record.given, record.turns)
 
     def reply(
         self,
