@@ -134,7 +134,8 @@ def notation(readings, focus):
         if act["act"] == "deny" and "slot" in act:
             return f"{slot}!={value}" if "value" in act else f"!{slot}"
         forms = {"inform": f"{slot}{'~' if act.get('near') else '='}{value}", "request": f"?{slot}"}
-        return (forms | {"choose": f"#{value}", "want": f">{act.get('goal')}"}).get(act["act"], act["act"])
+        forms |= {"choose": f"#{value}", "want": f">{act.get('goal')}"}
+        return forms.get(act["act"], f"{act['act']} {act.get('goal', '')}".strip())
 
     return "; ".join(map(one, readings[0].acts)) if readings else ""
 

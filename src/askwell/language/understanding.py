@@ -21,6 +21,7 @@ from askwell.language.parsing.mending import mended_text
 from askwell.language.parsing.parse import Parse, Question
 from askwell.language.parsing.picking import pick
 from askwell.language.parsing.placing import place
+from askwell.language.parsing.recalling import recall
 from askwell.language.parsing.repairs import repaired
 from askwell.language.parsing.segmenting import segment
 from askwell.language.parsing.urgency import from_the_clock
@@ -94,6 +95,7 @@ class Parser:
 
 def _understand(parse: Parse) -> list[Act]:
     """Each step takes the words that it explains, so the order matters."""
+    recalled = recall(parse)
     picks = pick(parse)
     stretches = segment(parse)
     texts = mended_text(parse, stretches) or free_text(parse, stretches)
@@ -107,6 +109,10 @@ def _understand(parse: Parse) -> list[Act]:
     # Asking about a row is not yet choosing it.
     undecided = requests or parse.said(Sense.UNSURE, Sense.MORE) or parse.words[0] in ENQUIRING
     acts = [act for act in picks if not (undecided and act["act"] == "choose")]
+    if recalled:
+        # A yes, a no or a question is then about that row, and not the one at hand.
+        parse.forget(parse.said(Sense.WRONG, Sense.MORE, Sense.BACK))
+        acts, requests = [] if requests or parse.said(Sense.UNSURE) else recalled, []
     acts += place(parse, repaired(parse, foreground(parse, stretches))) + texts
     acts += from_the_clock(parse, acts)
     acts += other_values(parse, acts + requests)
@@ -126,7 +132,8 @@ def _understand(parse: Parse) -> list[Act]:
     if parse.wanted:
         acts.insert(0, {"act": "want", "goal": parse.wanted})
     acts += commands.commands(parse, acts)
-    acts = consent.without_farewell(parse, consent.yes_or_no(parse, acts) + acts)
+    if not recalled:
+        acts = consent.without_farewell(parse, consent.yes_or_no(parse, acts) + acts)
     # Naming the goal that is proposed is an answer too.
     proposed = parse.question.kind == "propose" and not parse.said(Sense.UNSURE, Sense.WAIT)
     proposed = proposed and not NO_WISH.match(parse.utterance.line)

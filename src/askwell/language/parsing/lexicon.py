@@ -13,6 +13,7 @@ from askwell.language.english.dates import WEEKDAYS
 from askwell.language.english.utterance import words_of
 from askwell.language.english.words import EVERYDAY, FRAME, Side, singular, word_set
 from askwell.language.parsing.index import Index, Neighbours
+from askwell.language.parsing.rows import RowNames
 from askwell.task.model import Goal, Slot, Task, Value
 from askwell.task.units import Measure, measure_of
 
@@ -121,6 +122,7 @@ class Lexicon:
         self.goals = {goal.name: goal for goal in task.goals}
         self.order = {name: place for place, name in enumerate(self.goals)}
         self.goal_words = {goal.name: set(_name_words(goal.label)) - FRAME for goal in task.goals}
+        self.row_names = {goal.name: RowNames(goal) for goal in task.goals}
         self.fields = {
             (goal.name, slot.name): _field(goal, slot) for goal in task.goals for slot in goal.slots
         }

@@ -41,10 +41,16 @@ def credible(parse: Parse, mentions: Iterable[Mention]) -> Iterator[Mention]:
     """The mentions that count, each with the evidence for its slot."""
     for mention in mentions:
         mention.evidence = parse.evidence(mention.field, mention.start, mention.end)
-        if _is_in_passing(parse, mention) or _is_no_wish(parse, mention):
+        if _is_in_passing(parse, mention) or _is_no_wish(parse, mention) or _is_code(parse, mention):
             continue
         if not mention.doubtful or mention.evidence >= HINT or _is_expected(parse, mention):
             yield mention
+
+
+def _is_code(parse: Parse, mention: Mention) -> bool:
+    """Boat F29 has no 29 people."""
+    figure = mention.field.slot.type in ("number", "time", "date") and parse.words[mention.start].isdigit()
+    return figure and mention.evidence < HINT and parse.is_in_code(mention.start)
 
 
 def _is_in_passing(parse: Parse, mention: Mention) -> bool:

@@ -19,6 +19,7 @@ from askwell.language.english.words import (
 )
 from askwell.language.parsing.index import key_of
 from askwell.language.parsing.lexicon import Cue, Field, Lexicon
+from askwell.task.acts import Act
 from askwell.task.model import Value
 
 LISTS = {"offer": "rows", "select": "values", "which": "slots", "menu": "goals"}
@@ -73,6 +74,26 @@ class Question:
         self.today = context.now.date()
         # The slot that the question asks a value for.
         self.requested = self.asked[0] if self.asked and self.kind in ("request", "select") else None
+        self.offers = self._offers(lexicon) if self.kind in ("offer", "confirm") else []
+
+    def _offers(self, lexicon: Lexicon) -> list[Act]:
+        """Those of the search that the question is about, oldest first. The last is the one that stands.
+
+        A goal with no table, later in a sequence, reads back the row that was chosen before it.
+        """
+        own = lexicon.goals.get(self.goal or "")
+        follows = own is not None and not own.table and lexicon.task.order == "sequence"
+        offers: list[Act] = []
+        for acts in (*(turn["agent"] for turn in self.context.turns), self.context.said):
+            for act in acts:
+                if act["act"] == "offer" and "goal" in act and (follows or act["goal"] == self.goal):
+                    if not offers or offers[-1]["goal"] != act["goal"]:
+                        offers = [act]
+                    elif offers[-1]["rows"] != act["rows"]:
+                        offers.append(act)
+                elif act["act"] in ("done", "pending") and act.get("goal") == self.goal:
+                    offers = []
+        return offers
 
     def beginning(self, end: Field) -> Value | None:
         """For the day or time at which something ends, the one at which it is known to begin."""
@@ -155,6 +176,11 @@ class Parse:
             takewhile(lambda word: word not in FRAME and word.isalpha(), self.words[index + 1 : index + 4])
         )
         return not STREET_ENDS.isdisjoint(name[1:]) and name[0].removesuffix("s") not in NO_STREETS
+
+    def is_in_code(self, index: int) -> bool:
+        """Whether these figures are written on to a letter, as in "F29". "x2" is a count."""
+        start = self.utterance.tokens[index].start
+        return self.utterance.text[start - 1 : start].isalpha() and self.utterance.word(index - 1) != "x"
 
     def forget(self, phrases: list[Phrase]) -> None:
         self.phrases = [phrase for phrase in self.phrases if phrase not in phrases]

@@ -1,16 +1,17 @@
 """Picking one of the things that the agent has just listed: rows, values, slots or goals."""
 
 import re
+from collections.abc import Collection
 from typing import NamedTuple
 
 from askwell.language.english.dates import MONTHS, WEEKDAYS
 from askwell.language.english.numerals import ordinal
 from askwell.language.english.times import SPELLS, day_part, find_times, is_morning
-from askwell.language.english.utterance import words_of
 from askwell.language.english.words import FRAME, ORDINARY, TITLES, word_set
 from askwell.language.parsing.comparing import CLOCK, comparison, extreme_row
 from askwell.language.parsing.index import Index, Neighbours
 from askwell.language.parsing.parse import Parse, Question
+from askwell.language.parsing.rows import cell_words, name_columns, texts_of
 from askwell.task.acts import Act
 from askwell.task.model import Row
 
@@ -21,7 +22,6 @@ AROUND_NUMBER = word_set("please ok yes i will take")
 TITLED = [[title] for title in TITLES]
 IN_SPELL = re.compile(rf"\bthe (?:1 (?:in the|at) )?({'|'.join(SPELLS)})\b")
 TRIED = re.compile(r"\b(?:have|already) (?:seen|saw|tried|been to)(?: the)?$")
-MAX_CELL = 80  # characters; nobody picks a row by a longer one
 
 
 class Pick(NamedTuple):
@@ -48,21 +48,23 @@ def pick(parse: Parse) -> list[Act]:
     question = parse.question
     if not question.listed:
         return []
-    picks = _by_position(parse)
+    names = parse.lexicon.row_names.get(question.goal or "") if question.kind == "offer" else None
+    picks = by_position(parse, question.listed, names.nouns if names else ())
     if question.kind == "offer":
         picks = _by_time(parse) or picks or _by_name(parse) or _by_comparison(parse)
     elif question.kind == "select":
         picks = picks or _by_half_of_day(parse) or _by_month(parse)
+    picks = [each for each in picks if parse.is_free(each.start, each.end)]
     for _, start, end in picks:
         parse.take(start, end + (parse.utterance.word(end) == "1"))
-    if wanted := [each for each in picks if not _is_turned_down(parse, each)]:
+    if wanted := [each for each in picks if not is_turned_down(parse, each)]:
         return [picked(question, wanted[-1].position)]
     if picks and question.kind == "select":
         return [picked(question, picks[-1].position) | {"act": "deny"}]
     return [{"act": "deny"}] if picks and question.kind == "offer" and len(question.listed) == 1 else []
 
 
-def _is_turned_down(parse: Parse, pick: Pick) -> bool:
+def is_turned_down(parse: Parse, pick: Pick) -> bool:
     end = pick.end + (parse.utterance.word(pick.end) in ("1", "ones"))
     tried = TRIED.search(" ".join(parse.before(pick.start, 5))) and not parse.utterance.joined(end)
     return bool(tried) or parse.negator(pick.start) is not None or parse.is_rejected(end)
@@ -82,21 +84,23 @@ def _by_comparison(parse: Parse) -> list[Pick]:
     return _only([begins <= time < ends for time in times], *parse.utterance.place(match))
 
 
-def _by_position(parse: Parse) -> list[Pick]:
+def by_position(parse: Parse, listed: list, nouns: Collection[str]) -> list[Pick]:
+    """`nouns` are what the listed things are called: "the second boat"."""
     values = {index for start, end, each in parse.listed if not each[0].common for index in range(start, end)}
     picks = []
     for index in range(len(parse.words)):
         ends = not parse.utterance.joined(index + 1) or parse.words[index + 1] in AFTER_POSITION
-        position = _position(parse, index) if ends and index not in values else None
-        if position and position <= len(parse.question.listed):
+        ends = ends or (parse.words[index + 1] in nouns and parse.utterance.word(index - 1) == "the")
+        position = _position(parse, listed, index) if ends and index not in values else None
+        if position and position <= len(listed):
             led = parse.utterance.word(index - 1) in BEFORE_POSITION | {"the"}
             picks.append(Pick(position, index - led, index + 1))
     return picks
 
 
-def _position(parse: Parse, index: int) -> int | None:
+def _position(parse: Parse, listed: list, index: int) -> int | None:
     """The place in the list that this word stands for."""
-    listed, field = parse.question.listed, parse.question.requested
+    field = parse.question.requested
     before, word, after, next_after = (parse.utterance.word(index + step) for step in range(-1, 3))
     kind = field.slot.type if field else ""
     if word.isdecimal() and after != "2nd":
@@ -206,12 +210,10 @@ def _by_near_name(parse: Parse, cells: Index[int]) -> list[Pick]:
 def _cells(rows: list[Row]) -> Index[int]:
     index: Index[int] = Index()
     for position, row in enumerate(rows, 1):
-        texts = {
-            column: cell for column, cell in row.items() if isinstance(cell, str) and len(cell) <= MAX_CELL
-        }
-        names = [column for column in texts if re.search("name|title", column.lower())] or list(texts)[:1]
+        texts = texts_of(row)
+        names = name_columns(texts)
         for column in texts if len(rows) > 1 else names:
-            words = words_of(texts[column])
+            words = cell_words(texts[column])
             telling = [word for word in words if len(word) > 2 and word not in ORDINARY and word != "yes"]
             if telling or column in names:
                 index.add(words[1:] if words[:1] == ["the"] else words, position)
