@@ -75,7 +75,7 @@ def test_a_goal_is_named_as_people_say_it(task, asked, words, goal):
 
 
 def test_the_appointment_being_made_can_still_be_cancelled(task):
-    assert hear(task, "animal", "cancel the appointment") == [{"act": "cancel"}]
+    assert hear(task, "animal", "cancel the appointment") == [{"act": "cancel", "goal": "book_appointment"}]
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from askwell.language.english.phrases import Sense
 from askwell.language.english.utterance import Utterance
 from askwell.language.english.words import is_foreign, word_set
 from askwell.language.nbest import by_meaning, merge, weigh
-from askwell.language.parsing import commands, consent, naming, topics
+from askwell.language.parsing import commands, consent, goals, naming, topics
 from askwell.language.parsing.background import foreground
 from askwell.language.parsing.comparing import other_values
 from askwell.language.parsing.freetext import free_text, unasked
@@ -100,9 +100,10 @@ def _understand(parse: Parse) -> list[Act]:
     stretches = segment(parse)
     texts = mended_text(parse, stretches) or free_text(parse, stretches)
     commands.drop_misplaced(parse, bool(stretches or texts))
-    goal = topics.named_goal(parse)
-    if goal and not goal.refused and goal.name != parse.question.goal:
-        parse.wanted, parse.wanted_from = goal.name, goal.start
+    goal = goals.follow_goals(parse, stretches)
+    if parse.set_aside:
+        aside = {parse.utterance.tokens[index].start for index in parse.set_aside}
+        texts = [act for act in texts if act.get("span", [None])[0] not in aside]
     requests = topics.details(parse, stretches)
     if picks and picks[0]["act"] == "choose" and len(parse.question.listed) > 1:
         requests = [request | {"row": picks[0]["value"]} for request in requests]
@@ -129,9 +130,11 @@ def _understand(parse: Parse) -> list[Act]:
         and naming.is_indifferent(parse)
     ):
         acts.append({"act": "choose", "value": 1})
-    if parse.wanted:
-        acts.insert(0, {"act": "want", "goal": parse.wanted})
-    acts += commands.commands(parse, acts)
+    acts = _with_wants(parse, acts)
+    orders = commands.commands(parse, acts)
+    # What is dropped is dropped before anything new is asked for.
+    first = [act for act in orders if act["act"] in ("cancel", "restart")]
+    acts = first + acts + [act for act in orders if act not in first]
     if not recalled:
         acts = consent.without_farewell(parse, consent.yes_or_no(parse, acts) + acts)
     # Naming the goal that is proposed is an answer too.
@@ -142,11 +145,18 @@ def _understand(parse: Parse) -> list[Act]:
     return [act for index, act in enumerate(acts) if act not in acts[:index]]
 
 
+def _with_wants(parse: Parse, acts: list[Act]) -> list[Act]:
+    """A `want` for each goal asked for, and after it that goal's acts. The rest go with the first."""
+    wants: list[Act] = [{"act": "want", "goal": goal} for goal in parse.wanted]
+    places = {goal: place for place, goal in enumerate(parse.wanted)}
+    return sorted(wants + acts, key=lambda act: places.get(act.get("goal", ""), 0)) if wants else acts
+
+
 def _is_aside(parse: Parse) -> bool:
     """Understood, but no answer: "hold on", or to the open question "hello" or "I need a flight"."""
     question = parse.question
     opening = question.kind in ("request", "menu") and not question.asked
-    goal = topics.named_goal(parse)
+    goal = goals.named_goal(parse)
     greets = parse.has("hello", "hi", "hey") or (goal is not None and not goal.refused)
     news = [index for index in parse.unexplained() if not (goal and parse.words[index] in ARRANGING)]
     return not news and (bool(parse.said(Sense.WAIT)) or parse.has("hello") or (opening and greets))

@@ -30,6 +30,7 @@ SUPPOSING = re.compile(
     r"\b(?:(?<!mind )(?<!ok )(?<!right )(?:if|case) (?:i|we)(?: ever)?(?: (?:need|have|want|wanted|had) to)?"
     r"|(?:free|charge|fee|cost|pay)(?: \w+)? to)$"
 )
+CANCELLING = re.compile(r"\bcancel (?:that|it|this)\b")
 SOME_DAY = re.compile(r"later|afterwards|if (?:i|we)\b")
 
 
@@ -55,7 +56,7 @@ def commands(parse: Parse, acts: list[Act]) -> list[Act]:
     kind = parse.question.kind
     if not acts and parse.said(Sense.BACK):
         return [_step_back(parse)]
-    names = [COMMANDS[phrase.sense] for phrase in parse.said(*COMMANDS) if _is_meant(parse, phrase)]
+    names = [COMMANDS[phrase.sense] for phrase in parse.said(*COMMANDS) if is_meant(parse, phrase)]
     if kind in ("menu", "") and not acts and parse.said(Sense.FINISHED):
         names.append("bye")
     if kind == "menu" and not acts and (_wants_no_more(parse) or "that is it" in parse.utterance.line):
@@ -64,7 +65,9 @@ def commands(parse: Parse, acts: list[Act]) -> list[Act]:
         names.append("repeat")
     if not acts and parse.question.requested and OPTIONS.fullmatch(parse.utterance.line):
         names.append("help")
-    return [{"act": name} for name in dict.fromkeys(names) if not _is_about(parse, name, acts)]
+    cancels: list[Act] = [{"act": "cancel", **({"goal": goal} if goal else {})} for goal in parse.cancelled]
+    names = [name for name in dict.fromkeys(names) if not (cancels and name == "cancel")]
+    return cancels + [{"act": name} for name in names if not _is_about(parse, name, acts)]
 
 
 def _step_back(parse: Parse) -> Act:
@@ -74,7 +77,7 @@ def _step_back(parse: Parse) -> Act:
     return next((field.act("deny") for field in fields), {"act": "repeat"})
 
 
-def _is_meant(parse: Parse, phrase: Phrase) -> bool:
+def is_meant(parse: Parse, phrase: Phrase) -> bool:
     """A command that throws the caller's answers away must be given, and not just asked about."""
     if parse.is_refused(phrase):
         return False
@@ -98,8 +101,12 @@ def _is_about(parse: Parse, command: str, acts: list[Act]) -> bool:
     if command == "more":
         reopens = any(act["act"] == "deny" and "value" not in act for act in acts)
         return reopens or question == "menu" or (bool(acts) and question not in ("offer", ""))
-    if command == "cancel" and question == "menu":
-        return "want" in kinds
+    if command == "cancel" and "want" in kinds:
+        if CANCELLING.search(parse.utterance.line):
+            return False
+        # In a sequence, "never mind, book for two" gives up no search.
+        if parse.lexicon.task.order == "menu" or question == "menu":
+            return question == "menu"
     if command == "cancel":
         return "inform" in kinds and ("cancel that" in parse.utterance.line or not parse.has("cancel"))
     return command == "repeat" and "request" in kinds

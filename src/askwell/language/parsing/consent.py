@@ -110,7 +110,11 @@ def yes_or_no(parse: Parse, acts: list[Act]) -> list[Act]:
         return answer
     if question.kind == "menu":
         return [{"act": "affirm"}] if yes and not acts else []
-    if "choose" in kinds or any(act["act"] == "deny" and "slot" in act for act in acts):
+    if (
+        _moves_on(parse, kinds)
+        or "choose" in kinds
+        or any(act["act"] == "deny" and "slot" in act for act in acts)
+    ):
         return []
     if question.kind == "confirm" and _corrects(parse, acts):
         return [{"act": "deny"}]
@@ -125,6 +129,18 @@ def yes_or_no(parse: Parse, acts: list[Act]) -> list[Act]:
     if question.kind == "request" and len(question.echoed) == 1:
         return [field.act("deny", value=value) for field, value in question.echoed.items()]
     return [{"act": "deny"}]
+
+
+def _moves_on(parse: Parse, kinds: set[str]) -> bool:
+    """Whether the turn leaves the question for something else, so that its yes or no settles nothing."""
+    if "restart" in kinds:
+        return "want" in kinds or "inform" in kinds
+    if "cancel" in kinds:
+        return bool(parse.wanted or parse.cancelled)
+    # "Yes, and I need a hotel" is about a trip that is not yet whole.
+    goal = parse.lexicon.goals.get(parse.question.goal or "")
+    commits = parse.question.kind == "propose" and goal is not None and goal.commit
+    return commits and any(map(parse.is_earlier, parse.wanted))
 
 
 def without_farewell(parse: Parse, acts: list[Act]) -> list[Act]:

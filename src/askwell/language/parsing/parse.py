@@ -86,7 +86,7 @@ class Question:
         offers: list[Act] = []
         for acts in (*(turn["agent"] for turn in self.context.turns), self.context.said):
             for act in acts:
-                if act["act"] == "offer" and "goal" in act and (follows or act["goal"] == self.goal):
+                if act.get("rows") and "goal" in act and (follows or act["goal"] == self.goal):
                     if not offers or offers[-1]["goal"] != act["goal"]:
                         offers = [act]
                     elif offers[-1]["rows"] != act["rows"]:
@@ -140,8 +140,10 @@ class Parse:
         self.corrects = bool(CORRECTION.search(utterance.line))
         self.phrases: list[Phrase] = []
         self.taken: set[int] = set()  # the words of values and stock phrases
-        self.wanted: str | None = None  # another goal that the caller names
-        self.wanted_from = 0  # where the words about it begin
+        self.wanted: list[str] = []  # the goals that the caller asks for
+        self.parts: dict[int, str] = {}  # the goals named, by where the words about each begin
+        self.cancelled: list[str | None] = []  # None is the goal in focus
+        self.set_aside: set[int] = set()  # words about what is cancelled, or about a second order
 
     def is_free(self, start: int, end: int) -> bool:
         return self.taken.isdisjoint(range(start, end))
@@ -160,7 +162,17 @@ class Parse:
         return index in self.taken and not any(each.start <= index < each.end for each in self.phrases)
 
     def is_topical(self, field: Field) -> bool:
-        return field.goal in (self.question.goal, self.wanted)
+        return field.goal == self.question.goal or field.goal in self.wanted
+
+    def goal_at(self, index: int) -> str | None:
+        """The goal that this part of the turn asks for."""
+        goal = next((goal for start, goal in reversed(self.parts.items()) if start <= index), None)
+        return goal if goal in self.wanted else None
+
+    def is_earlier(self, goal: str) -> bool:
+        """Whether a sequence has gone past this goal."""
+        order = self.lexicon.order
+        return self.lexicon.task.order == "sequence" and order[goal] < order.get(self.question.goal or "", 0)
 
     def goals_in_play(self) -> set[str | None]:
         """The goal in focus, and those that the turn names, or names a value of."""

@@ -60,6 +60,7 @@ def _scores(parse: Parse, stretch: Stretch) -> Scores:
     objects = parse.said(Sense.NO, Sense.WRONG, Sense.REPAIR)
     # "Eight, and I'll collect it at five" has answered before it goes on.
     outright = stretch.start == 0 and parse.words[stretch.end : stretch.end + 2] in GOING_ON
+    wanted = parse.goal_at(stretch.start)
     scores: Scores = {}
     for mention in stretch.mentions:
         field = mention.field
@@ -67,12 +68,13 @@ def _scores(parse: Parse, stretch: Stretch) -> Scores:
         score += IN_FOCUS * (field.goal == question.goal) + OUTRIGHT * (
             outright and field is question.requested
         )
-        score += WANTED * (field.goal == parse.wanted and stretch.start >= parse.wanted_from)
+        score += WANTED * (field.goal == wanted)
         # Of other goals, the next one is the likeliest.
         distance = (order[field.goal] - order.get(question.goal or "", 0)) % len(order)
         score -= LATER * min(distance, 2) + 2 * TIE * distance
         if question.spoken.get(field) in mention.values:
-            score += SPOKEN * (stretch.denied or field in question.confirmed)
+            # "And a large drink" does not repeat the size that was read back.
+            score += SPOKEN * (stretch.denied or (field in question.confirmed and not wanted))
         elif objects and field in question.echoed:
             score += SPOKEN
         elif field in question.held and question.kind not in ("confirm", "select", "which"):
@@ -110,6 +112,9 @@ def _add_neighbours(parse: Parse, stretches: list[Stretch], scores: list[Scores]
                 0
             ].values != second.mentions[0].values:
                 new[replaced] += SPOKEN
+        elif _describes(parse, first, second):
+            for field in first.fields:
+                scores[index - 1][field] += 2 * WANTED * (field.goal == second.mentions[0].field.goal)
         elif between in (["to"], ["until"]):
             for field in first.fields & second.fields:
                 scores[index - 1][field] += WORDING * field.first
@@ -124,6 +129,14 @@ def _add_neighbours(parse: Parse, stretches: list[Stretch], scores: list[Scores]
                 scores[index][field] += (
                     2 * days.get((field.goal, field.side), 0) * (field.slot.type == "time")
                 )
+
+
+def _describes(parse: Parse, first: Stretch, second: Stretch) -> bool:
+    """In "a small cola", the size is for the goal that has cola."""
+    if first.end != second.start or parse.before(first.start, 1) not in (["a"], ["an"]):
+        return False
+    listed = all(field.slot.values for field in first.fields | second.fields)
+    return listed and parse.utterance.joined(first.end) and len({field.goal for field in second.fields}) == 1
 
 
 def _best(parse: Parse, stretch: Stretch, scores: Scores, filled: Scores) -> list[Mention]:

@@ -1,4 +1,4 @@
-"""Rows that the question does not list: an earlier one, any other by name, and the offer behind a read-back."""
+"""Rows that the question does not list: earlier ones, any other by name, and those behind a read-back."""
 
 import re
 from collections import defaultdict
@@ -116,7 +116,7 @@ def _is_a_name(parse: Parse, start: int, end: int) -> bool:
 
 
 def _by_order(parse: Parse, offers: list[Act]) -> list[Reference]:
-    """As in "the previous one". A lone row has no number, so there "the first" counts all that were offered."""
+    """As in "the previous one". A lone row has no number, so "the first" counts all those offered."""
     current, word = offers[-1]["rows"], parse.utterance.word
     nouns = PRONOUNS | parse.lexicon.row_names[offers[-1]["goal"]].nouns
     earlier = [offer for offer in offers if any(row not in current for row in offer["rows"])]
@@ -150,7 +150,9 @@ def _wants_another(parse: Parse, goal: str) -> bool:
     nouns = parse.lexicon.row_names[goal].nouns | {"place"}
     for index in (index for index, word in enumerate(parse.words) if word in nouns):
         lead = [word for word in parse.before(index, 2) if word not in ("the", "my")][-1:]
-        if not (REPLACING.intersection(lead) or parse.is_rejected(index + 1)) or parse.negator(index - 1):
+        if not (REPLACING.intersection(lead) or parse.is_rejected(index + 1)):
+            continue
+        if any(parse.negator(start) is not None for start in range(max(0, index - 2), index)):
             continue
         if any(mark.start <= index < mark.end or mark.start == index + 1 for mark in parse.names()):
             continue

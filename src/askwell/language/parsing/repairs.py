@@ -80,7 +80,7 @@ def _absorbs(parse: Parse, stretch: Stretch, previous: Stretch) -> bool:
         previous.mentions = [each for each in previous.mentions if held.get(each.field) in each.values]
     elif own.evidence >= HINT and own.field is not other.field:
         return False
-    if not previous.fields & stretch.fields:
+    if not previous.fields & stretch.fields or parse.goal_at(previous.start) != parse.goal_at(stretch.start):
         return False
     repairs = [
         each for each in parse.said(Sense.REPAIR, Sense.NO) if previous.end <= each.start < stretch.start

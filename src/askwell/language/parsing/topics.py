@@ -1,85 +1,21 @@
-"""What the caller talks about without giving a value: goals, and the details of a row."""
+"""The details of a row that the caller asks about."""
 
 import re
 from collections import defaultdict
-from typing import NamedTuple
 
 from askwell.language.english.phrases import Sense
 from askwell.language.english.words import CHANGING, QUESTION_WORDS, word_set
+from askwell.language.parsing.goals import RETURNING
 from askwell.language.parsing.lexicon import NAME, WORDING, Topic
 from askwell.language.parsing.parse import Parse
 from askwell.language.parsing.segmenting import Stretch
 from askwell.task.acts import Act
 
-RETURNING = word_set("another new different again change other")
 REOPENING = RETURNING | CHANGING
 VAGUE = word_set("when time")
-MAKING = word_set("place make take book order reserve buy do get like want need in you")
-IN_PASSING = word_set("near at from to by of in")
 SUGGESTING = re.compile(r"(?:what|how) about an?\b")
 
 type Column = tuple[str, str]  # with its goal first
-
-
-class NamedGoal(NamedTuple):
-    name: str
-    refused: bool
-    start: int  # of the part of the turn that is about it
-
-
-def named_goal(parse: Parse) -> NamedGoal | None:
-    """The goal that the words name best, and whether they refuse it."""
-    question, goals = parse.question, list(parse.lexicon.goals)
-    scores: dict[str, float] = defaultdict(float)
-    refused: set[str] = set()
-    for start, end, topics in parse.topics:
-        weights = {topic.goal: topic.weight for topic in reversed(topics) if not topic.column}
-        cued = question.kind == "menu" and parse.is_value(start) and NAME in weights.values()
-        if not parse.is_free(start, end) and end - start == 1 and not cued:
-            continue
-        for goal, weight in weights.items():
-            if question.kind == "menu" and _is_made_already(parse, goal, start):
-                continue
-            if question.goal in (None, goal) or not _in_passing(parse, start):
-                # In "make a transfer", the goal's verb is its name.
-                scores[goal] += max(weight, WORDING * (parse.before(start, 2) == ["make", "a"]))
-            if parse.before(start, 1) == ["no"] or parse.negator(start) is not None:
-                refused.add(goal)
-    if not scores:
-        return None
-    for goal in scores if question.kind == "menu" else ():
-        # "Cancel my dog's appointment" has every word of that goal's name, if not in a row.
-        words = parse.lexicon.goal_words[goal]
-        scores[goal] += NAME * (len(words) > 1 and words.issubset(parse.words))
-    best = max(scores, key=lambda goal: (goal not in refused, scores[goal], goal == question.goal))
-    # "My parcel" could be one to track or one to send.
-    if best != question.goal and [scores[goal] for goal in scores.keys() - refused].count(scores[best]) > 1:
-        return None
-    # "My order was cold" is for the goal that knows "cold".
-    holders = {field.goal for *_, listed in parse.listed for each in listed for field in each.fields}
-    if question.kind == "menu" and scores[best] < WORDING and holders and best not in holders:
-        return None
-    if question.goal in goals and best != question.goal:
-        done = parse.lexicon.task.order == "sequence" and goals.index(best) < goals.index(question.goal)
-        if scores[best] < WORDING or (done and not parse.has(*RETURNING)):
-            return None
-    start = next(start for start, _, topics in parse.topics if any(t[:2] == (best, None) for t in topics))
-    while parse.utterance.joined(start) and parse.words[start - 1] not in ("and", "also", "but", "then"):
-        start -= 1
-    return NamedGoal(best, best in refused, start)
-
-
-def _is_made_already(parse: Parse, goal: str, start: int) -> bool:
-    """To ask after "my order" is not to order, unless it is to "place my order"."""
-    word = parse.utterance.word
-    owned = word(start - 1) in ("my", "our") and word(start - 2) not in MAKING
-    return owned and parse.lexicon.goals[goal].label.partition(" ")[0] in ("book", "order", "reserve", "buy")
-
-
-def _in_passing(parse: Parse, start: int) -> bool:
-    """A car "at the hotel" is no wish for a hotel."""
-    word = parse.utterance.word
-    return word(start - 1) in ("the", "my", "our") and word(start - 2) in IN_PASSING
 
 
 def details(parse: Parse, stretches: list[Stretch]) -> list[Act]:

@@ -63,7 +63,7 @@ def _is_hurried(parse: Parse) -> bool:
 
 def _beginning(parse: Parse, kind: str) -> Field | None:
     """The goal's date or time; of two, the one that it begins with."""
-    goal, today = parse.wanted or parse.question.goal, parse.question.today
+    goal, today = next(iter(parse.wanted), parse.question.goal), parse.question.today
     fields = [
         field for field in parse.lexicon.by_type.get(kind, ()) if field.goal == goal and not field.times
     ]
