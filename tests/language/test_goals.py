@@ -94,6 +94,8 @@ def test_an_earlier_goal_with_no_values_is_named_plainly(hear, question, words, 
     pizza : yes, and a small cola : affirm; >drink; drink.size=small; drink.flavour=cola
     pizza : yes, and a large drink : affirm; >drink; drink.size=large
     pizza : yes, and three colas : affirm; >drink; drink.flavour=cola
+    pizza : yes, and a pizza with olive : affirm; >pizza
+    pizza : yes, and I want the small pizza : deny; size=small
     pizza : yes, but a small pizza : deny; size=small
     pizza : yes, and make it a small pizza : deny; size=small
     pizza : yes, and another pizza if it's free : >pizza
@@ -132,3 +134,7 @@ def test_one_goal_takes_the_place_of_another(hear, question, words, expected):
 """)
 def test_each_goal_gets_the_values_said_with_it(hear, question, words, expected):
     assert hear(question, words) == expected
+
+
+def test_another_thing_is_no_order(hear):
+    assert ">pizza" not in hear("pizza", "yes, and another thing")

@@ -89,6 +89,7 @@ def hear(tmp_path_factory):
     lone place : what's the address of the first one :
     lone place : yes, the copper one : affirm
     more places : the first one : #1
+    more places : the first one, and I'm back on Friday : #1; booking.day=2030-03-15
     more places : go back to the first one : more
     more places : the previous one : more
 """)

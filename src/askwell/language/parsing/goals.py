@@ -21,6 +21,7 @@ OWNING = word_set("the my our that this")
 ENDING = word_set("cancel block stop close freeze end")  # in a goal's name
 WISH = re.compile(r"\b(?:an?|another|some|\d+|need|want|like|book|order)\b")
 NO_WISH = re.compile(r"\b(?:had|got|was|were|did|(?<!can )(?<!could )(?<!will )(?:i|we) (?:already )?have)\b")
+A_NEW_ONE = re.compile(r"(?:(?:i|we) (?:also )?(?:need|want|would like) )?an? ")
 ONE_MORE = re.compile(r"\b(?:another|1 more|a 2nd)\b")
 # Second thoughts, which may take back the rest of the turn.
 DOUBTS = (Sense.NO, Sense.WRONG, Sense.REPAIR, Sense.UNSURE, Sense.CANCEL, Sense.RESTART)
@@ -39,6 +40,8 @@ def follow_goals(parse: Parse, stretches: list[Stretch]) -> NamedGoal | None:
 
     Values of what is called off, or of a second order, leave `stretches`: they would count as corrections.
     """
+    if not (_namings(parse) or parse.has("instead", *ADDING)):
+        return None
     _cancel_by_name(parse)
     goal = named_goal(parse)
     several = _wished_for(parse, stretches)
@@ -170,10 +173,9 @@ def _wished_for(parse: Parse, stretches: list[Stretch]) -> list[NamedGoal]:
 
 def _is_stray(parse: Parse, stretch: Stretch, stretches: list[Stretch]) -> bool:
     """Whether it describes what is set aside, or a thing with no such slot: "two colas" are no two pizzas."""
-    goals = {field.goal for field in stretch.fields}
     if stretch.start in parse.set_aside:
         return True
-    goal = parse.goal_at(stretch.start)
+    goal, goals = parse.goal_at(stretch.start), {field.goal for field in stretch.fields}
     if goal is None or goal in goals or parse.question.goal not in goals:
         return False
     beside = [each.start for each in stretches if any(field.goal == goal for field in each.fields)]
@@ -259,23 +261,28 @@ def _second_order(parse: Parse, stretches: list[Stretch]) -> None:
     if not parse.lexicon.goals[focus].commit or parse.said(*DOUBTS):
         return
     namings = [(s, e) for s, e, topics in _namings(parse) if any(each.goal == focus for each in topics)]
-    namings += [(each.end - 1, each.end) for each in parse.said(Sense.MORE) if word(each.start) == "another"]
+    # "Another one" is an order, and "another thing" none.
+    namings += [
+        (each.end - 1, each.end)
+        for each in parse.said(Sense.MORE)
+        if word(each.start) == "another" and word(each.start + 1) in ("", "1", "with", "please")
+    ]
     for start, end in sorted(namings):
         first, lead = _part_start(parse, start), _lead(parse, start)
+        last = min((index for index in parse.parts if index > start), default=len(parse.words))
         added = word(first - 1) in ADDING
         again = ONE_MORE.search(lead) and (added or (word(end - 1) not in ("another", "1") and first > 0))
         # "And a large pizza" only adds a size, unless another was read back.
         differs = any(
             parse.question.confirmed.get(mention.field, mention.values[0]) not in mention.values
             for stretch in stretches
-            if first <= stretch.start < start
+            if first <= stretch.start < last
             for mention in stretch.mentions
         )
-        if not (again or (added and differs and _is_wish(parse, start))):
+        if not (again or (added and differs and A_NEW_ONE.match(lead))):
             continue
-        if _is_refused(parse, start) or any(m.start == end for m in parse.names()):
+        if _is_refused(parse, start) or any(mark.start == end for mark in parse.names()):
             continue
-        last = min((index for index in parse.parts if index > start), default=len(parse.words))
         parse.wanted.insert(0, focus)
         parse.forget([each for each in parse.said(Sense.MORE) if first <= each.start < last])
         parse.set_aside.update(range(first, last))

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from functools import lru_cache
 from typing import NamedTuple
 
 from askwell.language.english.phrases import Sense, find_phrases
@@ -19,7 +20,7 @@ BACKWARD = re.compile(
     r"\b(?:(?:previous|earlier|(?P<first>original)) (?P<noun>\w+)|the previous$"
     r"|the (?:\w+ )?(?:before(?: that| this)?(?: 1)?$|you (?:said|mentioned|offered) (?:before|earlier|1st)))"
 )
-GOING_BACK = word_set("back originally earlier")
+GOING_BACK = re.compile(r"\b(?:back to|originally|earlier)\b")
 REPLACING = word_set("wrong different another other") | CHANGING
 
 
@@ -63,9 +64,22 @@ def _is_chosen(parse: Parse, row: Row, current: list[Row]) -> bool:
     return current == [row] or any(re.search(rf"\b{re.escape(name)}(?!\w)", prompt) for name in _names(row))
 
 
-def _names(row: Row) -> list[str]:
+def _names(row: Row) -> tuple[str, ...]:
     texts = texts_of(row)
-    return [texts[column] for column in name_columns(texts) if texts[column]]
+    return tuple(texts[column] for column in name_columns(texts) if texts[column])
+
+
+@lru_cache(maxsize=256)
+def _name_index(rows: tuple[tuple[str, ...], ...]) -> Index[tuple[int, bool]]:
+    """The names of these rows, and their telling words, each with its row and whether it is the whole."""
+    index: Index[tuple[int, bool]] = Index()
+    for number, names in enumerate(rows):
+        for words in map(cell_words, names):
+            index.add(words[words[:1] == ["the"] :], (number, True))
+            for word in words:
+                if len(word) > 2 and word not in ORDINARY:
+                    index.add([word], (number, False))
+    return index
 
 
 def _distinct(offers: list[Act]) -> list[Row]:
@@ -81,15 +95,9 @@ def _by_name(parse: Parse, offers: list[Act]) -> list[Reference]:
     found: dict[tuple[int, int], list[Row]] = defaultdict(list)
     # At a first offer, the rows' own names are for `picking`.
     offered = _distinct(offers) if len(offers) > 1 or parse.question.kind != "offer" else []
-    index: Index[tuple[Row, bool]] = Index()
-    for row in offered:
-        for words in map(cell_words, _names(row)):
-            index.add(words[words[:1] == ["the"] :], (row, True))
-            for word in words:
-                if len(word) > 2 and word not in ORDINARY:
-                    index.add([word], (row, False))
-    for start, end, items in index.find(parse.words, parse.keys):
-        if rows := [row for row, whole in items if whole or parse.before(start, 1) == ["the"]]:
+    index = _name_index(tuple(map(_names, offered)))
+    for start, end, items in index.find(parse.words, parse.keys) if offered else ():
+        if rows := [offered[number] for number, whole in items if whole or parse.before(start, 1) == ["the"]]:
             found[start, end] = rows
     for start, end, row in parse.lexicon.row_names[offers[-1]["goal"]].find(parse.words):
         # Two rows may have one name.
@@ -131,9 +139,11 @@ def _by_order(parse: Parse, offers: list[Act]) -> list[Reference]:
             gone = [row for row in _distinct(earlier) if row not in current]
             return [Reference(start, end, gone[0 if match["first"] else -1])]
     rows = current
-    if earlier and (len(current) == 1 or parse.has(*GOING_BACK)):
+    if earlier and (len(current) == 1 or GOING_BACK.search(parse.utterance.line)):
         lists = [offer["rows"] for offer in earlier if len(offer["rows"]) > 1]
         rows = lists[-1] if lists else _distinct(offers)
+    if not (parse.has(*nouns) if read_back else rows is not current):
+        return []
     references = []
     for position, start, end in by_position(parse, rows, nouns):
         bare = end - start == 1 and word(start).isdecimal()
