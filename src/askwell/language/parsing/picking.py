@@ -211,7 +211,7 @@ def _cells(rows: list[Row]) -> Index[int]:
     index: Index[int] = Index()
     for position, row in enumerate(rows, 1):
         texts = texts_of(row)
-        names = name_columns(texts)
+        names = name_columns(*texts)
         for column in texts if len(rows) > 1 else names:
             words = cell_words(texts[column])
             telling = [word for word in words if len(word) > 2 and word not in ORDINARY and word != "yes"]

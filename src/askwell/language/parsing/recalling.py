@@ -66,7 +66,7 @@ def _is_chosen(parse: Parse, row: Row, current: list[Row]) -> bool:
 
 def _names(row: Row) -> tuple[str, ...]:
     texts = texts_of(row)
-    return tuple(texts[column] for column in name_columns(texts) if texts[column])
+    return tuple(texts[column] for column in name_columns(*texts) if texts[column])
 
 
 @lru_cache(maxsize=256)
@@ -127,7 +127,7 @@ def _by_order(parse: Parse, offers: list[Act]) -> list[Reference]:
     """As in "the previous one". A lone row has no number, so "the first" counts all those offered."""
     current, word = offers[-1]["rows"], parse.utterance.word
     nouns = PRONOUNS | parse.lexicon.row_names[offers[-1]["goal"]].nouns
-    earlier = [offer for offer in offers if any(row not in current for row in offer["rows"])]
+    earlier = [offer for offer in offers[:-1] if any(row not in current for row in offer["rows"])]
     read_back = parse.question.kind != "offer"
     if not (earlier or read_back):
         return []

@@ -22,8 +22,9 @@ def texts_of(row: Row) -> dict[str, str]:
     return {column: cell for column, cell in row.items() if isinstance(cell, str) and len(cell) <= MAX_CELL}
 
 
-def name_columns(texts: dict[str, str]) -> list[str]:
-    return [column for column in texts if NAMING.search(column)] or list(texts)[:1]
+@lru_cache(maxsize=256)
+def name_columns(*columns: str) -> tuple[str, ...]:
+    return tuple(filter(NAMING.search, columns)) or columns[:1]
 
 
 class RowNames:
@@ -31,9 +32,9 @@ class RowNames:
 
     def __init__(self, goal: Goal) -> None:
         self._rows = goal.table.rows if goal.table else ()
-        columns = name_columns(texts_of(self._rows[0])) if self._rows else []
+        named = name_columns(*texts_of(self._rows[0])) if self._rows else ()
         # A slot's value is a wish, and names no one row.
-        columns = [each for each in columns if all(slot.column != each for slot in goal.slots)]
+        columns = [each for each in named if all(slot.column != each for slot in goal.slots)]
         self.nouns = {word for name in (goal.label, *columns) for word in words_of(name)}
         self.nouns -= {word for slot in goal.slots for word in words_of(slot.label)} | {"name", "number"}
         self._numbers: dict[str, int] = {}
