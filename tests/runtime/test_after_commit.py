@@ -104,3 +104,34 @@ def test_a_pending_goal_is_among_the_earlier_ones(ferry):
     call.reply(acts=[*YES, inform("dish", "pie")])
     call.reply(acts=YES)
     assert commits[1]["earlier"] == {"ferry": {"values": {"people": 2}, "row": None}}
+
+
+def test_cancelling_a_committed_goal_by_name_leaves_the_one_in_focus(strategy):
+    caller = with_a_cake(strategy)
+    caller.say("some green balloons")
+    reply = caller.say(acts=[{"act": "cancel", "goal": "cake"}])
+    assert STANDS in reply.text and "dropped" not in reply.text
+    assert (caller.question["goal"], caller.value("colour")) == ("balloons", "green")
+
+
+def test_an_objection_at_the_menu_starts_no_second_order(strategy):
+    caller = with_a_cake(strategy)
+    assert STANDS in caller.say("the flavour is wrong").text and caller.asks("menu")
+
+
+def test_news_of_a_commit_that_was_cut_off_is_said_again_but_is_no_second_act(ferry):
+    reply = booked(ferry(commit=lambda commit: {"result": {"reference": "K7"}})).reply("", interrupted=True)
+    assert "reference is K7" in reply.text and "done" not in [act["act"] for act in reply.acts]
+
+
+def test_the_log_keeps_a_commit_that_the_caller_hangs_up_on(ferry):
+    call = booked(ferry())
+    call.hang_up()
+    assert call.log()["turns"][-1]["agent"][0]["act"] == "done"
+
+
+def test_yes_and_bye_to_a_proposal_commits(tmp_path):
+    (tmp_path / "task.yaml").write_text("goals: {callback: {commit: true}}")
+    commits = []
+    call = askwell.load(tmp_path / "task.yaml", strategy="handcrafted", commit=commits.append).start()
+    assert (call.reply("yes please, goodbye").outcome, len(commits)) == ("done", 1)

@@ -102,25 +102,27 @@ class Conversation:
         with self._lock:
             self._check_open()
             turn = self._checked(turn)
-            before, context = self._record, self.context
+            before, context, task = self._record, self.context, self._agent.task
             weighed, confidences = hearing.discount_flat_confidence(turn, before.confidences)
             readings = read_turn(self._agent.parser, weighed, context)
             check = check_names if isinstance(self._agent.parser, Parser) else check_acts
             for reading in readings:
-                check(self._agent.task, reading.acts)
+                check(task, reading.acts)
             usable, partial = hearing.hold_digits(readings, context.question, before.digits)
-            usable = hearing.consent_before_farewell(usable, context.question, self._agent.task)
+            usable = hearing.consent_before_farewell(usable, context.question, task)
             if len(before.turns) >= LONGEST_CALL:
                 usable = [Reading([{"act": "human"}])]
             today = context.now.date()
             heard = usable[0].acts if usable else []
-            usable = sent.without_late_cancel(usable, self._agent.task, before)
+            usable = sent.without_late_cancel(usable, task, before)
             step = self._agent.manager.hear(before.state, usable, today, unheard=interrupted)
 
             said = scenes.to_the_point(heard, step.acts)
             scene = scenes.scene_of(before, heard, said, step.values, today, interrupted)
             scenes.add_digits(scene, before, heard, said, partial)
-            sent.say_what_stands(scene, self._agent.task, before, heard, step.goal)
+            sent.say_what_stands(scene, task, before, heard, step.goal)
+            scenes.add_needless(scene, task, before, heard, said)
+            scene.unheard = sent.reports(task, before.last.acts) if interrupted else []
             record = replace(
                 before, confidences=confidences, **self._logged(turn, readings, step, interrupted)
             )
@@ -164,8 +166,11 @@ class Conversation:
                 return self.last
             self._check_open()
             today = self.context.now.date()
-            step = self._agent.manager.hear(self._record.state, [Reading([{"act": "bye"}])], today)
-            return self._answer(self._record, step, step.acts, Scene(today))
+            record, bye = self._record, Reading([{"act": "bye"}])
+            step = self._agent.manager.hear(record.state, [bye], today)
+            if any(act["act"] in ("done", "pending") for act in record.last.acts):  # which the log must keep
+                record = replace(record, **self._logged({"acts": bye.acts}, [bye], step, False))
+            return self._answer(record, step, step.acts, Scene(today))
 
     def save(self) -> str:
         """JSON for `Agent.resume`. Until the call ends, it holds the private values unmasked."""

@@ -7,7 +7,7 @@ from askwell.task.model import Task, Values
 
 # So many turns with the very same confidence show that the recogniser does not measure it.
 _FLAT = 3
-_PASSING = frozenset({"repeat", "help", "aside"})
+_PASSING = frozenset({"repeat", "help", "aside", "request"})
 
 
 def tidied(turn: Turn) -> Turn:
@@ -68,14 +68,14 @@ def hold_digits(readings: list[Reading], question: Act, held: str) -> tuple[list
 
 
 def consent_before_farewell(readings: list[Reading], question: Act, task: Task) -> list[Reading]:
-    """Take `bye` out of a turn with `affirm`, or the call would end before the commit that it agrees to."""
-    if question.get("act") not in ("confirm", "offer"):
+    """Take `bye` out of a turn that agrees, or the call would end before the commit that it agrees to."""
+    if question.get("act") not in ("confirm", "offer", "propose"):
         return readings
     if not any(goal.commit for goal in task.goals if goal.name == question["goal"]):
         return readings
     return [
         Reading([act for act in acts if act["act"] != "bye"], confidence)
-        if any(act["act"] == "affirm" for act in acts)
+        if any(act["act"] in ("affirm", "choose") for act in acts)
         else Reading(acts, confidence)
         for acts, confidence in readings
     ]

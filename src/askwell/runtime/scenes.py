@@ -6,7 +6,7 @@ from askwell.language.wording.scene import Scene
 from askwell.runtime.hearing import differences
 from askwell.runtime.record import Record
 from askwell.task.acts import QUESTIONS, Act
-from askwell.task.model import Values
+from askwell.task.model import Task, Values
 
 _NOTICES = {"cancel": "cancelled", "restart": "restarted"}
 _PASSING = frozenset({"repeat", "help", "aside", "request"})
@@ -20,7 +20,9 @@ def scene_of(
     scene = Scene(today, values, asked_for_help="help" in kinds, begun=before.goal)
     scene.offered = any(act["act"] == "offer" for act in before.last.acts)
     if notice := next((_NOTICES[kind] for kind in _NOTICES if kind in kinds), None):
-        scene.notice = (notice, before.goal, None)
+        goals = (act["goal"] for act in heard if act["act"] == "cancel" and act.get("goal"))
+        named = next(goals, before.goal)
+        scene.notice = (notice, named, None) if named or notice == "restarted" else None
         return scene
     if "inform" in kinds and "done" not in said:
         scene.changed = [
@@ -73,6 +75,18 @@ def add_digits(scene: Scene, before: Record, heard: list[Act], acts: list[Act], 
         scene.digits = partial["partial"]
     elif before.digits and heard == [{"act": "aside"}]:
         scene.notice = ("restarted", None, None)
+
+
+def add_needless(scene: Scene, task: Task, before: Record, heard: list[Act], acts: list[Act]) -> None:
+    """A value that is given at a read-back, for a slot whose `when` does not hold, will not be used."""
+    if before.last.acts[-1]["act"] != "confirm" or any(act["act"] == "invalid" for act in acts):
+        return
+    given = {act.get("slot") for act in heard if act["act"] == "inform" and act.get("value") is not False}
+    for goal in (goal for goal in task.goals if given and goal.name == before.goal):
+        absent = [slot for slot in goal.slots if slot.name not in scene.values.get(goal.name, {})]
+        if all(slot.when for slot in absent) and all(act["act"] != "request" for act in acts):
+            for slot in (slot for slot in absent if slot.name in given):
+                scene.notice = ("needless", goal.name, slot.name)
 
 
 def question(acts: list[Act]) -> list[Act]:

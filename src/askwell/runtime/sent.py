@@ -11,8 +11,9 @@ _BETWEEN_GOALS = ("menu", "propose")
 def without_late_cancel(readings: list[Reading], task: Task, before: Record) -> list[Reading]:
     """Just after a commit, `cancel` is about that, and must not end the call before the caller is told."""
     said = before.last.acts
-    late = before.commits and said[-1]["act"] in _BETWEEN_GOALS and _reports_one(task, said)
-    if late and readings and [act["act"] for act in readings[0].acts] == ["cancel"]:
+    late = before.commits and said[-1]["act"] in _BETWEEN_GOALS and reports(task, said)
+    heard = readings[0].acts if late and readings else []
+    if [(act["act"], act.get("goal")) for act in heard] == [("cancel", None)]:
         return [Reading([{"act": "aside"}])]
     return readings
 
@@ -24,9 +25,10 @@ def say_what_stands(scene: Scene, task: Task, before: Record, heard: list[Act], 
     sent = [goal.name for goal in task.goals if goal.commit and goal.name in before.finished]
     if any(act["act"] in ("cancel", "restart") for act in heard):
         replies = (before.last.acts, *(turn["agent"] for turn in before.turns))
-        scene.too_late = any(_reports_one(task, acts) for acts in replies)
-        between = before.last.acts[-1]["act"] in _BETWEEN_GOALS
-        if scene.too_late and between and scene.notice == ("cancelled", before.goal, None):
+        scene.too_late = any(reports(task, acts) for acts in replies)
+        named = {act.get("goal") for act in heard if act["act"] == "cancel"}
+        in_vain = named <= set(sent) or (named == {None} and before.last.acts[-1]["act"] in _BETWEEN_GOALS)
+        if scene.too_late and named and in_vain:
             scene.notice = None
     elif focus in sent:
         scene.notice, scene.changed = ("another", focus, None), ()
@@ -34,9 +36,10 @@ def say_what_stands(scene: Scene, task: Task, before: Record, heard: list[Act], 
         scene.too_late, scene.blameless, scene.tries, scene.notice = True, True, 0, None
 
 
-def _reports_one(task: Task, acts: list[Act]) -> bool:
-    ended = {act["goal"] for act in acts if act["act"] in ("done", "pending")}
-    return any(goal.commit and goal.name in ended for goal in task.goals)
+def reports(task: Task, acts: list[Act]) -> list[Act]:
+    """Those acts that say that a commit has been sent."""
+    ended = [act for act in acts if act["act"] in ("done", "pending")]
+    return [act for act in ended if any(goal.commit and goal.name == act["goal"] for goal in task.goals)]
 
 
 def _amends(task: Task, before: Record, sent: list[str], act: Act) -> bool:

@@ -93,6 +93,8 @@ class Hearing:
             yield heard.INFORM, self.topic, self.asked_slot, float(kind == "affirm")
         elif kind == "want":
             yield heard.WANT, self.codes.goal_numbers[act["goal"]], w.NONE, 0.0
+        elif kind == "cancel" and act.get("goal"):
+            yield heard.CANCEL, self.codes.goal_numbers[act["goal"]], w.NONE, 0.0
         elif kind == "choose":
             yield heard.CHOOSE, w.NONE, w.NONE, float(act["value"])
         elif kind == "request":

@@ -44,6 +44,7 @@ PROMPTS: dict[str, Prompt] = {
     "echo": Prompt("{values}.", ("goal", "values")),
     "corrected": Prompt("Okay, {values} instead.", ("goal", "values")),
     "noted": Prompt("I've noted that.", ("goal",)),
+    "needless": Prompt("The {slot} doesn't apply here, so I've left it out.", ("goal", "slot")),
     "changed": Prompt("Okay, I've changed {slots}.", ("goal", "slots")),
     "tell": Prompt("The {slot} is {value}.", ("goal", "slot", "value")),
     "unknown": Prompt("I don't have the {slot} for that one.", ("goal", "slot")),

@@ -43,6 +43,7 @@ class Wording:
 
     def __call__(self, acts: Sequence[Act], scene: Scene | None = None) -> str:
         speaker = _Speaker(self._prompts, self._name_columns, scene or Scene())
+        acts = [*speaker.scene.unheard, *acts]
         return speaker.scene.repeated or " ".join(map(_sentence, _with_one_apology(speaker.reply(acts))))
 
 

@@ -1,9 +1,10 @@
 """What the words of a reply depend on, besides its acts."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 
+from askwell.task.acts import Act
 from askwell.task.model import Row, Value
 
 
@@ -23,5 +24,6 @@ class Scene:
     standing: bool = False  # the rows on offer have been described already
     again: bool = False  # a goal has ended, so the menu is not the first
     notice: tuple[str, str | None, str | None] | None = None  # a prompt to say first, its goal and slot
+    unheard: Sequence[Act] = ()  # news of a commit that was cut off, to be said again
     too_late: bool = False  # the caller would take back what has been committed
     refusal: str = ""  # the commit's own words on why it was not made, said in place of the notice

@@ -3,7 +3,7 @@
 from askwell.engine.compiling import compiled, inlined
 from askwell.engine.sets import members
 from askwell.slotfilling.kernel.beliefs import assume
-from askwell.slotfilling.kernel.conditions import holds
+from askwell.slotfilling.kernel.conditions import holds, reads
 from askwell.slotfilling.kernel.world import ACTIVE, DROPPED, FINISHED, NONE, WAITING, Call
 
 
@@ -48,6 +48,26 @@ def leave(call: Call, goal: int, status: int) -> None:
 def drop(call: Call, goal: int) -> None:
     empty_goal(call, goal)
     leave(call, goal, DROPPED)
+
+
+@inlined
+def stands(call: Call, goal: int) -> bool:
+    """Whether the goal has committed, so that nothing can undo it."""
+    return call.goals[goal].status == FINISHED and call.task.goals[goal].commit
+
+
+@compiled
+def reopen(call: Call, goal: int, changed: int) -> None:
+    """Go back to a finished search. Later confirmations, and other goals' `when`, may have rested on it."""
+    for slot in range(len(call.slots)):
+        other = call.task.slots[slot].goal
+        ended = call.goals[other].status == FINISHED and not call.task.goals[other].commit
+        if other != goal and call.goals[other].status <= ACTIVE:
+            call.slots[slot].confirmed = False
+        elif ended and (other == goal or reads(call, call.task.slots[slot].when, changed)):
+            call.goals[other].status = ACTIVE
+            call.now.finished -= 1
+    activate(call, goal)
 
 
 @compiled

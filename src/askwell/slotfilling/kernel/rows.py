@@ -121,21 +121,48 @@ def count_rows(call: Call, number: int, enough: int, without: int) -> int:
 
 
 @inlined
+def _turned_down(call: Call, goal: Record) -> int:
+    """The set of slots about which the caller does not mind, but for a value that they have said no to."""
+    slots = 0
+    for place in members(goal.filtering & ~goal.ordering & ~call.search.filters):
+        state = call.slots[goal.slots.first + place]
+        for i in range(state.count):
+            slots |= int(state.candidates[i].denied) << place
+    return slots
+
+
+@compiled
+def _has_denied(call: Call, goal: Record, slots: int, row: int) -> bool:
+    for place in members(slots):
+        state = call.slots[goal.slots.first + place]
+        cell = call.task.cells[call.task.slots[goal.slots.first + place].column + row]
+        for i in range(state.count):
+            if state.candidates[i].denied and state.candidates[i].value == cell:
+                return True
+    return False
+
+
+@inlined
+def _rank(call: Call, goal: Record, doubted: int, row: int) -> tuple[bool, float, int]:
+    return doubted != 0 and _has_denied(call, goal, doubted, row), _distance(call, goal, row), row
+
+
+@inlined
 def find_rows(call: Call, number: int, wanted: int) -> None:
-    """Put on offer the nearest rows beyond those that the caller has passed over."""
+    """Put on offer the nearest rows beyond those that the caller has passed over. Denied values come last."""
     goal, state = call.task.goals[number], call.goals[number]
-    ordered = _prepare(call, goal, 0).filters & goal.ordering
-    passed = (_distance(call, goal, state.after - 1), state.after - 1) if state.after else (-1.0, NONE)
+    ordered, doubted = _prepare(call, goal, 0).filters & goal.ordering, _turned_down(call, goal)
+    passed = _rank(call, goal, doubted, state.after - 1) if state.after else (False, -1.0, NONE)
     state.offers = 0
-    while state.offers < wanted or ordered:
+    while state.offers < wanted or ordered or doubted:
         row = _next_row(call)
         if row == NONE:
             break
-        rank = (_distance(call, goal, row), row)
-        if rank[0] == NONE or rank <= passed:
+        rank = _rank(call, goal, doubted, row)
+        if rank[1] == NONE or rank <= passed:
             continue
         place = state.offers
-        while place and rank < (_distance(call, goal, state.offered[place - 1]), state.offered[place - 1]):
+        while place and rank < _rank(call, goal, doubted, state.offered[place - 1]):
             if place < wanted:
                 state.offered[place] = state.offered[place - 1]
             place -= 1
