@@ -3,6 +3,7 @@ import json
 import pytest
 import yaml
 
+import askwell
 from askwell.errors import AskwellError
 from askwell.integrations.rasa.goals import import_rasa
 from askwell.task.checking import check_task
@@ -118,6 +119,83 @@ def test_a_flows_branches_become_conditions_and_its_rejections_limits(convert):
 def test_a_condition_is_carried_over_however_it_is_typed(convert, equals):
     goals, _ = convert(DOMAIN, FLOWS.replace(" is ", equals))
     assert goals["order"]["slots"]["wrapped"]["when"] == "size == 'large'"
+
+
+def printing(steps):
+    return f"flows: {{order: {{steps: [{steps}]}}}}"
+
+
+def asking(condition, then, otherwise):
+    return f"{{collect: wrapped, next: [{{if: '{condition}', then: {then}}}, {{else: {otherwise}}}]}}"
+
+
+PRINT = "{id: print, action: action_print}"
+SORRY = "[{action: utter_sorry, next: END}]"
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        asking("not slots.wrapped", SORRY, "print"),
+        asking("slots.wrapped", "print", "END"),
+        asking('slots.wrapped is "Yes"', "print", "END"),
+        asking("slots.wrapped == False", "END", "print"),
+        asking("slots.wrapped is not true", "END", "print"),
+        asking("slots.wrapped and slots.in_stock", "print", "END"),
+        asking("slots.wrapped", "print", "count"),
+        asking("slots.wrapped", "print", "[{collect: code, next: END}]"),
+        asking("slots.wrapped", "print", "[{action: action_hangup, next: END}]"),
+        "{collect: wrapped}, {noop: true, next: [{if: slots.wrapped, then: print}, {else: END}]}",
+        "{collect: wrapped, rejections: [{if: not slots.wrapped}]}",
+    ],
+)
+def test_a_yes_or_no_whose_no_runs_no_action_is_consent_whatever_its_name(convert, steps):
+    goals, lost = convert(DOMAIN, printing(f"{{id: count, collect: copies}}, {steps}, {PRINT}"))
+    assert (list(goals["order"]["slots"]), goals["order"]["commit"]) == (["copies"], True)
+    assert "order.wrapped: the slot. The read-back" in lost
+
+
+def test_slots_after_consent_are_always_asked(convert):
+    steps = f"{asking('slots.wrapped', 'count', 'END')}, {{id: count, collect: copies}}, {PRINT}"
+    assert convert(DOMAIN, printing(steps))[0]["order"]["slots"] == {
+        "copies": {"type": "number", "ask": "How many?"}
+    }
+
+
+@pytest.mark.parametrize(("answer", "commits"), [("no", 0), ("yes", 1)])
+def test_a_flow_that_asks_only_for_consent_commits_only_on_a_yes(convert, tmp_path, answer, commits):
+    convert(DOMAIN, printing(f"{asking('slots.wrapped', 'print', SORRY)}, {PRINT}"))
+    made = []
+    call = askwell.load(tmp_path / "out/task.yaml", strategy="handcrafted", commit=made.append).start()
+    call.reply(answer)
+    assert len(made) == commits
+
+
+@pytest.mark.parametrize(
+    ("steps", "skipped"),
+    [
+        (asking("slots.wrapped", "[{action: action_wrap, next: print}]", "print"), "action_wrap"),
+        (asking("slots.wrapped", "END", "print"), "action_print"),
+        (asking("not slots.in_stock", "END", "print"), "action_print"),
+        ("{collect: copies}, " + asking("slots.copies > 9", "END", "print"), "action_print"),
+    ],
+)
+def test_any_other_branch_that_skips_an_action_is_noted(convert, steps, skipped):
+    goals, lost = convert(DOMAIN, printing(f"{steps}, {PRINT}"))
+    assert "wrapped" in goals["order"]["slots"]
+    assert f"which can skip {skipped}." in lost
+
+
+def test_a_forms_consent_is_known_by_its_name_and_any_other_yes_or_no_is_noted(convert):
+    domain = """
+slots: {AA_CONTINUE_FORM: {type: bool}, wrapped: {type: bool}, confirmed: {type: bool}}
+forms:
+  order: {required_slots: [AA_CONTINUE_FORM, wrapped, confirmed]}
+  close: {required_slots: [confirmed]}
+"""
+    goals, lost = convert(domain)
+    assert [list(goal.get("slots", ())) for goal in goals.values()] == [["wrapped"], []]
+    assert "order.wrapped: whether a no stops the form" in lost
 
 
 def test_hidden_files_are_no_part_of_an_assistant(convert, tmp_path):

@@ -8,7 +8,7 @@ from askwell.errors import AskwellError
 from askwell.integrations.imported import Keys
 from askwell.integrations.rasa.project import Flow, Step
 from askwell.task.conditions import Scope, parse_condition
-from askwell.task.logic import Solver, all_of
+from askwell.task.logic import Solver, all_of, none_of
 from askwell.task.model import Comparison, Condition, Constant, Goal, Slot, Task
 
 MOST_STEPS = 500
@@ -57,7 +57,7 @@ def flow_nodes(flows: Mapping[str, Flow], name: str) -> list[Node]:
 
         return enter(flows[name].steps)
 
-    return _in_order(build(name, None, ()))
+    return in_order(build(name, None, ()))
 
 
 def _all_steps(steps: Sequence[Step]) -> Iterator[Step]:
@@ -68,7 +68,7 @@ def _all_steps(steps: Sequence[Step]) -> Iterator[Step]:
                 yield from _all_steps(nested)
 
 
-def _in_order(start: Node | None) -> list[Node]:
+def in_order(start: Node | None) -> list[Node]:
     seen: set[Node | None] = {None}
     finished: list[Node] = []
 
@@ -84,7 +84,7 @@ def _in_order(start: Node | None) -> list[Node]:
 
 
 def collects_later(node: Node) -> bool:
-    return any(later.step.collect for later in _in_order(node)[1:])
+    return any(later.step.collect for later in in_order(node)[1:])
 
 
 def conditions(
@@ -138,10 +138,7 @@ def _merged(routes: set[Route], branches: Mapping[Node, Mapping[int, str]]) -> s
 
 def _ways(texts: Sequence[str], known: Mapping[str, Keys]) -> dict[int, str]:
     """The condition of each exit of a branch that can be taken. Empty if askwell cannot tell which is."""
-    slots = tuple(
-        Slot(n, n, keys.get("type", "choice"), tuple(keys.get("values", ()))) for n, keys in known.items()
-    )
-    scope, solver = Scope({"flow": slots}), Solver(Task("", (Goal("flow", "", slots),)))
+    scope, solver = _logic(known)
     try:
         tests = [parse_condition(_translate(text, known), scope, "flow") for text in texts]
     except AskwellError:
@@ -155,10 +152,35 @@ def _ways(texts: Sequence[str], known: Mapping[str, Keys]) -> dict[int, str]:
     return ways
 
 
+def truth(text: str, slots: Mapping[str, Keys], name: str, answer: bool) -> bool | None:
+    """Whether Rasa's condition holds, given the answer to one yes/no. None if that does not settle it."""
+    if name not in (names := tested(text)):
+        return None
+    known = {each: slots.get(each, {"type": "yesno"}) for each in names}
+    scope, solver = _logic(known)
+    try:
+        test = parse_condition(_translate(text, known), scope, "flow")
+        given = parse_condition(f"{name} == {str(answer).lower()}", scope, "flow")
+    except AskwellError:
+        return None
+    holds, fails = (solver.possible(all_of(given, each), "flow") for each in (test, none_of(test)))
+    return None if holds == fails else holds
+
+
+def tested(text: str) -> list[str]:
+    return re.findall(r"slots\.([\w-]+)", text)
+
+
+def _logic(known: Mapping[str, Keys]) -> tuple[Scope, Solver]:
+    slots = tuple(
+        Slot(n, n, keys.get("type", "choice"), tuple(keys.get("values", ()))) for n, keys in known.items()
+    )
+    return Scope({"flow": slots}), Solver(Task("", (Goal("flow", "", slots),)))
+
+
 def _translate(text: str, known: Mapping[str, Keys]) -> str:
     """Rasa's condition in askwell's words. Empty, which does not parse, if it uses what askwell lacks."""
-    names = re.findall(r"slots\.([\w-]+)", text)
-    if re.search(r"\b(null|undefined|empty|context)\b", text) or not set(names) <= set(known):
+    if re.search(r"\b(null|undefined|empty|context)\b", text) or not set(tested(text)) <= set(known):
         return ""
     for old, new in (
         (r"\s+", " "),

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from askwell.errors import AskwellError
 from askwell.integrations.imported import Imported, Keys, write_import
-from askwell.integrations.rasa.flows import collects_later, conditions, flow_nodes
+from askwell.integrations.rasa.consent import actions, named_as_consent, settle_consents, skipping_branches
+from askwell.integrations.rasa.flows import conditions, flow_nodes, in_order
 from askwell.integrations.rasa.project import Project, Step
 from askwell.integrations.rasa.slots import convert_slot
 from askwell.task.spelling import fold, spoken
@@ -40,7 +41,12 @@ def _form(project: Project, name: str, notes: list[str]) -> Keys:
     if not slots:
         notes.append(f"{name}: the form, which has no required slots.")
         return {}
-    _drop_consent(name, slots, list(slots)[-1:], notes)
+    last = list(slots)[-1]
+    for slot in [slot for slot, keys in slots.items() if keys.get("type") == "yesno"]:
+        if named_as_consent(slot, closing=slot == last):
+            _drop_consent(name, slot, slots, notes)
+        else:
+            notes.append(f"{name}.{slot}: whether a no stops the form. askwell commits either way.")
     intents = project.triggers(name)
     cues = [cue for intent in intents for cue in (spoken(intent), *project.intents.get(intent, ()))]
     label = spoken(name).removesuffix(" form")
@@ -66,40 +72,32 @@ def _flow(project: Project, name: str, notes: list[str]) -> Keys:
     steps = {node.step.collect: node.step for node in reversed(nodes) if node.step.collect}
     slot_notes: list[str] = []
     slots = {slot: convert_slot(project, name, step, [], slot_notes) for slot, step in steps.items()}
-    whens = conditions(name, nodes, slots, notes)
+    consents = settle_consents(nodes, slots)
+    for slot in consents:
+        _drop_consent(name, slot, slots, notes)
+    agreed = in_order(nodes[0])
+    if refused := sorted(actions(nodes) - actions(agreed) | slots.keys() - {n.step.collect for n in agreed}):
+        notes.append(f"{name}: what follows a no to consent: {', '.join(refused)}.")
+    whens = conditions(name, agreed, slots, notes)
     slots = {slot: slots[slot] | ({"when": when} if when else {}) for slot, when in whens.items()}
-    last = [node.step.collect for node in nodes if node.step.collect in slots and not collects_later(node)]
-    consent = _drop_consent(name, slots, last, notes)
+    notes += skipping_branches(name, agreed)
     notes += [note for note in slot_notes if any(note.startswith(f"{name}.{slot}:") for slot in slots)]
     notes += [f"{name}: the link to {node.step.link}." for node in nodes if node.step.link]
     if any(node.step.set_slots for node in nodes):
         notes.append(f"{name}: its set_slots steps.")
-    acts = consent or any(node.step.action and not node.step.action.startswith("utter_") for node in nodes)
+    acts = bool(consents or actions(nodes))
     goal = {"label": flow.name or spoken(name), "cues": [spoken(name)], "slots": slots, "commit": acts}
-    return goal if slots else {}
+    return goal if slots or consents else {}
 
 
 def _is_called(project: Project, name: str) -> bool:
     return any(node.step.call == name for flow in project.flows for node in flow_nodes(project.flows, flow))
 
 
-def _drop_consent(goal: str, slots: dict[str, Keys], last: list[str], notes: list[str]) -> bool:
-    """A closing "shall I go ahead?" is askwell's read-back. As a slot, a no would be committed."""
-    tested = " ".join(keys.get("when", "") for keys in slots.values()).split()
-    consents = [
-        name
-        for name in dict.fromkeys(last)
-        if slots[name].get("type") == "yesno"
-        and re.search(r"\bconfirm(ation)?\b", spoken(name))
-        and name not in (word.strip("()") for word in tested)
-    ]
-    if len(consents) == len(slots):
-        return False
-    for name in consents:
-        del slots[name]
-        notes[:] = [note for note in notes if not note.startswith(f"{goal}.{name}:")]
-        notes.append(f"{goal}.{name}: the slot. The read-back before the commit takes its place.")
-    return bool(consents)
+def _drop_consent(goal: str, name: str, slots: dict[str, Keys], notes: list[str]) -> None:
+    del slots[name]
+    notes[:] = [note for note in notes if not note.startswith(f"{goal}.{name}:")]
+    notes.append(f"{goal}.{name}: the slot. The read-back before the commit takes its place.")
 
 
 def _keep_telling_cues(goals: dict[str, Keys]) -> None:
@@ -122,7 +120,7 @@ def _keep_telling_cues(goals: dict[str, Keys]) -> None:
 
 def _losses(project: Project, goals: dict[str, Keys]) -> Iterator[str]:
     asked = {slot for form in project.forms.values() for slot in form}
-    asked |= {slot for goal in goals.values() for slot in goal["slots"]}
+    asked |= {slot for goal in goals.values() for slot in goal.get("slots", ())}
     asked |= {
         node.step.collect
         for flow in goals
