@@ -1,3 +1,4 @@
+import dataclasses
 import json
 import runpy
 from pathlib import Path
@@ -67,10 +68,32 @@ def test_a_rewording_is_used_only_if_it_keeps_the_facts_and_the_question():
         assert reword(offer, lambda *_, words=words: words) == offer.text
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "used"),
+    [
+        ("Tuesday", "Lovely, thank you! Tuesday", True),
+        ("food. Which part of town?", "food, great!\nAnd which part of town, please?", True),
+        ("Tuesday", "Friday", False),
+        ("12th", "21st", False),
+        ("0 7 8", "8 7 0", False),
+        ("Thai", "Not Thai", False),
+        ("Thai food. ", "", False),
+        ("food.", "food?", False),
+        ("food.", "food. Your table is booked!", False),
+        ("Which part of town?", "Anything else?", False),
+        ("town?", "town? And your card number?", False),
+    ],
+)
+def test_a_rewording_may_add_only_courtesies(old, new, used):
+    own = "Tuesday the 12th of January. 0 7 8. Thai food. Which part of town?"
+    reply, words = dataclasses.replace(Caller(PLAIN).last, text=own), own.replace(old, new)
+    assert reword(reply, lambda *_: words) == (words if used else own)
+
+
 def test_read_backs_and_results_are_never_reworded():
     caller = Caller.at_read_back(PLAIN)
     for reply in (caller.last, caller.finish()):
-        assert reword(reply, lambda *_, reply=reply: f"Booked! {reply.text}") == reply.text
+        assert reword(reply, lambda *_, reply=reply: f"Lovely! {reply.text}") == reply.text
 
 
 def test_the_example_runs(capsys):

@@ -22,12 +22,18 @@ from askwell.task.acts import Act, Reading, check_acts
 from askwell.task.loading import load_task
 from askwell.task.model import Task
 from askwell.task.schema import acts_schema
-from askwell.task.values import fold
 
 type Model = Callable[[str, dict[str, Any] | None], str]
 
 # A caller's consent, and their belief in a booking, rest on the exact words of these.
 _EXACT = frozenset({"confirm", "done", "pending", "failed", "handoff"})
+
+# All that a rewording may add. No check can tell whether free words state a fact or make a promise.
+_COURTESIES = (
+    "all right", "alright", "certainly", "excellent", "good", "got it", "great", "great news", "hello", "hi",
+    "I see", "lovely", "no problem", "of course", "OK", "okay", "perfect", "please", "right", "sorry", "sure",
+    "thank you", "thanks", "wonderful",
+)  # fmt: skip
 
 _ACTS = """\
 Report only what the caller has just said, as dialogue acts. Never guess a value, and never answer for them.
@@ -72,19 +78,20 @@ class ModelParser:
 
 
 def reword(reply: Reply, model: Model, style: str = "warm and brief") -> str:
-    """The model's wording of a reply, or askwell's own where the model's could mislead."""
+    """The reply with the courtesies that the model adds, or as it was if the model changes anything else."""
     if is_exact(reply):
         return reply.text
     prompt = (
-        f"Reword this line of a telephone agent so that it is {style}. Keep every name and number as it is "
-        f"written, end on the same question, and add no fact or promise. Give only the line.\n\n{reply.text}"
+        f"Make this line of a telephone agent {style}. Keep every sentence word for word, and in order. You "
+        "may only put these before a sentence, followed by a comma, a full stop or an exclamation mark: "
+        f"{', '.join(_COURTESIES)}. Give only the line.\n\n{reply.text}"
     )
     try:
         words = model(prompt, None).strip()
     except Exception as error:
         log.warning("The model gave no wording (%s).", type(error).__name__)
         return reply.text
-    return words if _faithful(words, reply) else reply.text
+    return words if _faithful(words, reply.text) else reply.text
 
 
 def is_exact(reply: Reply) -> bool:
@@ -138,19 +145,11 @@ def _acts_in(task: Task, answer: Any) -> list[Act]:
     return tidied({"acts": acts})["acts"]
 
 
-def _faithful(words: str, reply: Reply) -> bool:
-    """The same numbers, every value that the reply spoke, and still a question."""
-    own, new = fold(reply.text), fold(words)
-    values = [value for act in reply.acts for value in _values(act) if isinstance(value, str)]
-    return (
-        bool(words)
-        and sorted(re.findall(r"\d", new)) == sorted(re.findall(r"\d", own))
-        and all(fold(value) in new for value in values if fold(value) in own)
-        and ("?" in words or "?" not in reply.text)
-    )
-
-
-def _values(act: Act) -> list[Any]:
-    several = act.get("values") or []
-    cells = [cell for row in act.get("rows", ()) for cell in row.values()]
-    return [act.get("value"), *(several.values() if isinstance(several, dict) else several), *cells]
+def _faithful(words: str, own: str) -> bool:
+    """Every sentence word for word and in order, with nothing but courtesies around it."""
+    courtesy = f"(?:{'|'.join(_COURTESIES)})"
+    patterns = []
+    for sentence in re.split(r"(?<=[.!?]) ", " ".join(own.split())):
+        body, end = re.escape(sentence.rstrip(".!?")), r"\?" if sentence.endswith("?") else "[.!]"
+        patterns.append(f"(?:{courtesy}[,.!] |(?:and|now|so),? )*{body}(?:, {courtesy})?{end}")
+    return bool(re.fullmatch(" ".join(patterns), " ".join(words.split()), re.IGNORECASE))
