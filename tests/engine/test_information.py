@@ -5,7 +5,17 @@ import pytest
 
 from askwell.engine.compiling import ENABLED
 from askwell.errors import AskwellError
-from askwell.models import FINISH, SYSTEM, InformationModel, Side, Trainer, UpdateRule, say, transcript
+from askwell.models import (
+    FINISH,
+    SYSTEM,
+    InformationModel,
+    Side,
+    Trainer,
+    UpdateRule,
+    say,
+    transcript,
+    weighted,
+)
 
 PING, PONG = 1, 2
 
@@ -139,3 +149,12 @@ def test_a_rule_that_cannot_be_compiled_is_named():
         AskwellError, match=r"test_information.py:\d+: rule be loud: shout cannot be compiled"
     ):
         build(user={"actions": [UpdateRule("be loud", shout)]})
+
+
+@pytest.mark.skipif(not ENABLED, reason="the compiler is off")
+def test_a_call_with_the_wrong_arguments_is_shown():
+    def draw(state, data):
+        state.total = weighted(state.stream, data.amounts)
+
+    with pytest.raises(AskwellError, match=r"these arguments: weighted\(stream, array\(int64, 1d, C\)\)"):
+        build(user={"actions": [UpdateRule("draw", draw)]})

@@ -17,6 +17,7 @@ from askwell.engine.memory import Addressed, AddressModel, AddressType
 from askwell.errors import AskwellError
 
 _RESULTS: dict[Any, types.Type] = {bool: types.bool_, int: types.int64, float: types.double, None: types.none}
+_INNERMOST_RECORD = re.compile(r"Record\((?:(?!Record\().)*?;(?:True|False)\)")
 
 
 class HookType(AddressType):
@@ -64,9 +65,14 @@ def _not_compiled(function: Callable[..., Any], error: Exception) -> AskwellErro
     # Numba wraps the cause in a heading for each function that it went through.
     innermost = re.split(r"Failed in .*\n", re.sub(r"\x1b\[[\d;]*m", "", str(error)))[-1]
     reason = innermost.strip().partition("\n")[0]
+    if reason.endswith("signature:") and (call := re.search(r">>> (.*)", innermost)):
+        reason = f"no function takes these arguments: {call[1]}"
+    reason = re.sub(r"Record\(position\[[^]]*\];8;\w+\)", "stream", reason)
+    while reason != (shorter := _INNERMOST_RECORD.sub("the state", reason)):
+        reason = shorter
     line = getattr(getattr(error, "loc", None), "line", None) or function.__code__.co_firstlineno
     return AskwellError(
-        f"{function.__name__} cannot be compiled: {re.sub(r'Record[(].*[)]', 'the state', reason)}",
+        f"{function.__name__} cannot be compiled: {reason}",
         "Keep to numbers, arrays and the state's fields, and mark each function it calls with @compiled.",
         function.__code__.co_filename,
         line,
