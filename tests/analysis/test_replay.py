@@ -222,3 +222,12 @@ def test_a_rows_name_fills_no_slot_but_tells_against_another(tmp_path):
     doubtful = Reading([about("inform", "vessel", "Cutty", "ship")], 0.3)
     assert tracker.turn(offer, [doubtful]) == {"ship": {"vessel": "Cutty"}}
     assert tracker.turn(offer, []) == {}
+
+
+def test_naming_a_finished_goal_does_not_start_it_again(tmp_path):
+    call = askwell.load("restaurant", strategy="handcrafted").start(now="2030-01-07")
+    for words in ("cheap italian food in the centre", "the first one", "yes"):
+        call.reply(words)
+    call.reply("I'd like the restaurant for two")
+    assert replayed(tmp_path, call.log())[0][-1] == call.last.values
+    assert call.last.values["restaurant"]["food"] == "italian"

@@ -122,3 +122,14 @@ def test_a_question_between_groups_of_digits_keeps_them(strategy):
     caller.say(acts=[{"act": "request", "slot": "platform"}])
     caller.say("0 2 3 4 0 5")
     assert caller.value("phone") == WISHES["booking"]["phone"]
+
+
+def test_cancel_drops_each_goal_that_it_names(strategy):
+    caller = Caller(strategy, "shop")
+    caller.say(acts=[want("balloons"), inform("colour", "red"), want("cake"), inform("flavour", "lemon")])
+    assert caller.say(acts=[{"act": "cancel", "goal": goal} for goal in ("cake", "balloons")]).values == {}
+
+
+def test_cancelling_what_this_call_has_not_begun_is_not_called_done(strategy):
+    text = Caller(strategy, "shop").say("I want to cancel my cake").text
+    assert "nothing to cancel" in text and "dropped" not in text

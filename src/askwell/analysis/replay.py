@@ -8,7 +8,7 @@ from askwell.analysis.logs import LoggedCall
 from askwell.language.context import Context
 from askwell.language.turns import read_turn
 from askwell.language.understanding import Parser
-from askwell.runtime.hearing import discount_flat_confidence, hold_digits
+from askwell.runtime.hearing import by_age, discount_flat_confidence, hold_digits
 from askwell.slotfilling.noise import Noise
 from askwell.slotfilling.tracking import Tracker
 from askwell.task.acts import Reading
@@ -27,10 +27,12 @@ class Listener:
     def readings(self, call: LoggedCall) -> list[list[Reading]]:
         now, found = datetime.combine(self.today(call), time()), []
         goal = self._task.goals[0].name if self._task.order == "sequence" else None
-        digits, confidences = "", list[float]()
+        digits, confidences, ended = "", list[float](), dict[str, Any]()
         for turn in call.turns:
             goal = turn.agent[-1].get("goal") if turn.agent else goal
-            context = Context(goal, turn.agent, now, turn.prompt, digits)
+            done = (act for act in turn.agent if act["act"] == "done")
+            ended |= {act.get("goal", ""): act.get("values") or {} for act in done}
+            context = Context(goal, turn.agent, now, turn.prompt, digits, by_age([], {}, ended))
             weighed, confidences = discount_flat_confidence(turn.caller, confidences)
             question = context.question or {"act": "request"}
             digits = digits if "slot" in question else ""

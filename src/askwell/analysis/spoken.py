@@ -15,6 +15,7 @@ from askwell.errors import AskwellError
 from askwell.files import write_whole
 from askwell.language.context import Context
 from askwell.language.understanding import Parser
+from askwell.runtime.hearing import by_age
 from askwell.slotfilling.callers import SimulatedCalls
 from askwell.slotfilling.noise import Noise
 from askwell.slotfilling.shelf import find_strategy
@@ -58,7 +59,8 @@ class SpokenCalls:
         step = simulated.start(number)
         turns: list[dict[str, Any]] = []
         while step.outcome is None:
-            context, said = Context(step.goal, step.acts, now), simulated.speak()
+            given = by_age([], {}, step.values)
+            context, said = Context(step.goal, step.acts, now, given=given), simulated.speak()
             repeats = sum(turn["said"] == said for turn in turns)
             chance = Random(json.dumps([self._seed, number, said, repeats]))
             spoken = self._words(said, context, chance)

@@ -20,9 +20,11 @@ def scene_of(
     scene = Scene(today, values, asked_for_help="help" in kinds, begun=before.goal)
     scene.offered = any(act["act"] == "offer" for act in before.last.acts)
     if notice := next((_NOTICES[kind] for kind in _NOTICES if kind in kinds), None):
-        goals = (act["goal"] for act in heard if act["act"] == "cancel" and act.get("goal"))
-        named = next(goals, before.goal)
-        scene.notice = (notice, named, None) if named or notice == "restarted" else None
+        named = next((act["goal"] for act in heard if act["act"] == "cancel" and act.get("goal")), None)
+        if named and named not in before.last.values:
+            scene.notice = ("absent", named, None)
+        elif named or before.goal or notice == "restarted":
+            scene.notice = (notice, named or before.goal, None)
         return scene
     if "inform" in kinds and "done" not in said:
         scene.changed = [

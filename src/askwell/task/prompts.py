@@ -56,6 +56,7 @@ PROMPTS: dict[str, Prompt] = {
     "pending": Prompt("I've sent your request, but it isn't confirmed yet.", ("goal",)),
     "failed": Prompt("I'm sorry, that didn't go through.", ("goal",)),
     "cancelled": Prompt("All right, I've dropped that.", ("goal",)),
+    "absent": Prompt("I have nothing to cancel yet. Only a person can cancel an earlier one.", ("goal",)),
     "restarted": Prompt("All right, let's start again."),
     "stands": Prompt("What I've already sent stands, and only a person can change it."),
     "another": Prompt("This will be in addition to the one I've already sent.", ("goal",)),

@@ -32,7 +32,6 @@ def _cancel(call: Call, goal: int) -> bool:
     """Returns whether the caller wants another goal in its place."""
     now, instead = call.now, _named(call, heard.WANT, goal) != NONE
     if goals.stands(call, goal):
-        now.again = not instead
         return instead
     declined = asked(call) == said.PROPOSE and goal == call.question.acts[0].goal
     now.finished -= call.goals[goal].status == w.FINISHED
@@ -47,8 +46,7 @@ def _cancel(call: Call, goal: int) -> bool:
 def obey(call: Call) -> bool:
     """Act on a command, if there is one. True if that sets the rest of the turn aside."""
     now, turn, goes_on = call.now, call.turn, False
-    goal = _named(call, heard.CANCEL, NONE) if has(call, heard.CANCEL) else NONE
-    goal = call.question.acts[0].goal if goal == NONE else goal
+    goal = call.question.acts[0].goal
     if has(call, heard.HUMAN):
         now.outcome, now.reason = w.HANDED_OVER, w.ASKED_FOR
     elif has(call, heard.BYE) and not (asked(call) == said.MENU and has(call, heard.WANT)):
@@ -58,8 +56,11 @@ def obey(call: Call) -> bool:
             if not goals.stands(call, each):
                 goals.empty_goal(call, each)
         now.focus, now.misses, goes_on = NONE, 0, has(call, heard.WANT) or has(call, heard.INFORM)
-    elif has(call, heard.CANCEL) and goal != NONE:
-        goes_on = _cancel(call, goal)
+    elif has(call, heard.CANCEL) and (goal != NONE or _named(call, heard.CANCEL, NONE) != NONE):
+        for i in range(call.heard.count):
+            act = call.heard.acts[i]
+            if act.kind == heard.CANCEL and act.best and max(goal, act.goal) != NONE:
+                goes_on = _cancel(call, goal if act.goal == NONE else act.goal)
     else:
         return False
     call.statements.count = 0
