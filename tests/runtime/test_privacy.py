@@ -4,8 +4,10 @@ import pytest
 from runtime.calling import NAME, PHONE, Caller, inform
 
 import askwell
+from askwell.runtime.commits import DEFERRED, Verdict
 from askwell.runtime.privacy import MASK, Privacy
 from askwell.runtime.spotting import mentions, words
+from askwell.server.answers import Answer
 from askwell.task.acts import Reading
 from askwell.task.loading import load_task
 
@@ -215,3 +217,85 @@ def test_a_group_that_passed_for_a_public_value_is_masked_once_the_number_is_kno
 
 def test_a_terminals_colours_hide_no_value_from_the_mask():
     assert mentions("for \x1b[32mquillon marsh\x1b[0m", [NAME])
+
+
+CLINIC = """
+goals:
+  ident:
+    slots:
+      full_name: {type: text, private: true}
+      born: {type: date, private: true}
+      illness: {type: text, private: true}
+    commit: true
+  visit:
+    slots: {reason: {type: text}}
+    commit: true
+"""
+PATIENT = {"full_name": "quillon day", "born": "1961-03-04", "illness": "Sore knee since Lisbon"}
+
+
+@pytest.fixture(scope="module")
+def clinic(tmp_path_factory):
+    path = tmp_path_factory.mktemp("clinic") / "task.yaml"
+    path.write_text(CLINIC)
+    return askwell.load(path, strategy=PLAIN, commit=DEFERRED)
+
+
+def identified(clinic):
+    call = clinic.start(values=PATIENT, now="2030-01-07")
+    call.reply("yes")
+    return call
+
+
+@pytest.mark.parametrize(
+    ("text", "masked"),
+    [
+        *((text, True) for text in ("04/03/1961", "3/4/61", "4.3.1961", "19610304", "04031961", "04MAR1961")),
+        *((text, True) for text in ("1961-03-04T00:00:00Z", "March 4, 1961", "4 Mar 1961", "born March 4th")),
+        *((text, True) for text in ("Day, Quillon", "quillon_d@example.org", "Sorry Mrs Day", "in Lisbon")),
+        *((text, False) for text in ("Have a good day", "Sore knee clinic", "4 Mar 2030", "2030-03-04")),
+        *((text, False) for text in ("14/03/1961", "room 4, floor 3", "since 1961")),
+    ],
+)
+def test_a_result_or_a_rejection_is_masked_for_a_part_or_another_spelling(clinic, text, masked):
+    call = identified(clinic)
+    stored = clinic.privacy.commit(call.waiting.as_json() | {"result": {"note": text}})
+    assert stored["result"] == {"note": MASK if masked else text}
+    call.settle(Verdict("done", result={"note": text}))
+    assert call.logged_reply()["agent"][0]["result"] == stored["result"]
+    call = identified(clinic)
+    call.settle(Verdict("rejected", slot="illness", say=f"{text}."))
+    assert (call.logged_reply()["prompt"] == MASK) == masked
+
+
+@pytest.mark.parametrize(
+    ("reason", "masked"),
+    [
+        ("results for quillon day", True),
+        ("ask for mr day", True),
+        ("born 4/3/61", True),
+        ("a day off", False),
+    ],
+)
+def test_a_public_text_that_holds_a_private_value_is_masked_wherever_it_is_kept(clinic, reason, masked):
+    call = identified(clinic)
+    call.settle(Verdict("done"))
+    reply = call.reply(acts=[inform("reason", reason)])
+    assert reply.values["visit"]["reason"] == reason and not leaks(reply.why, reason)
+    kept = [Answer.of(clinic, call, reply).masked]
+    call.reply("yes")
+    assert call.waiting.values == {"reason": reason}
+    kept.append(clinic.privacy.commit(call.waiting.as_json()))
+    kept += [Answer.of(clinic, call, call.settle(Verdict("done"))).masked, call.log(), call.save()]
+    assert [not leaks(each, reason) for each in kept] == [masked] * 5
+
+
+@pytest.mark.parametrize(("reason", "kept"), [("results for Quillon Day", MASK), ("a cough", "a cough")])
+def test_a_text_that_looks_private_is_not_stored_while_the_value_is_unknown(clinic, reason, kept):
+    assert clinic.privacy.commit({"values": {"reason": reason}})["values"] == {"reason": kept}
+    call = clinic.start(values={"reason": reason})
+    assert json.loads(Answer.of(clinic, call, call.opening).masked)["values"]["visit"] == {"reason": kept}
+
+
+def test_an_impossible_date_among_the_secrets_does_no_harm(clinic):
+    assert not clinic.privacy.gives("the 4th of March", ["1961-13-04"])

@@ -5,14 +5,15 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from askwell.language.wording.values import spoken_cell
-from askwell.runtime.spotting import mentions, words
-from askwell.runtime.suspicion import VALUE_FIELDS, Suspicion, gives, holds, long_numbers
+from askwell.runtime.spotting import name_parts, words
+from askwell.runtime.suspicion import VALUE_FIELDS, Suspicion, long_numbers
 from askwell.task.acts import Act, Reading, Turn
 from askwell.task.model import ANY, Task, Values
 
 MASK = "***"
 
 _SPELT_DIGITS = re.compile(r"\d \d")
+_NAMING = re.compile(r"name|\b(caller|customer|patient|guest|passenger|member|holder)$", re.IGNORECASE)
 _NESTED = (dict, list)
 _TEXT_FIELDS = ("text", "dtmf", "words")
 _SPEAKING_ACTS = frozenset({"echo", "confirm", "select", "which", "tell", "nomatch", "offer"})
@@ -34,6 +35,11 @@ class Privacy:
         self.slots = {slot.name: slot for slot in private}
         self._keys = self.slots.keys() | {slot.column for slot in private if slot.column}
         self._suspicion = Suspicion(task)
+        self.free = self._suspicion.free
+        # A simulated caller makes up other private values, but takes these from real rows.
+        self.from_tables = [
+            slot for goal in task.goals if goal.table for slot in goal.slots if slot.private and slot.column
+        ]
 
     def secrets(self, values: Values, acts: Iterable[Act] = ()) -> list[str]:
         found: list[tuple[str, Any]] = [
@@ -46,9 +52,29 @@ class Privacy:
                 spellings.append(self.slots[name].label)
             elif value not in (ANY, MASK, None):
                 spellings.append(str(value))
-                if self.slots[name].type in ("date", "time"):
+                if (slot := self.slots[name]).type in ("date", "time"):
                     spellings.append(re.sub(r"^\w+day | \d{4}$", "", spoken_cell(value, None)))
+                elif slot.type in ("text", "choice"):
+                    spellings += name_parts(str(value), bool(_NAMING.search(f"{name} {slot.label}")))
         return spellings
+
+    def secrets_of(self, reply: Mapping[str, Any]) -> list[str]:
+        """Those in a reply's JSON."""
+        done = {act["goal"]: act["values"] for act in reply["acts"] if act["act"] == "done"}
+        return self.secrets(done | reply["values"], reply["acts"])
+
+    def doubts(self, values: Values) -> list[str]:
+        """Public texts that look private while a private value is unknown.
+
+        They count as secrets in what is stored once, and cannot be masked later.
+        """
+        if not self.free or self.slots.keys() <= {name for held in values.values() for name in held}:
+            return []
+        texts = [str(held[name]) for held in values.values() for name in self.free if name in held]
+        return [text for text in texts if self._suspicion.of_value(text)]
+
+    def gives(self, text: str, secrets: Sequence[str]) -> bool:
+        return self._suspicion.gives(text, secrets)
 
     def data(self, data: Any, secrets: Sequence[str] = ()) -> Any:
         """A masked copy of acts, values, rows or a commit."""
@@ -56,7 +82,7 @@ class Privacy:
             return [self.data(item, secrets) for item in data]
         if not isinstance(data, dict):
             return data
-        private = "act" in data and (self._concerns(data) or holds(data, secrets))
+        private = "act" in data and (self._concerns(data) or self._suspicion.holds(data, secrets))
         hidden = VALUE_FIELDS if private else () if "act" in data else self._keys
         masked = dict(data)
         for key, item in data.items():
@@ -66,6 +92,8 @@ class Privacy:
                 masked[key] = [MASK] * len(item) if isinstance(item, list) else MASK
             elif isinstance(item, _NESTED):
                 masked[key] = self.data(item, secrets)
+            elif key in self.free and "act" not in data and self.gives(str(item), secrets):
+                masked[key] = MASK
         return masked
 
     def prompt(self, text: str, acts: list[Act], secrets: Sequence[str]) -> tuple[str, list[Act]]:
@@ -77,27 +105,32 @@ class Privacy:
             act["act"] in _SPEAKING_ACTS and act != kept for act, kept in zip(acts, masked, strict=True)
         )
         partial = _SPELT_DIGITS.search(text) and any(map(self._concerns, acts))
-        return MASK if spoken or partial or mentions(text, secrets) else text, masked
+        return MASK if spoken or partial or self._suspicion.quotes(text, secrets) else text, masked
 
     def reply(self, reply: Mapping[str, Any], secrets: Sequence[str] = ()) -> dict[str, Any]:
         """A reply's JSON, masked for keeping."""
-        done = {act["goal"]: act["values"] for act in reply["acts"] if act["act"] == "done"}
-        secrets = [*secrets, *self.secrets(done | reply["values"], reply["acts"])]
+        secrets = [*secrets, *self.secrets_of(reply)]
         text, acts = self.prompt(reply["text"], reply["acts"], secrets)
         values = {goal: self._result(held, long_numbers(secrets)) for goal, held in reply["values"].items()}
+        if self.free:
+            values = self.data(values, secrets)
         return {**reply, "text": text, "acts": acts, "values": values}
 
     def commit(self, commit: Mapping[str, Any]) -> dict[str, Any]:
         """A commit's JSON, with its "result" if it has one, masked for keeping."""
         earlier = {goal: part["values"] for goal, part in commit.get("earlier", {}).items()}
-        return self.data(dict(commit), self.secrets(earlier | {"": commit["values"]}))
+        values = earlier | {"": commit["values"]}
+        return self.data(dict(commit), self.secrets(values) + self.doubts(values))
 
     def why(self, why: dict[str, Any]) -> dict[str, Any]:
-        """The probabilities stay. An action's name holds slots, never values."""
+        """The probabilities stay. An action's name holds slots, never values.
+
+        Free text is masked whatever it says, since the beliefs do not show what is private in other goals.
+        """
         hidden = {
             slot: [guess if guess["value"] is None else guess | {"value": MASK} for guess in guesses]
             for slot, guesses in why["beliefs"].items()
-            if slot in self.slots
+            if slot in self.slots or slot in self.free
         }
         return why | {"beliefs": why["beliefs"] | hidden}
 
@@ -120,7 +153,7 @@ class Privacy:
     def revised(self, logged: dict[str, Any], secrets: Sequence[str]) -> dict[str, Any]:
         """A logged exchange, masked for values that were not yet known to be private when it was made."""
         prompt, said = self.prompt(logged["prompt"], logged["agent"], secrets)
-        hide = any(gives(text, secrets) for text in _texts(logged["caller"]))
+        hide = any(self.gives(text, secrets) for text in _texts(logged["caller"]))
         caller = self._masked(logged["caller"], hide, secrets)
         return {**logged, "agent": said, "prompt": prompt, "caller": caller}
 
@@ -157,7 +190,7 @@ class Privacy:
             }
         if isinstance(result, list):
             return [self._result(item, secrets) for item in result]
-        return MASK if result is not None and mentions(str(result), secrets) else result
+        return MASK if result is not None and self._suspicion.quotes(str(result), secrets) else result
 
 
 def _texts(turn: Turn) -> list[str]:

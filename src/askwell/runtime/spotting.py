@@ -9,12 +9,12 @@ from askwell.language.english.dates import MONTHS, WEEKDAYS, find_dates
 from askwell.language.english.phrases import find_phrases
 from askwell.language.english.spelling import spelt
 from askwell.language.english.utterance import Utterance, uncoloured
-from askwell.language.english.words import ORDINARY, STREETS, TITLES, word_set
+from askwell.language.english.words import ORDINARY, STREET_ENDS, STREETS, TITLES, word_set
 from askwell.task.values import fold
 
 GROUP = 4  # digits, which are a part of a known number by more than chance
 
-_WORD = re.compile(r"\w+")
+_WORD = re.compile(r"[^\W_]+")
 _NUMBERS = "zero one two three four five six seven eight nine"
 _DIGITS = {word: str(digit) for digit, word in enumerate(_NUMBERS.split())} | {
     "oh": "0",
@@ -27,13 +27,19 @@ _TWO_DIGITS = word_set(
 _TIMES = {"double": 2, "triple": 3}
 _FILLERS = frozenset({"uh", "um", "er", "erm", "and", "then", "dash", "hundred", "thousand"})
 _DATE_OR_TIME = re.compile(r"\b(\d{4}-\d\d-\d\d|[0-2]?\d:[0-5]\d)\b")
+_ISO_DATE = re.compile(r"\d{4}-(0[1-9]|1[0-2])-\d\d")
+_DATE_PART = re.compile(r"\d+|[a-z]+")
+_DATE_FILLERS = word_set("st nd rd th the of")
+_MONTH_NAMES = {name: month for month in MONTHS for name in (month, month[:3])} | {"sept": "september"}
+_TITLES = (*TITLES, "mister", "miss")
 _INTRODUCTION = re.compile(
-    rf"\b(?:(?:it|this|name) is(?: for)?|i am|call me|called|under|{'|'.join([*TITLES, 'mister', 'miss'])})$"
+    rf"\b(?:(?:it|this|name) is(?: for)?|i am|call me|called|under|{'|'.join(_TITLES)})$"
 )
 _EMAIL = re.compile(r"\S@\S|\bat\b.+\bdot\b")
 _POSTCODE = re.compile(r"\b[a-z] ?[a-z]? \d\d?(?: [a-z])? ?\d [a-z] ?[a-z]\b")
 _ANY_DAY = date(2000, 12, 31)
 _CALENDAR = frozenset({*MONTHS, *WEEKDAYS, "today", "tomorrow", "tonight"})
+_COMMON = ORDINARY.union(_CALENDAR, STREET_ENDS, _DIGITS, _TWO_DIGITS, TITLES.values())
 
 
 def words(text: str) -> list[str]:
@@ -53,6 +59,32 @@ def mentions(text: str, values: Sequence[str]) -> bool:
         value[-7:] in runs if value in numbers else f" {' '.join(words(value))} " in spaced
         for value in values
     )
+
+
+def mentions_date(text: str, values: Sequence[str]) -> bool:
+    """Whether one of the values is a date that the text has, in figures or with its month's name."""
+    days = list(filter(_ISO_DATE.fullmatch, values))
+    if not days:
+        return False
+    parts = [part for part in _DATE_PART.findall(uncoloured(text).lower()) if part not in _DATE_FILLERS]
+    line = f" {' '.join(_MONTH_NAMES.get(part) or part.lstrip('0') or '0' for part in parts)} "
+    return any(_has_date(line, *day.split("-")) for day in days)
+
+
+def name_parts(value: str, is_name: bool) -> list[str]:
+    """What gives a name away without the rest of it. A common word does so only after a title.
+
+    Unless the whole value `is_name`, capitals show which of its words are.
+    """
+    written = _WORD.findall(value)
+    if not is_name:
+        opens_sentence = not "".join(written[1:2]).istitle()
+        written = [word for word in written[opens_sentence:] if word.istitle()]
+    parts = []
+    for word in words(" ".join(written)):
+        if word.isalpha() and len(word) > 1 and word not in _TITLES:
+            parts += [f"{title} {word}" for title in _TITLES] if word in _COMMON or len(word) < 3 else [word]
+    return parts
 
 
 def in_numerals(text: str) -> str:
@@ -123,6 +155,19 @@ def dates_in(text: str) -> list[set[str]]:
         for each in find_dates(utterance, _ANY_DAY, past=True)
         if each.sure and re.search(r"\d", " ".join(utterance.words[each.start : each.end]))
     ]
+
+
+def _has_date(line: str, year: str, month: str, day: str) -> bool:
+    """`line` has months in full and no leading zeros. With another year, it is another date."""
+    name, d, m = MONTHS[int(month) - 1], int(day), int(month)
+    forms = [f"{year} {m} {d} ", f"{year} {name} {d} ", f"{year}{month}{day}"]
+    for ending in (year, year[2:]):
+        forms += [f"{d} {m} {int(ending)} ", f"{m} {d} {int(ending)} "]
+        forms += [f"{d}{month}{ending} ", f"{m}{day}{ending} "]
+    named = (after for form in (f" {d} {name} ", f" {name} {d} ") for after in line.split(form)[1:])
+    return any(f" {form}" in line for form in forms) or any(
+        after.startswith(year) or not re.match(r"(19|20)\d\d ", after) for after in named
+    )
 
 
 def _numbers(text: str) -> list[int]:

@@ -15,6 +15,7 @@ from askwell.runtime.spotting import (
     longest_number,
     looks_personal,
     mentions,
+    mentions_date,
     words,
 )
 from askwell.task.acts import Act
@@ -34,6 +35,8 @@ class Suspicion:
     def __init__(self, task: Task) -> None:
         slots = [slot for goal in task.goals for slot in goal.slots]
         private = [slot for slot in slots if slot.private]
+        # Public slots that take any words, and so may take private ones.
+        self.free = {slot.name for slot in slots if private and slot.type == "text" and not slot.private}
         self._cues = [cue for slot in private for cue in (slot.label, *slot.cues)]
         lengths = [slot.length or _TELLING_RUN for slot in private if slot.type == "digits"]
         # A date of birth is often said as bare figures.
@@ -48,8 +51,14 @@ class Suspicion:
 
     def of_words(self, text: str, heard: list[Act], said: list[Act], secrets: Sequence[str]) -> bool:
         """`heard` is what the text was understood as, and `said` the reply that it answers."""
-        if mentions(text, self._cues) or gives(text, secrets):
-            return True
+        return mentions(text, self._cues) or self.gives(text, secrets) or self._of_form(text, heard, said)
+
+    def of_value(self, text: str) -> bool:
+        """A public slot's free text: it was understood, but explains none of its own words."""
+        return self._of_form(text, [{"act": "inform"}], [])
+
+    def _of_form(self, text: str, heard: list[Act], said: list[Act]) -> bool:
+        """Whether the text has the look of a private value, which need not be known."""
         if longest_number(text) and self.of_figures(text, heard := _placed(heard, text, said)):
             return True
         if self._types.isdisjoint(("date", "text")):
@@ -75,6 +84,28 @@ class Suspicion:
         public = {figure for act in taken for value in _values(act) for figure in figures_of(value)}
         return any(not public.issuperset(map(int, run)) for run in strays)
 
+    def quotes(self, text: str, secrets: Sequence[str]) -> bool:
+        return mentions(text, secrets) or ("date" in self._types and mentions_date(text, secrets))
+
+    def gives(self, text: str, secrets: Sequence[str]) -> bool:
+        """As `quotes`, for a caller's words, in which numbers may be spelt out."""
+        return bool(secrets) and (self.quotes(text, secrets) or self.quotes(in_numerals(text), secrets))
+
+    def holds(self, act: Act, secrets: Sequence[str]) -> bool:
+        """Whether a private value, or a part of it, was taken for another slot's value."""
+        if not secrets:
+            return False
+        if self.free and not self.free.isdisjoint(act.get("slots") or [act.get("slot")]):
+            return any(self.gives(str(value), secrets) for value in _values(act))
+        if "slot" not in act:
+            return False
+        texts = [text for text in map(str, _values(act)) if len(text) >= GROUP and not text.isalpha()]
+        dated = "date" in self._types
+        return any(
+            mentions(text, long_numbers(secrets)) or (dated and mentions_date(text, secrets))
+            for text in texts
+        )
+
     def _taken(self, heard: list[Act]) -> list[Act]:
         """An answer that its slot cannot take explains nothing."""
         return [
@@ -86,21 +117,9 @@ class Suspicion:
         ]
 
 
-def gives(text: str, secrets: Sequence[str]) -> bool:
-    return bool(secrets) and (mentions(text, secrets) or mentions(in_numerals(text), secrets))
-
-
 def long_numbers(secrets: Sequence[str]) -> list[str]:
     """A short one may well be a party's size too."""
     return [secret for secret in secrets if secret.isdigit() and len(secret) >= GROUP]
-
-
-def holds(act: Act, secrets: Sequence[str]) -> bool:
-    """Whether a private number, or a group of it, was taken for this slot's value."""
-    if not (secrets and "slot" in act):
-        return False
-    texts = [text for text in map(str, _values(act)) if len(text) >= GROUP and not text.isalpha()]
-    return any(mentions(text, long_numbers(secrets)) for text in texts)
 
 
 def _placed(heard: list[Act], text: str, said: list[Act]) -> list[Act]:
