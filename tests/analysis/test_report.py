@@ -1,7 +1,12 @@
 import json
+import re
 
 import pytest
 from browsers import browser, page  # noqa: F401
+
+import askwell
+from askwell.analysis.caller_words import CallerWords
+from askwell.runtime.watching import simulated_call
 
 TASK = """
 name: "Tom's <b>pizza</b> & $co$"
@@ -46,3 +51,24 @@ def test_it_never_writes_over_the_task(made, cli):
     folder, _ = made
     assert "being read" in cli("report", "task.yaml", "--out", "task.yaml", cwd=folder).stderr
     assert (folder / "task.yaml").read_text() == TASK
+
+
+MEMBERS = """
+goals:
+  member:
+    table: members.csv
+    slots: {plan: {}, name: {private: true, any: true}, born: {type: date, private: true, any: true}}
+    offer: "{name} is on {plan}."
+    commit: true
+"""
+
+
+def test_sample_calls_hold_no_private_value_from_a_table(tmp_path):
+    rows = "name,born,plan\nQuillon Marsh,1961-03-14,gold\nIda Quux,1972-08-02,silver\n"
+    (tmp_path / "members.csv").write_text(rows)
+    (tmp_path / "task.yaml").write_text(MEMBERS)
+    agent = askwell.load(tmp_path / "task.yaml", strategy="handcrafted")
+    words = CallerWords(agent.task)
+    said = " ".join(text for seed in range(60) for _, text in simulated_call(agent, words, seed, None))
+    assert "***" in said and "gold" in said
+    assert not re.findall("quillon|marsh|quux|1961|1972|march|august", said.lower())

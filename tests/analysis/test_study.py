@@ -215,3 +215,13 @@ def test_a_study_opens_after_an_editor_has_saved_its_files_with_a_byte_order_mar
     for path in tmp_path.glob("*.json"):
         path.write_text(path.read_text("utf-8"), "utf-8-sig", newline="\r\n")
     assert folder.study().design == study.design
+
+
+def test_cards_are_not_drawn_from_a_tables_private_values(tmp_path):
+    (tmp_path / "members.csv").write_text("name,plan\nQuillon Marsh,gold\nIda Quux,silver\n")
+    (tmp_path / "task.yaml").write_text(
+        "goals: {member: {table: members.csv, slots: {name: {private: true}}}}"
+    )
+    with pytest.raises(AskwellError, match="name is private") as refusal:
+        planned(task=load_task(tmp_path / "task.yaml"))
+    assert "--cards" in refusal.value.fix

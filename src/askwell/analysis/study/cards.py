@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field
 
 from askwell.errors import AskwellError, suggest
 from askwell.language.wording import values as words
+from askwell.runtime.privacy import Privacy
 from askwell.slotfilling.callers import SimulatedCalls
 from askwell.slotfilling.noise import load_noise
 from askwell.slotfilling.strategy import handcrafted
@@ -65,6 +66,11 @@ def read_cards(path: Path, task: Task, today: date) -> list[Card]:
 
 def draw_cards(task: Task, count: int, today: date, seed: int) -> list[Card]:
     """The wishes of simulated callers who got all they wanted, so each can be done. Short ones first."""
+    for slot in Privacy(task).from_tables:
+        raise AskwellError(
+            f"{slot.name} is private and comes from a table, so drawn cards would show its real values.",
+            "Write cards for made-up rows of the table, and give --cards.",
+        )
     noise = load_noise("clean").but(habits=_STEADY)
     calls, cards = SimulatedCalls(task, handcrafted(task, noise), noise, seed, today), []
     for number in range(count * _TRIES):
