@@ -110,6 +110,46 @@ def test_a_private_value_that_the_line_loses_is_not_kept_as_a_transcript(booking
     assert reply["heard"]["text"] == "" and not list(folder.path.glob("turns/*"))
 
 
+@pytest.mark.parametrize("heard", ["terrace for zabriskie", "terrace"])
+def test_the_files_of_a_turn_go_once_it_proves_private(tmp_path, heard):
+    (tmp_path / "task.yaml").write_text(
+        BOOKING.replace("phone: {type: digits, length: 10", "surname: {type: text")
+    )
+    folder = begin(tmp_path, load_task(tmp_path / "task.yaml"), garble=0.01)
+    with serving(create_study_app(folder)) as client:
+        reply = say(client, call(client), {"text": heard})
+        reply = post(client, f"/conversations/{reply['id']}/turns?noise=0.01", {"text": "two people"}, "1")
+        folder.turn_file(1, 1, 1, ".txt").write_text("terrace for zabriskie")
+        folder.turn_file(1, 1, 1, ".webm").write_bytes(b"sound")
+        say(client, reply, {"text": "my surname is zabriskie"})
+    assert [path.name for path in folder.path.glob("turns/*")] == ["001-1-02.txt"]
+
+
+def test_a_phone_shows_the_whole_card_and_the_message_box_during_a_call(tmp_path):
+    from playwright.sync_api import expect
+
+    wants = {"day": "tomorrow", "time": "19:30", "people": 2, "seating": "terrace", "phone": PHONE}
+    card = {"goals": {"restaurant": {"food": "italian", "area": "any"}, "booking": wants}}
+    (tmp_path / "cards.yaml").write_text(json.dumps({"cards": [card] * 2}))
+    folder = begin(tmp_path, load_task("restaurant"), tmp_path / "cards.yaml")
+    with (
+        serving(create_study_app(folder)) as client,
+        chromium() as browser,
+        watched_page(browser, viewport={"width": 360, "height": 640}) as page,
+    ):
+        page.goto(str(client.base_url))
+        page.get_by_role("button", name="I agree").click()
+        page.get_by_role("button", name="Start the call").click()
+        box = page.get_by_label("Your message")
+        for count, text in enumerate(("italian food", "help", "help"), 2):
+            box.fill(text)
+            box.press("Enter")
+            expect(page.locator(".message.agent")).to_have_count(count)
+        expect(page.locator("#card dd")).to_have_count(7)
+        for part in (*page.locator("#card dd").all(), box):
+            expect(part).to_be_in_viewport(ratio=0.99)
+
+
 def test_a_value_that_fits_two_slots_does_not_stop_the_report(tmp_path):
     folder = begin(tmp_path, load_task("flights"))
     with serving(create_study_app(folder)) as client:

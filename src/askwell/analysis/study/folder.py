@@ -110,6 +110,11 @@ class Folder:
         """Where a turn's recording lies, or with ".txt" its transcript. All three count from 1."""
         return self.path / "turns" / f"{participant:03}-{call}-{turn:02}{suffix}"
 
+    def turn_files(self, participant: int, call: int) -> list[tuple[int, Path]]:
+        """A call's recordings and transcripts, each with the number of its turn."""
+        paths = self.path.glob(f"turns/{participant:03}-{call}-*")
+        return [(int(turn), path) for path in paths if (turn := path.stem.split("-", 2)[2]).isdecimal()]
+
     def transcript(self, participant: int, call: int, turn: int) -> str | None:
         path = self.turn_file(participant, call, turn, ".txt")
         return " ".join(read_text(path, _LONGEST_TRANSCRIPT).split()) if path.exists() else None

@@ -27,6 +27,7 @@ class Host:
     def __init__(self, study: Study, folder: Folder, conversations: Conversations) -> None:
         self.study, self.design = study, study.design
         self._folder, self._conversations = folder, conversations
+        self._private = any(slot.private for goal in study.task.goals for slot in goal.slots)
         self._people = {person.key: person for person in folder.participants()}
         self._owners = {call.id: person for person in self._people.values() for call in person.calls}
         self._locks: dict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
@@ -112,8 +113,9 @@ class Host:
         call.latest = now
         # Judged now, while private values can still be read.
         self._judge(person, reply)
+        await self._drop_private(person, reply)
         if original is not None:
-            await self._keep_original(person, original, suffix)
+            await self._keep_original(person, reply, original, suffix)
         if limit := self.design.setting.stop_after:
             recent = (await self._conversations.replies(call.id))[-limit:]
             call.stopped = len(recent) == limit and len({_action(each) for each in recent}) == 1
@@ -124,12 +126,28 @@ class Host:
         self._folder.save(person)
         return reply
 
-    async def _keep_original(self, person: Participant, original: bytes, suffix: str) -> None:
+    async def _keep_original(self, person: Participant, reply: Json, original: bytes, suffix: str) -> None:
         _, agent, live = await self._conversations.read(person.calls[-1].id)
         turns, typed = live.log()["turns"], original.decode() if suffix == ".txt" else ""
         path = self._folder.turn_file(person.number, len(person.calls), len(turns), suffix)
-        if not path.exists() and not _may_be_private(agent.privacy, turns[-1], typed):
+        if not path.exists() and not _may_be_private(agent.privacy, turns[-1], typed, reply):
             write_whole(path, original)
+
+    async def _drop_private(self, person: Participant, reply: Json) -> None:
+        """A value that is given now may show an earlier turn to have been private."""
+        place = len(person.calls)
+        if not self._private or not (files := self._folder.turn_files(person.number, place)):
+            return
+        _, agent, live = await self._conversations.read(person.calls[-1].id)
+        private = {
+            number
+            for number, logged in enumerate(live.log()["turns"], 1)
+            for typed in [self._folder.transcript(person.number, place, number) or ""]
+            if _proves_private(agent.privacy, logged, typed, reply)
+        }
+        for number, path in files:
+            if number in private:
+                path.unlink(missing_ok=True)
 
     async def _said(self, person: Participant, call: Call) -> list[str | None]:
         """Each turn in the participant's own words, where the stored turn has only what was made of them."""
@@ -163,10 +181,16 @@ class Host:
         return call
 
 
-def _may_be_private(privacy: Privacy, logged: Json, typed: str) -> bool:
+def _may_be_private(privacy: Privacy, logged: Json, typed: str, reply: Json) -> bool:
     """The log masks what was heard, and the line may have lost the very words that were private."""
     asked = any(act["act"] == "request" and act.get("slot") in privacy.slots for act in logged["agent"])
-    return asked or MASK in str([logged["caller"], privacy.turn({"text": typed}, [], logged["agent"], [])])
+    suspect = MASK in str(privacy.turn({"text": typed}, [], logged["agent"], []))
+    return asked or suspect or _proves_private(privacy, logged, typed, reply)
+
+
+def _proves_private(privacy: Privacy, logged: Json, typed: str, reply: Json) -> bool:
+    """By the log's mask, or by the values in the call's latest reply."""
+    return MASK in str(logged["caller"]) or privacy.gives(typed, privacy.secrets_of(reply))
 
 
 def _key(secret: str) -> str:
