@@ -77,14 +77,14 @@ def test_a_rewording_is_used_only_if_it_keeps_the_facts_and_the_question():
         ("12th", "21st", False),
         ("0 7 8", "8 7 0", False),
         ("Thai", "Not Thai", False),
-        ("Thai food. ", "", False),
+        ("Which part of town?", "Where in town shall I look?", True),
         ("food.", "food?", False),
         ("food.", "food. Your table is booked!", False),
         ("Which part of town?", "Anything else?", False),
         ("town?", "town? And your card number?", False),
     ],
 )
-def test_a_rewording_may_add_only_courtesies(old, new, used):
+def test_a_rewording_may_change_no_fact_and_make_no_claim(old, new, used):
     own = "Tuesday the 12th of January. 0 7 8. Thai food. Which part of town?"
     reply, words = dataclasses.replace(Caller(PLAIN).last, text=own), own.replace(old, new)
     assert reword(reply, lambda *_: words) == (words if used else own)

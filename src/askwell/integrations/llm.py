@@ -13,6 +13,8 @@ from typing import Any
 
 from askwell.errors import AskwellError
 from askwell.language.context import Context
+from askwell.language.english.dates import MONTHS, WEEKDAYS
+from askwell.language.english.words import FRAME
 from askwell.language.understanding import Parser
 from askwell.runtime.agent import Agent
 from askwell.runtime.conversation import Conversation
@@ -22,18 +24,18 @@ from askwell.task.acts import Act, Reading, check_acts
 from askwell.task.loading import load_task
 from askwell.task.model import Task
 from askwell.task.schema import acts_schema
+from askwell.task.values import fold
 
 type Model = Callable[[str, dict[str, Any] | None], str]
 
 # A caller's consent, and their belief in a booking, rest on the exact words of these.
 _EXACT = frozenset({"confirm", "done", "pending", "failed", "handoff"})
 
-# All that a rewording may add. No check can tell whether free words state a fact or make a promise.
-_COURTESIES = (
-    "all right", "alright", "certainly", "excellent", "good", "got it", "great", "great news", "hello", "hi",
-    "I see", "lovely", "no problem", "of course", "OK", "okay", "perfect", "please", "right", "sorry", "sure",
-    "thank you", "thanks", "wonderful",
-)  # fmt: skip
+# What a rewording must neither add, lose nor reorder: figures, the calendar, denials, claims and questions.
+_FACTS = re.compile(
+    rf"\d+|\?|\b(?:{'|'.join([*WEEKDAYS, *MONTHS])}|today|tomorrow|noon|midnight|(?<=\d )[ap]m"
+    r"|no|not|booked|confirmed|reserved|ordered|cancell?ed|sent|paid)\b"
+)
 
 _ACTS = """\
 Report only what the caller has just said, as dialogue acts. Never guess a value, and never answer for them.
@@ -78,20 +80,19 @@ class ModelParser:
 
 
 def reword(reply: Reply, model: Model, style: str = "warm and brief") -> str:
-    """The reply with the courtesies that the model adds, or as it was if the model changes anything else."""
+    """The model's wording of a reply, or askwell's own where the model's could mislead."""
     if is_exact(reply):
         return reply.text
     prompt = (
-        f"Make this line of a telephone agent {style}. Keep every sentence word for word, and in order. You "
-        "may only put these before a sentence, followed by a comma, a full stop or an exclamation mark: "
-        f"{', '.join(_COURTESIES)}. Give only the line.\n\n{reply.text}"
+        f"Reword this line of a telephone agent so that it is {style}. Keep every name and number as it is "
+        f"written, end on the same question, and add no fact or promise. Give only the line.\n\n{reply.text}"
     )
     try:
         words = model(prompt, None).strip()
     except Exception as error:
         log.warning("The model gave no wording (%s).", type(error).__name__)
         return reply.text
-    return words if _faithful(words, reply.text) else reply.text
+    return words if _faithful(words, reply) else reply.text
 
 
 def is_exact(reply: Reply) -> bool:
@@ -145,11 +146,26 @@ def _acts_in(task: Task, answer: Any) -> list[Act]:
     return tidied({"acts": acts})["acts"]
 
 
-def _faithful(words: str, own: str) -> bool:
-    """Every sentence word for word and in order, with nothing but courtesies around it."""
-    courtesy = f"(?:{'|'.join(_COURTESIES)})"
-    patterns = []
-    for sentence in re.split(r"(?<=[.!?]) ", " ".join(own.split())):
-        body, end = re.escape(sentence.rstrip(".!?")), r"\?" if sentence.endswith("?") else "[.!]"
-        patterns.append(f"(?:{courtesy}[,.!] |(?:and|now|so),? )*{body}(?:, {courtesy})?{end}")
-    return bool(re.fullmatch(" ".join(patterns), " ".join(words.split()), re.IGNORECASE))
+def _faithful(words: str, reply: Reply) -> bool:
+    """The same facts, every value that the reply spoke, and a question about the same thing."""
+    own, new = fold(reply.text), fold(words)
+    values = [value for act in reply.acts for value in _values(act) if isinstance(value, str)]
+    topic = _topic(own)
+    return (
+        bool(words)
+        and _FACTS.findall(new) == _FACTS.findall(own)
+        and all(fold(value) in new for value in values if fold(value) in own)
+        and (not topic or not topic.isdisjoint(_topic(new)))
+    )
+
+
+def _topic(text: str) -> set[str]:
+    """The telling words of its questions."""
+    questions = (each for each in re.split(r"(?<=[.!?]) ", text) if each.endswith("?"))
+    return {word for question in questions for word in re.findall(r"\w+", question)} - FRAME
+
+
+def _values(act: Act) -> list[Any]:
+    several = act.get("values") or []
+    cells = [cell for row in act.get("rows", ()) for cell in row.values()]
+    return [act.get("value"), *(several.values() if isinstance(several, dict) else several), *cells]
