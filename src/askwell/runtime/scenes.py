@@ -21,7 +21,8 @@ def scene_of(
     scene.offered = any(act["act"] == "offer" for act in before.last.acts)
     if notice := next((_NOTICES[kind] for kind in _NOTICES if kind in kinds), None):
         named = next((act["goal"] for act in heard if act["act"] == "cancel" and act.get("goal")), None)
-        if named and named not in before.last.values:
+        begun = named in before.last.values or (named == before.goal and bool(before.turns))
+        if named and not begun:
             scene.notice = ("absent", named, None)
         elif named or before.goal or notice == "restarted":
             scene.notice = (notice, named or before.goal, None)

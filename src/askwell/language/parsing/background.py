@@ -28,16 +28,19 @@ DUE = re.compile(
 )
 WISHES = ("preference", "choice", "earliest", "latest", "best")
 ENGAGEMENTS = ("appointment", "flight", "train", "meeting", "start")  # "for a ten o'clock appointment"
+# To "When shall we fetch you?", the time at which the caller is free may well be the answer.
+FREE_FROM = re.compile(r"\b(?:gets in|lands|arrives|ends|finishes)\b")
 
 
 def foreground(parse: Parse, stretches: list[Stretch]) -> list[Stretch]:
-    """Such a value gives way to any other for its slot. Alone it is `near`, but never a time to set off."""
+    """Such a value gives way to any other for its slot. Alone it is `near`, but seldom a time to set off."""
     kinds = [_circumstance(parse, stretch) for stretch in stretches]
     if not any(kinds):
         return stretches
     wished = {field for each, kind in zip(stretches, kinds, strict=True) if not kind for field in each.fields}
     for stretch, kind in zip(stretches, kinds, strict=True):
-        if kind in (EVENT, DUE) and any(_sets_off(parse, field) for field in stretch.fields):
+        freed = parse.question.requested in stretch.fields and FREE_FROM.search(parse.utterance.line)
+        if kind in (EVENT, DUE) and not freed and any(_sets_off(parse, field) for field in stretch.fields):
             stretch.mentions = [each for each in stretch.mentions if _arrives(parse, each.field)]
         elif kind and not (kind is DUE and any(_arrives(parse, field) for field in stretch.fields)):
             stretch.mentions = stretch.mentions if wished.isdisjoint(stretch.fields) else []

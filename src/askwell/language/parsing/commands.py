@@ -32,6 +32,7 @@ SUPPOSING = re.compile(
 )
 CANCELLING = re.compile(r"\bcancel (?:that|it|this)\b")
 SOME_DAY = re.compile(r"later|afterwards|if (?:i|we)\b")
+NOT_OF_ROWS = re.compile(r"\bno more\b|\banother (?!1\b)\w")
 
 
 def drop_misplaced(parse: Parse, has_values: bool) -> None:
@@ -99,6 +100,11 @@ def _is_about(parse: Parse, command: str, acts: list[Act]) -> bool:
     """Whether the command's words belong to another act: "never mind, Thai", "repeat the address"."""
     question, kinds = parse.question.kind, {act["act"] for act in acts}
     if command == "more":
+        # There it would give up the row that has been chosen.
+        if question in ("confirm", "propose") and (
+            parse.said(Sense.YES) or NOT_OF_ROWS.search(parse.utterance.line)
+        ):
+            return True
         reopens = any(act["act"] == "deny" and "value" not in act for act in acts)
         return reopens or question == "menu" or (bool(acts) and question not in ("offer", ""))
     if command == "cancel" and "want" in kinds:

@@ -23,7 +23,7 @@ HEDGES = word_set("""
 ASSENTING = word_set("""
     book booked booking reserve reservation order send buy pay ahead sounds sound looks seems good right fine
     everything details exactly indeed absolutely totally completely mate sir madam dear man happy today help
-    lot
+    lot many again
 """)
 # To "Would you like ...?" these are as often a polite no.
 DECLINING = {"that is it", "all good", "it is ok", "that is ok", "no worries"}
@@ -274,7 +274,13 @@ def _is_to_a_part(parse: Parse, acts: list[Act]) -> bool:
         return False
     first = min(parts)
     before = [each for each in answers if each.start < first]
-    if any(0 < each.start - part <= PRAISE_REACH for each in answers for part in parts):
+    # In "yes, four people, that's right", the last words are not about the value before them.
+    praises = [
+        each
+        for each in answers
+        if not before or (parse.words[each.start] != "that" and parse.utterance.joined(each.start))
+    ]
+    if any(0 < each.start - part <= PRAISE_REACH for each in praises for part in parts):
         return True
     if all(CLOSING.issuperset(parse.words[each.start : each.end]) for each in before):
         return bool(repeated)

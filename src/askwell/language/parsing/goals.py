@@ -21,6 +21,7 @@ OWNING = word_set("the my our that this")
 ENDING = word_set("cancel block stop close freeze end")  # in a goal's name
 WISH = re.compile(r"\b(?:an?|another|some|\d+|need|want|like|book|order)\b")
 NO_WISH = re.compile(r"\b(?:had|got|was|were|did|(?<!can )(?<!could )(?<!will )(?:i|we) (?:already )?have)\b")
+OUTRIGHT = re.compile(r"\b(?:need|want|like|book|add|about)\b|^(?:yes |no )?an? \w+$")
 A_NEW_ONE = re.compile(r"(?:(?:i|we) (?:also )?(?:need|want|would like) )?an? ")
 ONE_MORE = re.compile(r"\b(?:another|1 more|a 2nd)\b")
 # Second thoughts, which may take back the rest of the turn.
@@ -97,9 +98,9 @@ def named_goal(parse: Parse, namings: Sequence[Naming] | None = None) -> NamedGo
     if question.kind == "menu" and scores[best] < WORDING and holders and best not in holders:
         return None
     if question.goal in parse.lexicon.goals and best != question.goal:
-        done = parse.is_earlier(best) and (
-            _holds_values(parse, best) or NO_WISH.search(_lead(parse, firsts[best]))
-        )
+        lead = _lead(parse, firsts[best])
+        remark = NO_WISH.search(lead) or (parse.said(Sense.YES, Sense.NO) and not OUTRIGHT.search(lead))
+        done = parse.is_earlier(best) and (_holds_values(parse, best) or remark)
         if scores[best] < WORDING or (done and not (parse.has(*RETURNING) or parse.said(Sense.RESTART))):
             return None
     return NamedGoal(best, best in refused, _part_start(parse, firsts[best]))
@@ -177,6 +178,8 @@ def _is_stray(parse: Parse, stretch: Stretch, stretches: list[Stretch]) -> bool:
         return True
     goal, goals = parse.goal_at(stretch.start), {field.goal for field in stretch.fields}
     if goal is None or goal in goals or parse.question.goal not in goals:
+        return False
+    if parse.before(stretch.start, 1) in (["to"], ["from"]):
         return False
     beside = [each.start for each in stretches if any(field.goal == goal for field in each.fields)]
     return parse.utterance.joined(stretch.end) and stretch.end in (*beside, *(s for s, *_ in _namings(parse)))
