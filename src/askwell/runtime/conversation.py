@@ -21,7 +21,7 @@ from askwell.runtime.plain import copied
 from askwell.runtime.record import Record, dumps
 from askwell.runtime.reply import Reply
 from askwell.slotfilling.saving import Saved, State
-from askwell.task.acts import LOG_VERSION, Act, Reading, Turn, check_acts, check_names, check_turn
+from askwell.task.acts import GOAL_ENDS, LOG_VERSION, Act, Reading, Turn, check_acts, check_names, check_turn
 
 if TYPE_CHECKING:
     from askwell.runtime.agent import Agent
@@ -64,6 +64,11 @@ class Conversation:
     def pending(self) -> list[Commit]:
         """Commits that got no answer in time. See `retry`."""
         return list(self._record.pending)
+
+    @property
+    def secrets(self) -> list[str]:
+        """What the log is masked for. There are none once the call has ended."""
+        return list(self._record.secrets)
 
     @property
     def context(self) -> Context:
@@ -168,7 +173,7 @@ class Conversation:
             today = self.context.now.date()
             record, bye = self._record, Reading([{"act": "bye"}])
             step = self._agent.manager.hear(record.state, [bye], today)
-            if any(act["act"] in ("done", "pending") for act in record.last.acts):  # which the log must keep
+            if any(act["act"] in GOAL_ENDS for act in record.last.acts):  # which the log must keep
                 record = replace(record, **self._logged({"acts": bye.acts}, [bye], step, False))
             return self._answer(record, step, step.acts, Scene(today))
 
@@ -242,7 +247,7 @@ class Conversation:
         chosen = {goal: part["row"] for goal, part in finished.items() if part["row"]}
         if step.goal and step.row:
             chosen[step.goal] = step.row
-        again = record.again or any(act["act"] in ("done", "pending") for act in acts)
+        again = record.again or any(act["act"] in GOAL_ENDS for act in acts)
         scene.values, scene.rows, scene.again = step.values, chosen, again
         reply = self._agent.reply_to(step, acts, scene)
         record = replace(
@@ -311,9 +316,7 @@ def _finished(record: Record, step: Step, acts: list[Act], heard: Sequence[Act])
     After "yes, and another car too", the first car counts until the booking that is for it has been made.
     """
     ended = {
-        act["goal"]: {"values": act["values"], "row": act["row"]}
-        for act in acts
-        if act["act"] in ("done", "pending")
+        act["goal"]: {"values": act["values"], "row": act["row"]} for act in acts if act["act"] in GOAL_ENDS
     }
     focus = step.commit["goal"] if step.commit else step.goal
     goes_on = focus == record.goal and all(act["act"] != "restart" for act in heard)

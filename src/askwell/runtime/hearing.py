@@ -7,7 +7,7 @@ from askwell.task.model import Task, Values
 
 # So many turns with the very same confidence show that the recogniser does not measure it.
 _FLAT = 3
-_PASSING = frozenset({"repeat", "help", "aside", "request"})
+PASSING = frozenset({"repeat", "help", "aside", "request"})
 
 
 def tidied(turn: Turn) -> Turn:
@@ -56,7 +56,7 @@ def hold_digits(readings: list[Reading], question: Act, held: str) -> tuple[list
     ):
         return [Reading([{"act": "aside"}])], None  # the caller takes back the digits so far
     if partial is None:
-        kept = held and all(act["act"] in _PASSING for act in best)
+        kept = held and all(act["act"] in PASSING for act in best)
         rest = [Reading([act for act in acts if "partial" not in act], score) for acts, score in readings]
         return rest, {"slot": question["slot"], "partial": held} if kept else None
     others = [act for act in best if "partial" not in act and act["act"] != "affirm"]

@@ -3,13 +3,12 @@
 from datetime import date
 
 from askwell.language.wording.scene import Scene
-from askwell.runtime.hearing import differences
+from askwell.runtime.hearing import PASSING, differences
 from askwell.runtime.record import Record
 from askwell.task.acts import QUESTIONS, Act
 from askwell.task.model import Task, Values
 
 _NOTICES = {"cancel": "cancelled", "restart": "restarted"}
-_PASSING = frozenset({"repeat", "help", "aside", "request"})
 
 
 def scene_of(
@@ -38,7 +37,7 @@ def scene_of(
         scene.standing = bool(kinds - {"repeat", "help"}) and not interrupted
         if kinds == {"repeat"} and not before.tries and not before.digits:
             scene.repeated = before.last.text
-        if acts and said <= QUESTIONS and not kinds <= _PASSING and not scene.changed:
+        if acts and said <= QUESTIONS and not kinds <= PASSING and not scene.changed:
             asked = acts[-1].get("slot")
             if acts[-1]["act"] == "request" and any(
                 act["act"] == "inform" and act.get("slot", "") == asked for act in heard
@@ -82,14 +81,16 @@ def add_digits(scene: Scene, before: Record, heard: list[Act], acts: list[Act], 
 
 def add_needless(scene: Scene, task: Task, before: Record, heard: list[Act], acts: list[Act]) -> None:
     """A value that is given at a read-back, for a slot whose `when` does not hold, will not be used."""
-    if before.last.acts[-1]["act"] != "confirm" or any(act["act"] == "invalid" for act in acts):
-        return
     given = {act.get("slot") for act in heard if act["act"] == "inform" and act.get("value") is not False}
-    for goal in (goal for goal in task.goals if given and goal.name == before.goal):
-        absent = [slot for slot in goal.slots if slot.name not in scene.values.get(goal.name, {})]
-        if all(slot.when for slot in absent) and all(act["act"] != "request" for act in acts):
-            for slot in (slot for slot in absent if slot.name in given):
-                scene.notice = ("needless", goal.name, slot.name)
+    if not given or before.last.acts[-1]["act"] != "confirm":
+        return
+    if any(act["act"] in ("invalid", "request") for act in acts):
+        return
+    goal = next(goal for goal in task.goals if goal.name == before.goal)
+    absent = [slot for slot in goal.slots if slot.name not in scene.values.get(goal.name, {})]
+    needless = [slot.name for slot in absent if slot.name in given]
+    if needless and all(slot.when for slot in absent):
+        scene.notice = ("needless", goal.name, needless[-1])
 
 
 def question(acts: list[Act]) -> list[Act]:

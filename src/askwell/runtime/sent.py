@@ -2,7 +2,7 @@
 
 from askwell.language.wording.scene import Scene
 from askwell.runtime.record import Record
-from askwell.task.acts import Act, Reading
+from askwell.task.acts import GOAL_ENDS, Act, Reading
 from askwell.task.model import Task
 
 _BETWEEN_GOALS = ("menu", "propose")
@@ -38,7 +38,7 @@ def say_what_stands(scene: Scene, task: Task, before: Record, heard: list[Act], 
 
 def reports(task: Task, acts: list[Act]) -> list[Act]:
     """Those acts that say that a commit has been sent."""
-    ended = [act for act in acts if act["act"] in ("done", "pending")]
+    ended = [act for act in acts if act["act"] in GOAL_ENDS]
     return [act for act in ended if any(goal.commit and goal.name == act["goal"] for goal in task.goals)]
 
 

@@ -37,18 +37,17 @@ class Answer(NamedTuple):
     def of(cls, agent: Agent, call: Conversation, reply: Reply) -> Answer:
         reply_json = {"id": call.id, **reply.as_json()}
         whole = masked = plain.dump(reply_json)
-        saved = call.save()
         if agent.privacy.slots:
             # Only the call knows the private values that the words may quote but `values` have lost.
             logged, values = call.logged_reply(), agent.privacy.data(reply.values)
             hidden = {"text": logged["prompt"], "acts": logged["agent"], "values": values}
             if agent.privacy.free:
                 # A call that has ended has no secrets left, and has masked its last reply itself.
-                secrets = plain.load(saved)["call"]["secrets"] + agent.privacy.doubts(reply.values)
+                secrets = call.secrets + agent.privacy.doubts(reply.values)
                 hidden = agent.privacy.reply(hidden | {"values": call.last.values}, secrets)
             masked = whole if hidden.items() <= reply_json.items() else plain.dump(reply_json | hidden)
         log = call.log() if reply.outcome else None
-        return cls(Kept(agent, saved), call.waiting, whole, masked, log)
+        return cls(Kept(agent, call.save()), call.waiting, whole, masked, log)
 
 
 class Answered(NamedTuple):

@@ -12,6 +12,7 @@ type Act = dict[str, Any]
 type Turn = dict[str, Any]
 
 QUESTIONS = frozenset({"request", "confirm", "select", "which", "relax", "propose", "menu", "offer"})
+GOAL_ENDS = frozenset({"done", "pending"})
 
 # A caller's acts, each with the fields that it may have besides `act`, `goal` and `confidence`.
 CALLER_ACTS: Mapping[str, tuple[str, ...]] = {

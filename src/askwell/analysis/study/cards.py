@@ -66,9 +66,9 @@ def read_cards(path: Path, task: Task, today: date) -> list[Card]:
 
 def draw_cards(task: Task, count: int, today: date, seed: int) -> list[Card]:
     """The wishes of simulated callers who got all they wanted, so each can be done. Short ones first."""
-    for slot in Privacy(task).from_tables:
+    if real := Privacy(task).from_tables:
         raise AskwellError(
-            f"{slot.name} is private and comes from a table, so drawn cards would show its real values.",
+            f"{real[0].name} is private and comes from a table, so drawn cards would show its real values.",
             "Write cards for made-up rows of the table, and give --cards.",
         )
     noise = load_noise("clean").but(habits=_STEADY)

@@ -13,8 +13,8 @@ from rapidfuzz.distance import OSA
 from askwell.language.english.times import DAY_PART
 from askwell.language.english.utterance import Utterance
 from askwell.language.english.words import ORDINARY
+from askwell.task.spelling import WEEKDAYS
 
-WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
 MONTH = "|".join([*MONTHS, "sept", *(month[:3] for month in MONTHS)])
 WEEKDAY = "|".join([*(f"{day}s?" for day in WEEKDAYS), "mon|tues?|weds?|thu|thurs?|fri|sat|sun"])

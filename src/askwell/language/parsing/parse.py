@@ -19,7 +19,7 @@ from askwell.language.english.words import (
 )
 from askwell.language.parsing.index import key_of
 from askwell.language.parsing.lexicon import Cue, Field, Lexicon
-from askwell.task.acts import Act
+from askwell.task.acts import GOAL_ENDS, Act
 from askwell.task.model import Value
 
 LISTS = {"offer": "rows", "select": "values", "which": "slots", "menu": "goals"}
@@ -91,7 +91,7 @@ class Question:
                         offers = [act]
                     elif offers[-1]["rows"] != act["rows"]:
                         offers.append(act)
-                elif act["act"] in ("done", "pending") and act.get("goal") == self.goal:
+                elif act["act"] in GOAL_ENDS and act.get("goal") == self.goal:
                     offers = []
         return offers
 
