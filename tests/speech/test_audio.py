@@ -46,6 +46,12 @@ def test_every_usual_form_gives_the_same_sound(form):
     assert np.abs(np.fft.rfft(samples[:RATE], RATE)).argmax() == 440
 
 
+def test_a_few_undecodable_packets_do_not_lose_the_recording():
+    mp3, flac = encoded("mp3", "libmp3lame", 44100, "mono"), encoded("flac", "flac", 22050, "mono")
+    lengths = [len(read_audio(content)) / RATE for content in (mp3 + mp3, mp3 + bytes(2000), flac[:-150])]
+    assert lengths == pytest.approx([2, 1, 1], abs=0.15)
+
+
 @pytest.mark.parametrize("gains", [(1, -1), (-1, 0.9), (0, 1), (1, -1, 1, -1), (0, 0, 0, 1, 0, 0)])
 def test_channels_never_cancel_and_none_is_dropped(gains):
     content = io.BytesIO()

@@ -21,6 +21,7 @@ type Audio = str | Path | bytes | Samples
 # FFmpeg also knows playlists, which would let an upload name other files and addresses.
 _FORMATS = "wav,flac,mp3,ogg,matroska,webm,mov,aac,aiff,au,caf"
 _RATES = range(4_000, 384_001)  # resampling from others can take gigabytes
+_BAD_PACKETS = 3
 _FIX = "Give one turn of speech as WAV, FLAC, MP3, Ogg, WebM or M4A."
 
 
@@ -76,7 +77,7 @@ def _decode(file: BinaryIO, path: Path | None) -> Iterator[Samples]:
     file.seek(0)
     try:
         with av.open(file, "r", options={"format_whitelist": _FORMATS}) as container:
-            for frame in _swapped_frames(container) if big_endian else container.decode(audio=0):
+            for frame in _swapped_frames(container) if big_endian else _frames(container):
                 if frame.sample_rate not in _RATES:
                     cause = f"the recording is broken: it claims {frame.sample_rate} samples a second."
                     raise AskwellError(cause, _FIX, path)
@@ -96,6 +97,17 @@ def _mixed(channels: Samples) -> Samples:
     varying = channels - channels.mean(axis=0)
     agreement = varying.T @ varying[:, varying.var(axis=0).argmax()]
     return np.asarray(np.where(agreement < 0, -channels, channels).mean(axis=1), np.float32)
+
+
+def _frames(container: Any) -> Iterator[Any]:
+    """A few packets may be undecodable: padding, a tag in mid-stream, or a last one that was cut short."""
+    faults = 0
+    for packet in container.demux(audio=0):
+        try:
+            yield from packet.decode()
+        except require("av", "speech").InvalidDataError:
+            if (faults := faults + 1) > _BAD_PACKETS:
+                raise
 
 
 def _swapped_frames(container: Any) -> Iterator[Any]:
