@@ -92,6 +92,19 @@ def test_a_turn_whose_reply_was_lost_is_sent_again_and_counts_once(page, shared)
     assert shared.get(f"/conversations/{reply['id']}").json()["turns"] == [{"text": "the terrace"}]
 
 
+@pytest.mark.parametrize("again", ["the terrace", "yes"])
+def test_after_an_outage_the_lost_reply_is_shown_before_anything_new_is_sent(page, shared, again):
+    page.add_init_script("const wait = setTimeout; window.setTimeout = (work, ms) => wait(work, ms / 100)")
+    visit(page, shared)
+    page.route("**/turns", lambda route: (route.fetch(), route.abort()), times=5)
+    page.keyboard.type("the terrace\n")
+    expect(page.get_by_role("alert")).to_have_text("The server does not answer.")
+    page.get_by_label("Your message").clear()
+    reply = type_in(page, again)
+    assert shared.get(f"/conversations/{reply['id']}").json()["turns"] == [{"text": "the terrace"}]
+    expect(page.get_by_label("Your message")).to_have_value("" if again == "the terrace" else again)
+
+
 def test_markup_in_a_task_or_a_turn_stays_text(page, tmp_path):
     (tmp_path / "task.yaml").write_text(
         "name: <i>Shop</i>\ngoals: {order: {slots: {size: {values: [<b>big</b>, small]}}, commit: true}}"

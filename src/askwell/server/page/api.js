@@ -15,8 +15,7 @@ if (linked) {
  * GET `path`, or POST `body` (JSON or a Blob) to it. Resolves to JSON, a Blob, or null for no content;
  * rejects with an Error that has a `status`. A POST keeps one idempotency key over its retries.
  */
-export async function request(path, body) {
-  const key = crypto.getRandomValues(new Uint32Array(4)).join("-");
+export async function request(path, body, key = newKey()) {
   const waits = [...RETRY_SECONDS];
   for (;;) {
     const response = await send(path, body, key).catch(() => null);
@@ -27,6 +26,8 @@ export async function request(path, body) {
     else throw new Error("The server does not answer.");
   }
 }
+
+export const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
 function send(path, body, key) {
   const url = new URL(path, ROOT);

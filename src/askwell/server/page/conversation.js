@@ -1,5 +1,5 @@
 // A conversation, typed or spoken, drawn inside any element. It needs base.css and conversation.css.
-import { request } from "./api.js";
+import { newKey, request } from "./api.js";
 import { element, percent } from "./dom.js";
 import { holdToTalk, Speaker } from "./talk.js";
 
@@ -19,6 +19,8 @@ export class Conversation extends EventTarget {
   /** From 0 to 1: how badly the server garbles what is typed. */
   noise = 0;
   #queue = Promise.resolve();
+  /** A turn that got no answer, and that the server may have taken all the same. */
+  #lost = null;
 
   constructor(root, { speech = false, typing = true, aloud = false, selectable = false } = {}) {
     super();
@@ -89,6 +91,7 @@ export class Conversation extends EventTarget {
 
   #reset(id) {
     this.id = id;
+    this.#lost = null;
     this.speaker.stop();
     this.messages.replaceChildren();
   }
@@ -108,14 +111,19 @@ export class Conversation extends EventTarget {
     const { id } = this;
     this.#queue = this.#queue.then(async () => {
       if (id !== this.id) return;
-      const message = this.#addCaller(words);
+      // Until a lost turn is answered, the visitor has not seen the question that a new one would answer.
+      const turn = this.#lost ?? { path, body, words, key: newKey() };
+      if (turn.words !== words) giveBack();
+      const message = this.#addCaller(turn.words);
+      this.#lost = null;
       this.messages.setAttribute("aria-busy", "true");
       try {
-        const reply = await request(`conversations/${id}/${path}`, body);
+        const reply = await request(`conversations/${id}/${turn.path}`, turn.body, turn.key);
         if (id !== this.id) return;
-        if (reply.heard) showHeard(message, reply.heard, body instanceof Blob);
+        if (reply.heard) showHeard(message, reply.heard, turn.body instanceof Blob);
         this.#receive(reply);
       } catch (error) {
+        if (!error.status && id === this.id) this.#lost = turn;
         message.remove();
         giveBack();
         this.complain(error);
