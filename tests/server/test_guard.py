@@ -32,6 +32,12 @@ def test_its_own_page_is_welcome_under_every_local_name(shared, host):
     )
 
 
+def test_its_own_page_is_welcome_behind_a_proxy_that_drops_the_port(shared):
+    headers = {"Host": "localhost", "Origin": "https://localhost:8443"}
+    for site, status in (("same-origin", 200), ("same-site", 403)):
+        assert shared.post("/conversations", headers=headers | {"Sec-Fetch-Site": site}).status_code == status
+
+
 def test_a_link_may_lead_to_the_page_but_no_site_may_frame_it(shared):
     response = shared.get("/", headers={"Sec-Fetch-Site": "cross-site"})
     assert response.status_code == 200

@@ -76,12 +76,15 @@ def is_loopback(host: str) -> bool:
 
 
 def _check_site(headers: Headers, is_open: bool) -> None:
-    origin = headers.get("origin")
+    origin, site = headers.get("origin"), headers.get("sec-fetch-site")
     if origin is not None:
-        foreign = origin.partition("://")[2].lower() != headers.get("host", "\n").lower()
+        # A proxy may change Host, so the browser's own verdict comes first.
+        foreign = (
+            site != "same-origin" and origin.partition("://")[2].lower() != headers.get("host", "\n").lower()
+        )
     else:
         # Images and links carry no Origin. A link to the page itself is welcome.
-        foreign = not is_open and headers.get("sec-fetch-site") in ("cross-site", "same-site")
+        foreign = not is_open and site in ("cross-site", "same-site")
     if foreign:
         raise Refusal(403, "requests from another site's pages are refused.", "Call from your own server.")
 
