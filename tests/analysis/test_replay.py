@@ -120,6 +120,15 @@ def test_a_live_calls_log_replays_to_the_values_that_it_had(tmp_path):
     assert replayed(tmp_path, call.log()) == [live]
 
 
+def test_a_value_that_a_commit_rejected_is_dropped_in_the_replay_too(tmp_path):
+    agent = askwell.load("restaurant", strategy="handcrafted", commit=lambda _: {"reject": {"slot": "time"}})
+    call = agent.start(now=datetime(2030, 1, 7))
+    words = ["cheap indian food anywhere", "the first one", "yes", "two people tomorrow at 8 pm, inside"]
+    live = [call.reply(text).values for text in [*words, "0197023405", "yes", "sorry?"]]
+    assert ("time" in live[-3]["booking"], "time" in live[-1]["booking"]) == (True, False)
+    assert "time" not in replayed(tmp_path, call.log())[0][-1]["booking"]
+
+
 def test_simulated_calls_replay_to_the_values_that_their_agent_finished_with(tmp_path):
     calls = SimulatedCalls(TASK, handcrafted(TASK, NOISE), NOISE, today=date.today())
     logs = [calls.log(number) for number in range(100)]

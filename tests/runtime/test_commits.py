@@ -1,5 +1,8 @@
+from datetime import date
+
 import pytest
 
+import askwell
 from askwell.runtime.commits import Commit, Verdict, call_back, deliver, deliver_patiently
 
 COMMIT = Commit("key-1", "booking", {"people": 2}, None)
@@ -27,6 +30,15 @@ def test_a_webhook_gets_the_commit_and_its_key(webhook):
         (200, {"status": "Failed"}, "failed"),
         (200, {"status": "queued"}, "pending"),
         (200, False, "failed"),
+        (200, {"result": False}, "failed"),
+        (200, b"OK", "done"),
+        (201, b'"Created"', "done"),
+        (201, [{"id": 7}], "done"),
+        (200, [{"error": "full"}], "failed"),
+        (200, [1, 2], "pending"),
+        (200, b'"full"', "pending"),
+        (500, b"OK", "pending"),
+        (409, {}, "failed"),
         (404, {"result": {}}, "failed"),
         (302, b"", "failed"),
         (200, b"<html>Sign in</html>", "pending"),
@@ -54,6 +66,16 @@ def test_a_passing_fault_is_retried_under_the_same_key(webhook):
     assert [key for key, _ in webhook.received] == ["key-1", "key-1"]
 
 
+def test_a_conflict_on_a_retry_may_be_the_first_attempt_still_at_work(webhook):
+    webhook.answers = [(504, b""), (409, {})]
+    assert deliver_patiently(webhook.url, COMMIT).status == "done"
+
+
+def test_a_callbacks_result_may_have_any_keys():
+    verdict = call_back(lambda commit: {"result": [{date(2030, 1, 7): date(2030, 1, 8)}]}, COMMIT)
+    assert verdict == Verdict("done", [{"2030-01-07": "2030-01-08"}])
+
+
 def test_a_callback_that_raises_has_failed_and_its_message_is_not_kept():
     verdict = call_back(lambda commit: {}["0197012345"], COMMIT)
     assert verdict.status == "failed"
@@ -75,3 +97,31 @@ def test_chat_calls_a_webhook_only_when_told_to(cli, tmp_path, webhook, options,
     done = cli("chat", path, "--strategy", "handcrafted", *options, input="small\nyes\n")
     assert len(webhook.received) == requests
     assert ("B7" in done.stdout, "rehearsal" in done.stderr) == (bool(requests), not requests)
+
+
+@pytest.mark.parametrize(("slot", "second"), [("time", "15:30"), ("people", "15:00")])
+def test_a_row_that_was_rejected_for_its_own_cell_is_offered_last(tmp_path, slot, second):
+    (tmp_path / "free.csv").write_text("room,time\nAsh,15:00\nElm,15:30\nOak,14:00\n")
+    (tmp_path / "task.yaml").write_text(
+        "goals: {visit: {table: free.csv, commit: true,"
+        " slots: {time: {type: time, match: at_least}, people: {type: number}}}}"
+    )
+    tried = []
+
+    def book(commit):
+        tried.append(commit["row"]["time"])
+        return {"reject": {"slot": slot}} if len(tried) == 1 else None
+
+    agent = askwell.load(tmp_path / "task.yaml", strategy="handcrafted", commit=book)
+    wish = [
+        {"act": "inform", "slot": "time", "value": "15:00"},
+        {"act": "inform", "slot": "people", "value": 2},
+    ]
+    answers = {"request": wish, "offer": [{"act": "choose", "value": 1}], "confirm": [{"act": "affirm"}]}
+    for _ in range(2):  # the next call knows nothing of it
+        call = agent.start()
+        while not call.last.outcome:
+            call.reply(acts=answers[call.last.acts[-1]["act"]])
+            agent.start()
+            call = agent.resume(call.save())
+    assert tried == ["15:00", second, "15:00"]

@@ -259,7 +259,7 @@ def identified(clinic):
 )
 def test_a_result_or_a_rejection_is_masked_for_a_part_or_another_spelling(clinic, text, masked):
     call = identified(clinic)
-    stored = clinic.privacy.commit(call.waiting.as_json() | {"result": {"note": text}})
+    stored = clinic.privacy.commit(call.waiting.as_json() | {"result": {"note": text}}, [])
     assert stored["result"] == {"note": MASK if masked else text}
     call.settle(Verdict("done", result={"note": text}))
     assert call.logged_reply()["agent"][0]["result"] == stored["result"]
@@ -285,17 +285,33 @@ def test_a_public_text_that_holds_a_private_value_is_masked_wherever_it_is_kept(
     kept = [Answer.of(clinic, call, reply).masked]
     call.reply("yes")
     assert call.waiting.values == {"reason": reason}
-    kept.append(clinic.privacy.commit(call.waiting.as_json()))
+    kept.append(clinic.privacy.commit(call.waiting.as_json(), []))
     kept += [Answer.of(clinic, call, call.settle(Verdict("done"))).masked, call.log(), call.save()]
     assert [not leaks(each, reason) for each in kept] == [masked] * 5
 
 
 @pytest.mark.parametrize(("reason", "kept"), [("results for Quillon Day", MASK), ("a cough", "a cough")])
 def test_a_text_that_looks_private_is_not_stored_while_the_value_is_unknown(clinic, reason, kept):
-    assert clinic.privacy.commit({"values": {"reason": reason}})["values"] == {"reason": kept}
-    call = clinic.start(values={"reason": reason})
-    assert json.loads(Answer.of(clinic, call, call.opening).masked)["values"]["visit"] == {"reason": kept}
+    assert clinic.privacy.commit({"values": {"reason": reason}}, [])["values"] == {"reason": kept}
+
+
+@pytest.mark.parametrize(("known", "kept"), [({}, MASK), (PATIENT, "results for ida")])
+def test_a_reply_is_stored_without_free_text_until_the_name_is_known(clinic, known, kept):
+    call = clinic.start(values={"reason": "results for ida"} | known)
+    stored = json.loads(Answer.of(clinic, call, call.opening).masked)
+    assert stored["values"]["visit"]["reason"] == kept
 
 
 def test_an_impossible_date_among_the_secrets_does_no_harm(clinic):
     assert not clinic.privacy.gives("the 4th of March", ["1961-13-04"])
+
+
+@pytest.mark.parametrize("text", ["help", "", "Smith"])
+def test_a_private_column_gives_no_examples(tmp_path, text):
+    (tmp_path / "beds.csv").write_text("surname,bed\nQuillon,B1\nMarsh,B2\n")
+    (tmp_path / "task.yaml").write_text(
+        "goals: {visit: {table: beds.csv, slots: {surname: {private: true}}}}"
+    )
+    call = askwell.load(tmp_path / "task.yaml", strategy=PLAIN).start()
+    said = " ".join(call.reply(text).text for _ in range(3))
+    assert "surname" in said and "Quillon" not in said and "Marsh" not in said

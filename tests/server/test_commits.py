@@ -5,6 +5,7 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from fastapi import FastAPI
 from servers import (
     BOOKING,
     PHONE,
@@ -31,6 +32,10 @@ from askwell.server.app import create_app
 @pytest.fixture
 def impatient(monkeypatch):
     monkeypatch.setattr(conversations, "PATIENCE", 0.3)
+
+
+def time_out(commit):
+    raise TimeoutError
 
 
 def commits(client, reply):
@@ -199,9 +204,6 @@ def test_private_values_are_live_in_replies_and_gone_once_the_commit_is_settled(
 
 
 def test_a_callback_gets_only_the_pending_commits_of_its_own_task(task_file, database, impatient):
-    def time_out(commit):
-        raise TimeoutError
-
     def server(task, commit):
         return serving(create_app(askwell.load(task, strategy="handcrafted", commit=commit), database))
 
@@ -242,3 +244,89 @@ def test_a_rejection_that_quotes_a_private_value_is_not_kept(client, webhook, da
     post(client, f"/conversations/{reply['id']}/hangup")
     eventually(lambda: PHONE not in everything_in(database), seconds=2)
     assert "We cannot ring" not in everything_in(database)
+
+
+def test_a_stored_commit_masks_what_is_private_in_another_goal(tmp_path):
+    (tmp_path / "desk.yaml").write_text(
+        "order: menu\ngoals:\n"
+        "  join: {slots: {name: {type: text, private: true}}, commit: true}\n"
+        "  complain: {slots: {matter: {type: text}}, commit: true}\n"
+    )
+    agent = askwell.load(
+        tmp_path / "desk.yaml", strategy="handcrafted", commit=lambda _: {"result": {"note": "for ida"}}
+    )
+    with serving(create_app(agent, tmp_path / "calls.db")) as client:
+        reply = post(client, "/conversations")
+        for values in ({"name": "ida"}, {"matter": "nobody rang ida"}):
+            reply = say(client, reply, inform(**values))
+            while "done" not in kinds(reply):
+                reply = say(client, reply, YES)
+        post(client, f"/conversations/{reply['id']}/hangup")
+        complaint = eventually(lambda: commits(client, reply)[1:])[0]
+    assert (complaint["values"], complaint["result"]) == ({"matter": "***"}, {"note": "***"})
+
+
+def test_each_agents_commits_go_its_own_way(tmp_path, webhook):
+    made, agents = {"first": [], "second": []}, {}
+    for name, commit in (("first", "true"), ("second", "true"), ("third", f"{{webhook: '{webhook.url}'}}")):
+        text = BOOKING.replace("Bookings", name).replace("commit: true", f"commit: {commit}")
+        (tmp_path / "task.yaml").write_text(text)
+        callback = name in made and made[name].append
+        agents[name] = askwell.load(tmp_path / "task.yaml", strategy="handcrafted", commit=callback)
+    with serving(create_app(agents, tmp_path / "calls.db")) as client:
+        for name in ("second", "third"):
+            say(client, post(client, "/conversations", {"agent": name, "values": WANTS}), YES)
+    assert (len(made["first"]), len(made["second"]), len(webhook.received)) == (0, 1, 1)
+
+
+@pytest.mark.parametrize("option", ["commit", "parser"])
+def test_agents_that_could_not_be_told_apart_are_refused(task_file, tmp_path, option):
+    agents = {
+        name: askwell.load(task_file, strategy="handcrafted", **{option: lambda *_: None}) for name in "ab"
+    }
+    with pytest.raises(askwell.AskwellError, match="two agents for Bookings"):
+        create_app(agents, tmp_path / "calls.db")
+
+
+def test_a_commit_whose_task_is_no_longer_served_fails_in_the_end(
+    task_file, database, impatient, monkeypatch
+):
+    with serving(
+        create_app(askwell.load(task_file, strategy="handcrafted", commit=time_out), database)
+    ) as client:
+        reply = say(client, read_back(client), YES)
+    monkeypatch.setattr(outbox, "GIVE_UP", 0.1)
+    flights = []
+    agent = askwell.load("flights", strategy="handcrafted", commit=flights.append)
+    with serving(create_app(agent, database)) as client:
+        commit = settled(client, reply)
+        eventually(lambda: PHONE not in everything_in(database))
+    assert (commit["status"], flights) == ("failed", [])
+    assert "no server has a commit function" in commit["cause"]
+
+
+def test_an_app_that_is_mounted_in_another_retries_too(agent, tmp_path, webhook, impatient):
+    webhook.answers = [(503, b"")]
+    host = FastAPI()
+    host.mount("", create_app(agent, tmp_path / "calls.db", webhook=webhook.url))
+    with serving(host) as client:
+        assert settled(client, say(client, read_back(client), YES))["status"] == "done"
+
+
+def test_old_calls_are_deleted_unless_they_are_open_or_their_commit_is_pending(
+    task_file, database, impatient
+):
+    def book(commit):
+        return time_out(commit) if commit["values"]["people"] == 3 else None
+
+    agent = askwell.load(task_file, strategy="handcrafted", commit=book)
+    with serving(create_app(agent, database, keep=30)) as client, closing(Database(database)) as opened:
+        old, unfinished = say(client, read_back(client), YES), read_back(client)
+        pending = say(client, post(client, "/conversations", {"values": WANTS | {"people": 3}}), YES)
+        with opened.engine.begin() as connection:
+            connection.execute(tables.conversations.update().values(started=time.time() - 31 * 86400))
+        recent = say(client, read_back(client), YES)
+        eventually(lambda: client.get(f"/conversations/{old['id']}").status_code == 404)
+        for kept in (unfinished, pending, recent):
+            assert client.get(f"/conversations/{kept['id']}").status_code == 200
+    assert old["id"] not in everything_in(database)

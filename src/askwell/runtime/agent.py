@@ -86,8 +86,9 @@ class Agent:
                 "Pass a plain function, or use commit=DEFERRED and settle each commit yourself.",
             )
         self.task, self.noise, self.strategy, self.commit = task, noise, strategy, commit
-        self._authors_parser = parser
-        self.parser = parser or Parser(task)
+        self.own_parser = parser
+        fitted = getattr(parser, "for_task", None)
+        self.parser = fitted(task) if fitted else parser or Parser(task)
         if parser is None:
             self.parser("yes, two please", Context.asking(task))  # it builds its tables on first use
         self.manager = Manager(task, strategy)
@@ -164,12 +165,12 @@ class Agent:
         """The agent for a call that has tables of its own, given as JSON."""
         return self if tables is None else self._variant(tables, self._edition)
 
-    def make(self, commit: Commit) -> Verdict:
+    def make(self, commit: Commit, again: bool = False) -> Verdict:
         """Carry out a commit, if this agent was told to."""
         if callable(self.commit):
             return commits.call_back(self.commit, commit)
         if self.commit is True and (url := self._goals[commit.goal].webhook):
-            return commits.deliver_patiently(url, commit)
+            return commits.deliver_patiently(url, commit, again)
         return Verdict("done")
 
     def reply_to(self, step: Step, acts: list[Act], scene: Scene) -> Reply:
@@ -180,9 +181,8 @@ class Agent:
 
     def _resume(self, saved: str | bytes | dict[str, Any]) -> Conversation:
         call = record.loads(saved, self.task.name, self.fingerprint)
-        begun = isinstance(call.state, dict) and call.state.get("task")
-        if call.rows and begun and begun != self.with_rows(call.rows).fingerprint:
-            raise AskwellError("this conversation began with other rows than it holds.", "Start a new one.")
+        if call.state and isinstance(call.state, dict):
+            self.with_rows(call.rows).manager.check(call.state)
         return Conversation(self, call)
 
     @cached_property
@@ -199,7 +199,7 @@ class Agent:
             return self._for(with_rows(self.task, json.loads(tables)))
 
     def _for(self, task: Task) -> Agent:
-        return Agent(task, self.noise, self.strategy, self._authors_parser, self.commit)
+        return Agent(task, self.noise, self.strategy, self.own_parser, self.commit)
 
     def _tables(self, rows: Mapping[str, Sequence[Row]] | Sequence[Row] | None) -> str | None:
         if rows is None or rows == {}:

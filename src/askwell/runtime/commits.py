@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 PATIENCE = 3.0  # seconds that a caller is kept waiting
 LARGEST_ANSWER = 1_000_000  # bytes
 _WORTH_RETRYING = (202, 408, 425, 429)
+_PLAIN_SUCCESS = (b"", b"ok", b"created", b"success")
 _idle_clients: list[httpx.Client] = []
 
 type Callback = Callable[[dict[str, Any]], object]
@@ -76,7 +77,7 @@ def read_answer(answer: object) -> Verdict:
         answer.get("ok"),
         answer.get("success"),
     )
-    if refused or answer.get("error") or answer.get("errors"):
+    if refused or answer.get("result") is False or answer.get("error") or answer.get("errors"):
         return Verdict("failed", cause="the answer reports an error")
     return Verdict("done", answer.get("result"))
 
@@ -92,11 +93,17 @@ def call_back(callback: Callback, commit: Commit) -> Verdict:
         place = traceback.extract_tb(error.__traceback__)[-1]
         cause = f"the callback raised {type(error).__name__} at {place.filename}:{place.lineno}"
         return Verdict("failed", cause=cause)
-    return read_answer(_decoded(json.dumps(answer, default=str)))
+    return read_answer(_decoded(json.dumps(_with_text_keys(answer), default=str)))
 
 
-def deliver(url: str, commit: Commit, timeout: float = PATIENCE) -> Verdict:
-    """One attempt at a webhook."""
+def _with_text_keys(answer: object) -> object:
+    if isinstance(answer, dict):
+        return {str(key): _with_text_keys(item) for key, item in answer.items()}
+    return list(map(_with_text_keys, answer)) if isinstance(answer, list | tuple) else answer
+
+
+def deliver(url: str, commit: Commit, timeout: float = PATIENCE, again: bool = False) -> Verdict:
+    """One attempt at a webhook. `again`: it is not the first."""
     import httpx
 
     deadline, sent, body = time.monotonic() + timeout, json.dumps(commit.as_json()), b""
@@ -115,16 +122,16 @@ def deliver(url: str, commit: Commit, timeout: float = PATIENCE) -> Verdict:
         return Verdict("failed", cause="the webhook's address is not an http or https URL")
     except httpx.HTTPError as error:
         return Verdict("pending", cause=f"the webhook did not answer ({type(error).__name__})")
-    return _read_response(response.status_code, body)
+    return _read_response(response.status_code, body, again)
 
 
-def deliver_patiently(url: str, commit: Commit) -> Verdict:
+def deliver_patiently(url: str, commit: Commit, again: bool = False) -> Verdict:
     """Try a webhook, under one key, for as long as a caller can be kept waiting."""
     deadline, pause = time.monotonic() + PATIENCE, 0.25
-    verdict = deliver(url, commit)
+    verdict = deliver(url, commit, again=again)
     while verdict.status == "pending" and (left := deadline - time.monotonic() - pause) > pause:
         time.sleep(pause)
-        verdict, pause = deliver(url, commit, left), pause * 2
+        verdict, pause = deliver(url, commit, left, again=True), pause * 2
     return verdict
 
 
@@ -156,17 +163,27 @@ def _certificates() -> ssl.SSLContext:
     return httpx.create_ssl_context()
 
 
-def _read_response(status: int, body: bytes) -> Verdict:
+def _read_response(status: int, body: bytes, again: bool) -> Verdict:
     cause = f"the webhook answered with status {status}"
     if status in _WORTH_RETRYING or status >= 500:
         return Verdict("pending", cause=cause)
     try:
-        verdict = read_answer(_decoded(body) if body.strip() else None)
+        verdict = _read_body(body)
     except ValueError, RecursionError:
         verdict = Verdict("pending", cause="the webhook's answer is not JSON")
     if status < 300 or verdict.status == "rejected":
         return verdict
-    return Verdict("failed", say=verdict.say, cause=cause)
+    # To a retry, a conflict may mean that the first attempt is still under way.
+    return Verdict("pending" if again and status == 409 else "failed", say=verdict.say, cause=cause)
+
+
+def _read_body(body: bytes) -> Verdict:
+    if body.strip().strip(b'"').lower() in _PLAIN_SUCCESS:
+        return Verdict("done")
+    match _decoded(body):
+        case [dict() as answer] | (dict() | bool() | None as answer):
+            return read_answer(answer)
+    return Verdict("pending", cause="the webhook's answer is not an object")
 
 
 def _decoded(text: str | bytes) -> object:

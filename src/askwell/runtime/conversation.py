@@ -47,6 +47,11 @@ class Conversation:
         return self._record.id
 
     @property
+    def agent(self) -> Agent:
+        """With this call's own rows, if it has any."""
+        return self._agent
+
+    @property
     def opening(self) -> Reply:
         return self._record.opening.copy()
 
@@ -159,7 +164,7 @@ class Conversation:
     def retry(self) -> dict[str, Verdict]:
         """Try each pending commit again, under the same key. Returns the verdicts by that key."""
         with self._lock:
-            verdicts = {commit.id: self._agent.make(commit) for commit in self._record.pending}
+            verdicts = {commit.id: self._agent.make(commit, again=True) for commit in self._record.pending}
             pending = [commit for commit in self._record.pending if verdicts[commit.id].status == "pending"]
             self._record = replace(self._record, pending=pending)
             return verdicts

@@ -8,7 +8,7 @@ other sends the commit again under the same idempotency key.
 import asyncio
 import logging
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
@@ -45,27 +45,25 @@ def enter(
 
 
 class Outbox:
-    """It retries commits to any webhook, but gives `callback` only those of the `tasks` named."""
+    """It retries commits to any webhook, but to a callback only those of the task that it is listed under."""
 
-    def __init__(self, store: Store, callback: Callback | None, tasks: list[str], conclude: Conclude) -> None:
-        self._tasks = tasks if callback else []
-        self._store, self._callback, self._conclude = store, callback, conclude
+    def __init__(self, store: Store, callbacks: Mapping[str, Callback], conclude: Conclude) -> None:
+        self._store, self._callbacks, self._conclude = store, callbacks, conclude
         self._senders = ThreadPoolExecutor(SENDERS, "askwell-commit")
         self._under_way: dict[str, asyncio.Task[None]] = {}
 
-    def send(self, commit: StoredCommit) -> asyncio.Future[None]:
+    def send(self, commit: StoredCommit, callback: Callback | None) -> asyncio.Future[None]:
         """Begin one attempt. When the future is done, its verdict is ahead of any later job in the store."""
         answered = asyncio.get_running_loop().create_future()
-        self._begin(commit, answered)
+        self._begin(commit, callback, answered)
         return answered
 
     async def retry_due(self) -> None:
-        room = SENDERS // 2 - len(self._under_way)
+        room, now, tasks = SENDERS // 2 - len(self._under_way), time.time(), list(self._callbacks)
         if room > 0:
-            for commit in await self._store.run(
-                lambda each: each.due_commits(time.time(), room, self._tasks)
-            ):
-                self._begin(commit)
+            due = await self._store.run(lambda each: each.due_commits(now, room, tasks, now - GIVE_UP))
+            for commit, task in due:
+                self._begin(commit, self._callbacks.get(task))
 
     async def close(self) -> None:
         """Let attempts finish for a moment; the next worker takes up the rest."""
@@ -75,16 +73,22 @@ class Outbox:
                 task.cancel()
         self._senders.shutdown(wait=False, cancel_futures=True)
 
-    def _begin(self, commit: StoredCommit, answered: asyncio.Future[None] | None = None) -> None:
+    def _begin(
+        self, commit: StoredCommit, callback: Callback | None, answered: asyncio.Future[None] | None = None
+    ) -> None:
         if commit.id not in self._under_way:
-            task = self._under_way[commit.id] = asyncio.create_task(self._carry(commit, answered))
+            task = self._under_way[commit.id] = asyncio.create_task(self._carry(commit, callback, answered))
             task.add_done_callback(lambda _: self._under_way.pop(commit.id))
 
-    async def _carry(self, commit: StoredCommit, answered: asyncio.Future[None] | None) -> None:
+    async def _carry(
+        self, commit: StoredCommit, callback: Callback | None, answered: asyncio.Future[None] | None
+    ) -> None:
         """With `answered`, this worker has taken the commit already."""
         if not (answered or await self._persist(commit, _take)):
             return
-        attempt = asyncio.get_running_loop().run_in_executor(self._senders, self._attempt, commit)
+        attempt = asyncio.get_running_loop().run_in_executor(
+            self._senders, _attempt, commit, callback, not answered
+        )
         while not (await asyncio.wait([attempt], timeout=RENEWAL))[0]:
             await self._persist(commit, _renew)
         if error := attempt.exception():
@@ -102,14 +106,6 @@ class Outbox:
             log.exception("The verdict on commit %s cannot be passed to its conversation.", commit.id)
             await self._persist(commit, partial(_record, verdict=verdict, conclude=lambda *_: None))
 
-    def _attempt(self, stored: StoredCommit) -> Verdict:
-        assert stored.unmasked
-        commit = Commit(**stored.unmasked)
-        if stored.url:
-            return deliver(stored.url, commit, ATTEMPT)
-        assert self._callback
-        return call_back(self._callback, commit)
-
     async def _persist(
         self, commit: StoredCommit, change: Callable[[Transaction, StoredCommit], object]
     ) -> object:
@@ -119,6 +115,16 @@ class Outbox:
                 return await self._store.run(lambda each: change(each, commit), commit.conversation)
             except Unavailable:
                 await asyncio.sleep(RENEWAL)
+
+
+def _attempt(stored: StoredCommit, callback: Callback | None, again: bool) -> Verdict:
+    assert stored.unmasked
+    commit = Commit(**stored.unmasked)
+    if stored.url:
+        return deliver(stored.url, commit, ATTEMPT, again)
+    if callback:
+        return call_back(callback, commit)
+    return Verdict("pending", cause="no server has a commit function for a task of that name")
 
 
 def _unsettled(transaction: Transaction, commit: StoredCommit) -> StoredCommit | None:

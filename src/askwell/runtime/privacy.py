@@ -63,15 +63,17 @@ class Privacy:
         done = {act["goal"]: act["values"] for act in reply["acts"] if act["act"] == "done"}
         return self.secrets(done | reply["values"], reply["acts"])
 
-    def doubts(self, values: Values) -> list[str]:
+    def doubts(self, values: Values, goes_on: bool = False) -> list[str]:
         """Public texts that look private while a private value is unknown.
 
-        They count as secrets in what is stored once, and cannot be masked later.
+        They count as secrets in what is stored once, and cannot be masked later. If the call `goes_on`
+        to a private text, any words may turn out to be part of it.
         """
-        if not self.free or self.slots.keys() <= {name for held in values.values() for name in held}:
-            return []
+        unknown = self.slots.keys() - {name for held in values.values() for name in held}
         texts = [str(held[name]) for held in values.values() for name in self.free if name in held]
-        return [text for text in texts if self._suspicion.of_value(text)]
+        if goes_on and any(self.slots[name].type == "text" for name in unknown):
+            return texts
+        return [text for text in texts if unknown and self._suspicion.of_value(text)]
 
     def gives(self, text: str, secrets: Sequence[str]) -> bool:
         return self._suspicion.gives(text, secrets)
@@ -116,11 +118,11 @@ class Privacy:
             values = self.data(values, secrets)
         return {**reply, "text": text, "acts": acts, "values": values}
 
-    def commit(self, commit: Mapping[str, Any]) -> dict[str, Any]:
+    def commit(self, commit: Mapping[str, Any], secrets: Sequence[str]) -> dict[str, Any]:
         """A commit's JSON, with its "result" if it has one, masked for keeping."""
         earlier = {goal: part["values"] for goal, part in commit.get("earlier", {}).items()}
         values = earlier | {"": commit["values"]}
-        return self.data(dict(commit), self.secrets(values) + self.doubts(values))
+        return self.data(dict(commit), [*secrets, *self.secrets(values), *self.doubts(values)])
 
     def why(self, why: dict[str, Any]) -> dict[str, Any]:
         """The probabilities stay. An action's name holds slots, never values.

@@ -4,28 +4,41 @@ import hashlib
 from collections.abc import Callable, Mapping
 
 from askwell.errors import AskwellError, suggest
-from askwell.language.understanding import Parser
 from askwell.runtime.agent import Agent
-from askwell.runtime.commits import DEFERRED
+from askwell.runtime.commits import DEFERRED, Callback
 from askwell.runtime.storage.records import StoredAgent
 from askwell.slotfilling.noise import Noise
 from askwell.slotfilling.strategy import Strategy
 from askwell.task import loading
 
 OLDER_KEPT = 16
+_OWN_NAME = "Give each task file a name of its own."
 
 
 class Agents:
-    """Each leaves its commits to the outbox. The first is the default, and lends its callback and parser."""
+    """Each leaves its commits to the outbox. The first is the default.
+
+    An older agent gets the callback and parser that now go with its task's name, or else the first's.
+    """
 
     def __init__(self, agents: Mapping[str, Agent]) -> None:
-        first = next(iter(agents.values()))
-        self.callback = first.commit if callable(first.commit) else None
         self.stored = {name: snapshot(agent) for name, agent in agents.items()}
-        self._current = {self.stored[name].fingerprint: _deferring(agent) for name, agent in agents.items()}
+        self._current: dict[str, Agent] = {}
         self._older: dict[str, Agent] = {}
-        self._parser = _authors_parser(first)
-        self.slow = any(map(_authors_parser, agents.values()))  # such a parser may ask another machine
+        self._by_task: dict[str, Agent] = {}
+        self.callbacks: dict[str, Callback] = {}  # by task
+        for name, agent in agents.items():
+            task, deferring = agent.task.name, _deferring(agent)
+            self._by_task.setdefault(task, agent)
+            if callable(agent.commit) and self.callbacks.setdefault(task, agent.commit) != agent.commit:
+                raise AskwellError(f"two agents for {task} have different commit functions.", _OWN_NAME)
+            twin = self._current.setdefault(self.stored[name].fingerprint, deferring)
+            if twin.own_parser != agent.own_parser:
+                raise AskwellError(f"two agents for {task} differ only in their parsers.", _OWN_NAME)
+        self.slow = any(agent.own_parser for agent in agents.values())  # which may ask another machine
+
+    def callback(self, task: str) -> Callback | None:
+        return self.callbacks.get(self._successor(task).task.name)
 
     def named(self, name: str | None = None) -> tuple[str, Agent]:
         """An agent's fingerprint, and the agent."""
@@ -37,11 +50,16 @@ class Agents:
     def find(self, fingerprint: str, read: Callable[[str], StoredAgent]) -> Agent:
         if fingerprint in self._current:
             return self._current[fingerprint]
-        agent = self._older.pop(fingerprint, None) or restore(read(fingerprint), self._parser)
+        if not (agent := self._older.pop(fingerprint, None)):
+            stored = read(fingerprint)
+            agent = restore(stored, self._successor(stored.name).own_parser)
         self._older[fingerprint] = agent
         if len(self._older) > OLDER_KEPT:
             del self._older[next(iter(self._older))]
         return agent
+
+    def _successor(self, task: str) -> Agent:
+        return self._by_task.get(task) or next(iter(self._by_task.values()))
 
 
 def warm(agent: Agent) -> None:
@@ -64,8 +82,4 @@ def restore(stored: StoredAgent, parser: Callable[..., object] | None = None) ->
 def _deferring(agent: Agent) -> Agent:
     if agent.commit is DEFERRED:
         return agent
-    return Agent(agent.task, agent.noise, agent.strategy, _authors_parser(agent), DEFERRED)
-
-
-def _authors_parser(agent: Agent) -> Callable[..., object] | None:
-    return None if type(agent.parser) is Parser else agent.parser
+    return Agent(agent.task, agent.noise, agent.strategy, agent.own_parser, DEFERRED)

@@ -23,6 +23,11 @@ class Kept(NamedTuple):
         call = self.agent.resume(self.saved)
         return Answer.of(self.agent, call, call.settle(verdict))
 
+    def masked(self, commit: Json) -> Json:
+        """A commit of this call, which may quote what is private in any of its goals."""
+        privacy = self.agent.privacy
+        return privacy.commit(commit, self.agent.resume(self.saved).secrets) if privacy.slots else commit
+
 
 class Answer(NamedTuple):
     """All that is stored of a reply."""
@@ -43,7 +48,7 @@ class Answer(NamedTuple):
             hidden = {"text": logged["prompt"], "acts": logged["agent"], "values": values}
             if agent.privacy.free:
                 # A call that has ended has no secrets left, and has masked its last reply itself.
-                secrets = call.secrets + agent.privacy.doubts(reply.values)
+                secrets = call.secrets + agent.privacy.doubts(reply.values, goes_on=not reply.outcome)
                 hidden = agent.privacy.reply(hidden | {"values": call.last.values}, secrets)
             masked = whole if hidden.items() <= reply_json.items() else plain.dump(reply_json | hidden)
         log = call.log() if reply.outcome else None

@@ -39,6 +39,7 @@ def create_app(
     webhook: str | bool = True,
     rate: float = RATE,
     idle: float = IDLE,
+    keep: float | None = None,
     today: date | None = None,
     routers: Iterable[APIRouter] = (),
     page: Path = PAGE / "index.html",
@@ -49,14 +50,17 @@ def create_app(
     Commits go to the agent's `commit` function if it has one. Otherwise `webhook` decides: True for the
     task's own webhooks, a URL for all its commits, or False for none. `routers` come first, behind the
     same guard, and reach the calls through `routes.conversations_of(request)`. `page` is served at /.
+    With `keep`, calls that have ended are deleted so many days after they began.
     With `helper`, a server that gets busy starts a second process to work replies out.
     """
     if isinstance(webhook, str) and not re.match("https?://[^/ ]", webhook, re.IGNORECASE):
         raise AskwellError("the webhook is not a URL.", "Begin it with http:// or https://.")
+    if keep is not None and not keep >= 1:
+        raise AskwellError("keep must be a day or more.", "Leave it out to keep every call.")
     agents = Agents(agent if isinstance(agent, Mapping) else {"default": agent})
     database = Database(db)
     store = Store(database, slow_jobs=agents.slow)
-    conversations = Conversations(agents, store, Ledger(agents, idle, webhook), today, helper)
+    conversations = Conversations(agents, store, Ledger(agents, idle, webhook), today, helper, keep)
     app = FastAPIOffline(
         title="askwell",
         version="1",

@@ -30,7 +30,7 @@ from askwell.server.ledger import Ledger, Live, Progress, Receipt, find
 log = logging.getLogger("askwell")
 
 # In seconds.
-SWEEP = 0.25
+SWEEP, DAY = 0.25, 24 * 3600.0
 POLL = 0.05  # for a reply that another worker may finish
 REMEMBERED = 60.0  # how long what is unmasked stays in memory
 MEMORY = 32_000_000  # characters of saved calls
@@ -40,12 +40,19 @@ BUSY = 200  # calls heard from in the last REMEMBERED seconds: so many are worth
 
 class Conversations:
     def __init__(
-        self, agents: Agents, store: Store, ledger: Ledger, today: date | None = None, helped: bool = False
+        self,
+        agents: Agents,
+        store: Store,
+        ledger: Ledger,
+        today: date | None = None,
+        helped: bool = False,
+        keep: float | None = None,
     ) -> None:
         self._today = today  # for calls that bring no clock of their own
+        self._keep = keep  # days
         self.agents, self.store, self._ledger = agents, store, ledger
-        tasks = [agent.name for agent in agents.stored.values()]
-        self._outbox = Outbox(store, agents.callback, tasks, ledger.conclude)
+        self._outbox = Outbox(store, agents.callbacks, ledger.conclude)
+        self._chores: list[asyncio.Task[None]] = []
         # Both hold JSON as text, which gives the garbage collector nothing to search.
         self._last_replies = TTLCache[str, str](math.inf, REMEMBERED)  # for a retry and for the voice
         self._states = TTLCache[str, Kept](MEMORY, REMEMBERED, getsizeof=lambda kept: len(kept.saved))
@@ -53,15 +60,13 @@ class Conversations:
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
-        for agent in self.agents.stored.values():
-            await self.store.run(partial(Transaction.add_agent, agent=agent))
-        chores = [asyncio.create_task(chore) for chore in (self._sweep(), self._help())]
+        await self._begin()
         try:
             yield
         finally:
-            for chore in chores:
+            for chore in self._chores:
                 chore.cancel()
-            await asyncio.wait(chores)
+            await asyncio.wait(self._chores)
             await self._outbox.close()
             await self.store.close()
 
@@ -127,6 +132,12 @@ class Conversations:
         stored = await self.store.run(lambda each: each.commits(find(each, id).id), id)
         return [commit.as_json() for commit in stored]
 
+    async def _begin(self) -> None:
+        for agent in self.agents.stored.values():
+            await self.store.run(partial(Transaction.add_agent, agent=agent))
+        if not self._chores:
+            self._chores = [asyncio.create_task(chore) for chore in (self._sweep(), self._help())]
+
     async def _answer_early(self, id: str, turn: Json) -> Answered | None:
         """Work the reply out while earlier turns wait for the disk, from the call as last seen here."""
         kept, answer = self._states.get(id), None
@@ -138,6 +149,8 @@ class Conversations:
         return Answered(kept, answer) if kept and answer else None
 
     async def _step(self, id: str, step: Callable[[Transaction], Progress]) -> str:
+        if not self._chores:  # an app that is mounted in another is never told that it has started
+            await self._begin()
         while True:
             progress = await self.store.run(step, id)
             if progress.state and len(progress.state.saved) < MEMORY:
@@ -153,7 +166,7 @@ class Conversations:
     async def _collect(self, id: str, progress: Progress) -> str:
         deadline = time.monotonic() + PATIENCE
         if progress.commit:
-            await asyncio.wait([self._outbox.send(progress.commit)], timeout=PATIENCE)
+            await asyncio.wait([self._outbox.send(progress.commit, progress.callback)], timeout=PATIENCE)
         while True:
             collect = partial(
                 self._ledger.collect, id=id, number=progress.number, wait=time.monotonic() < deadline
@@ -180,6 +193,11 @@ class Conversations:
                 await self._outbox.retry_due()
                 ids = await self.store.run(lambda each: each.abandoned(time.time(), EXPIRED_AT_ONCE))
                 await asyncio.gather(*(self.store.run(partial(self._ledger.expire, id=id), id) for id in ids))
+                if self._keep is not None:
+                    before = time.time() - self._keep * DAY
+                    await self.store.run(
+                        partial(Transaction.delete_ended, before=before, limit=EXPIRED_AT_ONCE)
+                    )
             except Unavailable as error:
                 log.error("%s", error)
                 await asyncio.sleep(PATIENCE)

@@ -13,7 +13,8 @@ SOUND_ALIKES = ("two", "three", "four", "five", "six", "eight"), ("monday", "tue
 
 class Garbler:
     def __init__(self, task: Task) -> None:
-        groups = [slot.values for goal in task.goals for slot in goal.slots if len(slot.values) > 1]
+        slots = [slot for goal in task.goals for slot in goal.slots if not (slot.private and slot.column)]
+        groups = [slot.values for slot in slots if len(slot.values) > 1]
         self._rivals = {_key(value): group for group in (*SOUND_ALIKES, *groups) for value in group}
 
     def __call__(self, text: str, level: float, random: Random) -> tuple[str, float]:

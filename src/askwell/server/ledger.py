@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from askwell.errors import AskwellError
 from askwell.runtime.agent import Agent
-from askwell.runtime.commits import PATIENCE, Verdict
+from askwell.runtime.commits import PATIENCE, Callback, Verdict
 from askwell.runtime.conversation import Conversation
 from askwell.runtime.outbox import enter
 from askwell.runtime.storage.records import Json, StoredCommit, StoredConversation, StoredReply
@@ -34,6 +34,7 @@ class Progress(NamedTuple):
     number: int  # of the reply
     reply: str | None = None  # as JSON. None: `collect` it
     commit: StoredCommit | None = None  # to be sent now
+    callback: Callback | None = None  # its way, if it has no URL
     taken: bool = True  # False: that reply is owed to an earlier turn, and this one must wait
     state: Kept | None = None  # as this step has left it, if the call goes on
 
@@ -128,7 +129,7 @@ class Ledger:
         kept = self._kept(transaction, stored)
         if stored.waiting == commit.id:
             self._keep(transaction, stored, kept.settle(verdict), collected=False)
-        return kept.agent.privacy.commit({**(commit.unmasked or {}), "result": verdict.result})["result"]
+        return kept.masked({**(commit.unmasked or {}), "result": verdict.result})["result"]
 
     def _kept(self, transaction: Transaction, stored: StoredConversation) -> Kept:
         return Kept(self._agents.find(stored.agent, transaction.agent), stored.state)
@@ -138,8 +139,8 @@ class Ledger:
     ) -> Progress:
         agent, now, number, commit = answer.after.agent, time.time(), stored.replies, None
         while (waiting := answer.waiting) and not commit:
-            url, masked = self._url(agent, waiting.goal), agent.privacy.commit(waiting.as_json())
-            if url or self._agents.callback:
+            url, masked = self._url(agent, waiting.goal), answer.after.masked(waiting.as_json())
+            if url or self._agents.callback(agent.task.name):
                 commit = enter(transaction, stored.id, waiting, url, masked)
             else:
                 transaction.add_commit(
@@ -150,7 +151,7 @@ class Ledger:
         stored = stored._replace(state=answer.after.saved, expires=now + self._idle, private=private)
         if commit:
             transaction.save(stored._replace(waiting=commit.id))
-            return Progress(number, commit=commit)
+            return Progress(number, commit=commit, callback=self._agents.callback(agent.task.name))
         stored = stored._replace(replies=number + 1, waiting=None, log=answer.log)
         if answer.log:
             # The request that awaits the last reply may be with another worker, and needs it unmasked.
@@ -161,7 +162,7 @@ class Ledger:
         return Progress(number, answer.whole, state=None if answer.log else answer.after)
 
     def _url(self, agent: Agent, goal: str) -> str | None:
-        if self._agents.callback or not self._webhook:
+        if self._agents.callback(agent.task.name) or not self._webhook:
             return None
         if self._webhook is True:
             return next(each.webhook for each in agent.task.goals if each.name == goal)

@@ -104,7 +104,7 @@ class Manager:
         self._call, self._run = self._simulator.call, self._simulator.run
         self._window, self._progress = window_on(self._call), progress_of(self._run)
         self._saver = Saver(self._encoded, self._call, self._run, strategy.model_name)
-        self.digest = self._saver.digest
+        self.digest, self.check = self._saver.digest, self._saver.check
         self._lock = threading.Lock()
         # The compiled code is loaded now, so that no caller waits for it.
         self.start()
@@ -119,6 +119,7 @@ class Manager:
         codes, today, texts = self._encoded.codes, today or date.today(), list[str]()
         with self._lock:
             loop.begin(self._run, 0)
+            self._window.refuse([])
             self._window.now.today[0] = today.toordinal()
             for goal, given in (values or {}).items():
                 slots = codes.slot_numbers[_known(goal, codes.goal_numbers, "goal")]

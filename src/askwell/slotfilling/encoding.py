@@ -132,6 +132,7 @@ class Encoded:
             slots=np.zeros(slots, w.SLOT),
             statements=new(w.ACTS),
             question=new(w.ACTS),
+            refused=np.zeros(w.MOST_REFUSED, int),
             # Worked out afresh in each turn.
             heard=new(w.ACTS),
             turn=new(TURN),

@@ -17,6 +17,7 @@ Item = tuple[int, int, int, float]  # kind, goal, slot and value
 PLAIN = ("affirm", "deny", "more", "repeat", "help", "restart", "cancel", "human", "bye", "aside")
 _PLAIN_KINDS = {name: getattr(heard, name.upper()) for name in PLAIN}
 _YES, _NO = (heard.AFFIRM, w.NONE, w.NONE, 0.0), (heard.DENY, w.NONE, w.NONE, 0.0)
+_STOPPING = (heard.OBJECT, heard.MORE, heard.RESTART, heard.CANCEL, heard.HUMAN, heard.BYE)
 # Callers seldom deny a value that nobody has raised. So where some readings deny it and others give it, it is
 # taken as given, with their confidence, unless the denial is this many times as sure.
 _SELDOM_DENIED = 5
@@ -53,8 +54,8 @@ class Hearing:
                 if scored or own:
                     entry[0] = min(max(entry[0], 0) + confidence * (act["confidence"] if own else 1), 0.999)
                 entry[2] &= bool(act.get("near"))
-        if _YES in found and _NO in found and found[_YES][0] < 2 * found[_NO][0]:
-            found[_YES][1] = False
+        if len(found) > 1:
+            self._doubt_consent(found)
         for (kind, goal, slot, value), denial in found.items():
             given = found.get((heard.INFORM, goal, slot, value)) if kind == heard.OBJECT else None
             if given and denial[1] and denial[0] < _SELDOM_DENIED * given[0] and not self._holds(slot, value):
@@ -64,6 +65,24 @@ class Hearing:
 
     def write(self, acts: list[Any]) -> None:
         self.window.heard.write(acts)
+
+    def _doubt_consent(self, found: dict[Item, list[Any]]) -> None:
+        """A yes must be twice as sure as a no and, before a commit, as anything that would stop it."""
+        commits = self.topic != w.NONE and self.task.goals[self.topic].commit
+        against = [
+            confidence
+            for item, (confidence, best, _) in found.items()
+            if item == _NO or (commits and not best and self._stops(item))
+        ]
+        for item, entry in found.items() if against else ():
+            if (item == _YES or (commits and item[0] == heard.CHOOSE)) and entry[0] < 2 * max(against):
+                entry[1] = False
+
+    def _stops(self, item: Item) -> bool:
+        kind, _, slot, value = item
+        if kind == heard.INFORM:
+            return self.window.slots.known[slot] and not self._holds(slot, value)
+        return kind in _STOPPING
 
     def _holds(self, slot: int, value: float) -> bool:
         return self.window.slots.known[slot] and self.window.slots.value[slot] == value

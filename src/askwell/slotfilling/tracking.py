@@ -9,6 +9,7 @@ from askwell.slotfilling.encoding import Encoded
 from askwell.slotfilling.hearing import Hearing, Item
 from askwell.slotfilling.kernel import beliefs, goals, heard, said
 from askwell.slotfilling.kernel import world as w
+from askwell.slotfilling.kernel.facts import SURE
 from askwell.slotfilling.kernel.understanding import understand
 from askwell.slotfilling.noise import Noise
 from askwell.slotfilling.reasons import beliefs_of
@@ -44,6 +45,10 @@ def _follow(call: w.Call) -> None:
         call.now.focus = w.NONE
         return
     goals.activate(call, first.goal)
+    if first.kind == said.REQUEST and call.task.goals[first.goal].commit:
+        asked = call.slots[first.slot]
+        if asked.confirmed and asked.belief >= SURE:  # only a rejected commit reopens such a slot
+            beliefs.reject(asked, w.UNSAID)
     state = call.goals[first.goal]
     state.offers = min(call.question.count, len(state.offered)) if first.kind == said.OFFER else 0
     for i in range(state.offers):

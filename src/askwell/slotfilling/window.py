@@ -2,6 +2,7 @@
 
 import struct
 from collections.abc import Sequence
+from itertools import takewhile
 from types import SimpleNamespace
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -78,7 +79,14 @@ class Window:
         self.goals, self.slots = columns(call.goals), columns(call.slots)
         self.statements, self.question = Acts(call.statements), Acts(call.question)
         self.heard = Acts(call.heard)
-        self._slots = memory(call.slots)
+        self._slots, self._refused = memory(call.slots), call.refused.data
+
+    def refused(self) -> list[int]:
+        return list(takewhile(bool, self._refused))
+
+    def refuse(self, rows: Sequence[int]) -> None:
+        for place, row in enumerate((*rows, 0)[: w.MOST_REFUSED]):
+            self._refused[place] = row
 
     def slots_of(self, first: int, end: int) -> bytes:
         return self._slots[first * w.SLOT.itemsize : end * w.SLOT.itemsize].tobytes()

@@ -30,6 +30,9 @@ def command(
     ] = 1,
     rate: Annotated[float, typer.Option(min=1, help="Requests a second from one address.")] = limits.RATE,
     idle: Annotated[float, typer.Option(min=1, help="Seconds before a silent call is ended.")] = limits.IDLE,
+    keep: Annotated[
+        int | None, typer.Option(min=1, metavar="DAYS", help="Delete ended calls once they are this old.")
+    ] = None,
     speech: Annotated[
         bool, typer.Option("--speech", help="Load the speech models now, not on first use.")
     ] = False,
@@ -53,4 +56,4 @@ def command(
         ]:
             typer.echo(f"With no webhook, commits of {', '.join(unsent)} are only recorded.", err=True)
         options = {"token": token, "webhook": webhook or True, "rate": rate, "idle": idle, "today": today}
-        serve(agent, db or default_file(task), listener, workers, speech, **options)
+        serve(agent, db or default_file(task), listener, workers, speech, keep=keep, **options)

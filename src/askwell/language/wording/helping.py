@@ -78,7 +78,7 @@ def _verb(slot: Slot) -> str:
 
 def allowed(slot: Slot, today: date | None) -> str:
     """What completes "I need ...": "a time between 11 am and 10 pm"."""
-    if slot.type == "choice":
+    if _may_be_listed(slot):
         if len(slot.values) <= _LISTABLE:
             return f"the {subject(slot)} to be {listed(_in_order(slot.values), 'or')}"
         return f"a choice of {subject(slot)} that I know, such as {listed(slot.values[:3], 'or')}"
@@ -92,7 +92,7 @@ def allowed(slot: Slot, today: date | None) -> str:
         )
     if slot.type == "yesno":
         return "a yes or a no"
-    if slot.type == "text":
+    if slot.type in ("text", "choice"):
         return f"the {subject(slot)}"
     if is_birth_date(slot):
         return f"the {slot.label}, with the day, the month and the year"
@@ -103,6 +103,11 @@ def allowed(slot: Slot, today: date | None) -> str:
     if slot.type == "number":
         return f"{kind}, at least {low}" if low else f"{kind}, at most {high}" if high else kind
     return f"{kind} from {low} on" if low else f"{kind} no later than {high}" if high else kind
+
+
+def _may_be_listed(slot: Slot) -> bool:
+    """A private column holds other people's values."""
+    return slot.type == "choice" and not (slot.private and slot.column)
 
 
 def _in_order(values: Sequence[str]) -> Sequence[str]:
@@ -129,7 +134,7 @@ def hint(question: Act, slot: Slot | None, today: date | None, keypad: bool) -> 
         return "Please say yes or no."
     if slot.type == "text" and "slot" in question:
         return "You can also spell it." if "name" in slot.label else "A few words will do."
-    if slot.type == "choice":
+    if _may_be_listed(slot):
         some = listed(_in_order(slot.values) if len(slot.values) <= _LISTABLE else slot.values[:3], "or")
         start = "You can say" if len(slot.values) <= _LISTABLE and "slot" in question else "For example, say"
         return f"{start} {some}" + (", or that you don't mind." if slot.any else ".")

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 from functools import cache, lru_cache
 from typing import Any
 
-from sqlalchemy import ClauseElement, Connection, Dialect, Row, bindparam, null, select
+from sqlalchemy import ClauseElement, Connection, Dialect, Row, bindparam, exists, null, select
 from sqlalchemy.dialects import postgresql, sqlite
 
 from askwell.runtime import plain
@@ -30,11 +30,15 @@ ADD_COMMIT = commits.insert()
 CHANGE_COMMIT = commits.update().where(commits.c.id == bindparam("key"))
 READ_COMMITS = select(commits).where(commits.c.conversation == bindparam("id")).order_by(commits.c.created)
 DUE_COMMITS = (
-    select(commits)
+    select(commits, agents.c.name)
     .join(conversations, conversations.c.id == commits.c.conversation)
     .join(agents, agents.c.fingerprint == conversations.c.agent)
     .where(commits.c.due <= bindparam("now"))
-    .where(commits.c.url.is_not(None) | agents.c.name.in_(bindparam("tasks", expanding=True)))
+    .where(
+        commits.c.url.is_not(None)
+        | agents.c.name.in_(bindparam("tasks", expanding=True))
+        | (commits.c.created < bindparam("stale"))
+    )
     .order_by(commits.c.due)
     .limit(bindparam("most"))
 )
@@ -114,19 +118,33 @@ class Transaction:
     def commits(self, id: str) -> list[StoredCommit]:
         return [read_commit(row) for row in self.connection.execute(READ_COMMITS, {"id": id})]
 
-    def due_commits(self, now: float, limit: int, callback_tasks: list[str]) -> list[StoredCommit]:
-        """Those for a webhook, or for the callback of one of these tasks.
+    def due_commits(
+        self, now: float, limit: int, tasks: list[str], stale: float
+    ) -> list[tuple[StoredCommit, str]]:
+        """Those for a webhook, for one of these tasks, or made before `stale`; each with its task.
 
         Candidates only: another worker may take one before its conversation is locked.
         """
-        rows = self.connection.execute(DUE_COMMITS, {"now": now, "most": limit, "tasks": callback_tasks})
-        return [read_commit(row) for row in rows]
+        rows = self.connection.execute(
+            DUE_COMMITS, {"now": now, "most": limit, "tasks": tasks, "stale": stale}
+        )
+        return [(read_commit(row), row.name) for row in rows]
 
     def abandoned(self, now: float, limit: int) -> list[str]:
         """Candidates only, as above."""
         expired = conversations.c.expires <= now, conversations.c.waiting.is_(None)
         query = select(conversations.c.id).where(*expired).order_by(conversations.c.expires).limit(limit)
         return list(self.connection.scalars(query))
+
+    def delete_ended(self, before: float, limit: int) -> None:
+        """Delete calls that began before then, have ended, and have no commit pending."""
+        pending = exists().where(commits.c.conversation == conversations.c.id, commits.c.status == "pending")
+        ended = conversations.c.started < before, conversations.c.expires.is_(None), ~pending
+        query = select(conversations.c.id).where(*ended).limit(limit).with_for_update(skip_locked=True)
+        if ids := list(self.connection.scalars(query)):
+            for key in (replies.c.conversation, commits.c.conversation, conversations.c.id):
+                self.connection.execute(key.table.delete().where(key.in_(ids)))
+            self.writes += 1
 
     def flush(self) -> None:
         new_replies = [
@@ -178,7 +196,8 @@ def read_conversation(row: Sequence[Any], padding: str = "") -> StoredConversati
 
 
 def read_commit(row: Row[Any]) -> StoredCommit:
-    return StoredCommit(**row._asdict() | {"masked": plain.load(row.masked), "unmasked": _load(row.unmasked)})
+    *first, masked, unmasked = row[: len(commits.c)]
+    return StoredCommit._make([*first, plain.load(masked), _load(unmasked)])
 
 
 def _load(text: str | None) -> Any:

@@ -54,14 +54,13 @@ def make_move(call: Call, move: int) -> float:
 
 def finish_goal(call: Call, move: int) -> float:
     now, goal = call.now, call.now.focus
-    now.stalled = 0
     if call.options.live and call.task.goals[goal].commit:
         goals.leave(call, goal, w.COMMITTING)
         return 0.0
     speaking.echo(call, goal, call.facts.must_echo)
     speaking.state(call, said.DONE, goal)
     goals.leave(call, goal, w.FINISHED)
-    now.finished += 1
+    now.finished, now.stalled = now.finished + 1, 0
     belief = call.facts.joint * _UNASKED_RISK ** size(call.facts.unknown)
     grounds = 2 + (call.goals[goal].matches > 1) if call.facts.unknown else int(call.facts.unconfirmed != 0)
     return 0.0 if call.options.live else scoring.judge(call, goal, belief, grounds)

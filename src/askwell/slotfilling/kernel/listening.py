@@ -41,7 +41,7 @@ def asked(call: Call) -> int:
 
 
 @inlined
-def _faint(call: Call, act: Record) -> bool:
+def faint(call: Call, act: Record) -> bool:
     return act.confidence < _FAINT_CONFIDENCE and evidence(call, act.confidence) < _FAINT_EVIDENCE
 
 
@@ -51,7 +51,7 @@ def survey(call: Call) -> None:
     turn.kinds, turn.informed, turn.objected, turn.contested = 0, False, False, 0
     for i in range(call.heard.count):
         act = call.heard.acts[i]
-        if act.best and not (_WEIGHTY >> act.kind & 1 and _faint(call, act)):
+        if act.best and not (_WEIGHTY >> act.kind & 1 and faint(call, act)):
             turn.kinds |= 1 << act.kind
     turn.changed, turn.no = False, has(call, heard.DENY)
     turn.yes = has(call, heard.AFFIRM) and not (turn.no or turn.unheard or turn.kinds & _UNSURE)
@@ -147,7 +147,7 @@ def _take_values(call: Call) -> None:
         state = call.slots[act.slot]
         before = _guess(state)
         # A faint value is no objection, unless something would be committed over it.
-        heeded = act.best and (call.task.goals[act.goal].commit or not _faint(call, act))
+        heeded = act.best and (call.task.goals[act.goal].commit or not faint(call, act))
         if heeded and before != UNSAID and before != act.value:
             _contest(call, act.slot)
         if not _mentioned(call, act.slot, i):
@@ -158,7 +158,7 @@ def _take_values(call: Call) -> None:
             beliefs.hear(call, act.slot, bearing, shown)
             _note_change(call, act.slot, before)
             call.turn.informed |= _guess(state) != before
-        call.turn.informed |= act.best and (_guess(state) == act.value or not _faint(call, act))
+        call.turn.informed |= act.best and (_guess(state) == act.value or not faint(call, act))
 
 
 @inlined

@@ -43,6 +43,9 @@ def _choose(call: Call, goal: int, choice: int) -> None:
     state.chosen = state.offered[choice - 1] + 1
     # A choice among several may be misheard, so the read-back before a commit has to come after it.
     state.accepted = state.offers == 1 and not call.turn.unheard
+    for i in range(call.heard.count if spec.commit and not call.turn.yes else 0):
+        act = call.heard.acts[i]
+        state.accepted &= not (act.kind == heard.CHOOSE and listening.faint(call, act))
     for slot in range(spec.slots.first, spec.slots.end):
         call.slots[slot].confirmed &= state.accepted or not spec.commit
 

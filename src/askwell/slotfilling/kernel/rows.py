@@ -142,19 +142,36 @@ def _has_denied(call: Call, goal: Record, slots: int, row: int) -> bool:
     return False
 
 
+@compiled
+def refuse_row(call: Call, number: int) -> None:
+    """A commit was rejected for a cell of the goal's chosen row, so other rows come first from now on."""
+    for i in range(len(call.refused) - 1, 0, -1):
+        call.refused[i] = call.refused[i - 1]
+    call.refused[0] = call.task.goals[number].first_row + call.goals[number].chosen
+
+
+@compiled
+def _was_refused(call: Call, goal: Record, row: int) -> bool:
+    for refused in call.refused:
+        if refused == 0 or refused == goal.first_row + row + 1:
+            return refused != 0
+    return False
+
+
 @inlined
 def _rank(call: Call, goal: Record, doubted: int, row: int) -> tuple[bool, float, int]:
-    return doubted != 0 and _has_denied(call, goal, doubted, row), _distance(call, goal, row), row
+    last = doubted != 0 and _has_denied(call, goal, doubted, row)
+    return last or (call.refused[0] != 0 and _was_refused(call, goal, row)), _distance(call, goal, row), row
 
 
 @inlined
 def find_rows(call: Call, number: int, wanted: int) -> None:
-    """Put on offer the nearest rows beyond those that the caller has passed over. Denied values come last."""
+    """Put on offer the nearest rows beyond those that the caller has passed over. Refused ones come last."""
     goal, state = call.task.goals[number], call.goals[number]
     ordered, doubted = _prepare(call, goal, 0).filters & goal.ordering, _turned_down(call, goal)
     passed = _rank(call, goal, doubted, state.after - 1) if state.after else (False, -1.0, NONE)
     state.offers = 0
-    while state.offers < wanted or ordered or doubted:
+    while state.offers < wanted or ordered or doubted or call.refused[0]:
         row = _next_row(call)
         if row == NONE:
             break

@@ -93,7 +93,7 @@ def follow_goals(call: Call) -> bool:
         if act.kind == heard.WANT and act.best and act.goal != call.now.focus:
             followed = True
             waits = _earlier_goal_open(call, act.goal) or (answered and act.goal > question.goal)
-            if call.goals[act.goal].status == w.WAITING and waits:
+            if call.goals[act.goal].status <= w.ACTIVE and waits:
                 call.goals[act.goal].wanted = call.goals[act.goal].touched = True
             else:
                 goals.activate(call, act.goal)

@@ -4,6 +4,7 @@ from askwell.engine.compiling import inlined
 from askwell.slotfilling.kernel import clarifying, goals, heard, listening, offers, said, speaking, steering
 from askwell.slotfilling.kernel import world as w
 from askwell.slotfilling.kernel.listening import PASSING, asked, has
+from askwell.slotfilling.kernel.rows import refuse_row
 from askwell.slotfilling.kernel.slips import count_slips
 from askwell.slotfilling.kernel.world import NONE, UNSAID, Call, put
 
@@ -15,9 +16,11 @@ def _settle_commit(call: Call) -> None:
         goals.activate(call, verdict.goal)
         span = call.task.goals[verdict.goal].slots
         for slot in range(span.first, span.end):
-            call.slots[slot].confirmed = False
+            call.slots[slot].confirmed, call.slots[slot].attempts = False, 0
             if slot == verdict.slot:
                 call.slots[slot].has_preset = False
+                if call.goals[verdict.goal].chosen and call.task.slots[slot].column != NONE:
+                    refuse_row(call, verdict.goal)
                 listening.strike(call, slot, UNSAID)
         call.goals[verdict.goal].chosen = 0
     elif verdict.kind == heard.FAILED:
@@ -27,7 +30,7 @@ def _settle_commit(call: Call) -> None:
     else:
         speaking.state(call, said.DONE if verdict.kind == heard.COMMITTED else said.PENDING, verdict.goal)
         call.goals[verdict.goal].status = w.FINISHED
-        call.now.finished += 1
+        call.now.finished, call.now.stalled = call.now.finished + 1, 0
 
 
 @inlined
