@@ -8,7 +8,8 @@ import pytest
 from phones import phone_of, until
 
 import askwell
-from askwell.integrations.line import Waits
+from askwell.integrations.line import Line, Waits
+from askwell.runtime.commits import DEFERRED
 
 TASK = """
 goals:
@@ -204,3 +205,42 @@ async def test_a_parser_that_fails_leaves_no_dead_air(phone):
     async with phone(askwell.load("restaurant", strategy="handcrafted", parser=parser).start()) as line:
         await line.answer("italian food")
     assert turns(line.call) == [{"acts": []}]
+
+
+async def nothing(reply):
+    pass
+
+
+@pytest.mark.parametrize("kind", ["words", "keys"])
+@in_a_loop
+async def test_a_yes_that_was_held_while_the_read_back_came_is_no_consent(agent, commits, kind):
+    line = Line(agent.start(values={"seating": "inside"}), nothing, nothing, Waits(digits=0.2))
+    line.reports_playback = True
+    await line.hear("019700", 0.9, whole=True)
+    line.caller_started()
+    await (line.hear("yes", 0.9) if kind == "words" else line.press("1"))
+    line.prompt_started()
+    line.prompt_finished()
+    line.caller_stopped()
+    await until(lambda: len(turns(line.call)) == 2)
+    line.close()
+    assert (commits, asked(line.call)["act"]) == ([], "confirm")
+
+
+@in_a_loop
+async def test_keys_during_the_last_words_do_not_delay_the_end(agent):
+    ended = asyncio.Queue()
+    line = Line(agent.start(), nothing, ended.put, Waits(voice=600))
+    line.reports_playback = True
+    await line.hear("a person please", 0.9)
+    line.prompt_started()
+    for key in "1#":
+        await line.press(key)
+    line.prompt_finished()
+    assert (await asyncio.wait_for(ended.get(), 20)).outcome == "handoff"
+
+
+def test_a_line_refuses_an_agent_whose_commits_it_would_leave_unmade():
+    call = askwell.load("restaurant", strategy="handcrafted", commit=DEFERRED).start()
+    with pytest.raises(askwell.AskwellError, match="plain function"):
+        Line(call, nothing, nothing, Waits())

@@ -36,6 +36,26 @@ def test_the_built_in_parser_reads_a_turn_that_the_model_cannot(answer):
     assert call.reply("from Porto").values["trip"] == {"origin": "Porto"}
 
 
+def test_digits_may_come_in_groups_though_the_model_sees_one_turn():
+    def model(prompt, schema):
+        return json.dumps({"acts": [inform("phone", json.loads(prompt.splitlines()[-1])["caller_said"])]})
+
+    saved = Caller.asked(PLAIN, "phone").call.save()
+    call = askwell.load(TASK, strategy=PLAIN, parser=ModelParser(TASK, model)).resume(saved)
+    call.reply("019 702")
+    assert call.reply("3405").values["booking"]["phone"] == "0197023405"
+
+
+def test_a_calls_own_rows_are_in_the_schema():
+    schemas = []
+    agent = askwell.load(
+        TASK, strategy=PLAIN, parser=ModelParser(TASK, lambda _, schema: schemas.append(schema))
+    )
+    call = agent.start(rows=[{"origin": "Tromso", "destination": "Ghent", "carrier": "Swift", "platform": 1}])
+    assert call.reply("from Tromso").values["trip"] == {"origin": "Tromso"}
+    assert all("Tromso" in str(schema) for schema in (schemas[0], Tool(agent, call).parameters))
+
+
 def test_a_model_cannot_agree_to_a_read_back_that_the_caller_has_not_heard():
     caller = Caller.at_read_back(PLAIN)
     tool = Tool(caller.agent, caller.call)
@@ -62,6 +82,7 @@ def test_a_rewording_is_used_only_if_it_keeps_the_facts_and_the_question():
     for words in (
         offer.text.replace("Porto", "Oporto2"),
         offer.text.replace("Ghent", "Bruges"),
+        offer.text.replace("Ghent", "Southghent"),
         offer.text[:-1],
         "",
     ):
@@ -77,6 +98,7 @@ def test_a_rewording_is_used_only_if_it_keeps_the_facts_and_the_question():
         ("12th", "21st", False),
         ("0 7 8", "8 7 0", False),
         ("Thai", "Not Thai", False),
+        ("Thai", "It isn't Thai", False),
         ("Which part of town?", "Where in town shall I look?", True),
         ("food.", "food?", False),
         ("food.", "food. Your table is booked!", False),

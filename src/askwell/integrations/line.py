@@ -10,8 +10,10 @@ import logging
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
+from askwell.errors import AskwellError
 from askwell.integrations.overheard import Echoes, is_invented
 from askwell.language.backchannel import is_backchannel
+from askwell.runtime.commits import DEFERRED
 from askwell.runtime.conversation import Conversation
 from askwell.runtime.reply import Reply
 from askwell.task.acts import Turn
@@ -42,6 +44,11 @@ class Line:
     """`say` hands a reply to the voice. `on_end` gets the last reply, once that has been played."""
 
     def __init__(self, call: Conversation, say: Handler, on_end: Handler, waits: Waits) -> None:
+        if call.agent.commit is DEFERRED and any(goal.commit for goal in call.agent.task.goals):
+            raise AskwellError(
+                "a line cannot settle the commits of an agent with commit=DEFERRED.",
+                "Pass a plain function. It runs in a thread, and may use asyncio.run_coroutine_threadsafe.",
+            )
         self.call, self._say, self._on_end, self._waits = call, say, on_end, waits
         self._reply = call.last  # kept here, because a call that has ended masks its own copy
         self.reports_playback = False  # without an audio output, a prompt counts as heard once it is said
@@ -53,6 +60,7 @@ class Line:
         self._words: list[tuple[str, float | None]] = []
         self._words_expected = False
         self._keys = ""
+        self._early = False  # words or keys came before the prompt had been heard
         self._timer: asyncio.TimerHandle | None = None
         self._tasks: set[asyncio.Task[None]] = set()
         self._one_at_a_time = asyncio.Lock()
@@ -120,6 +128,9 @@ class Line:
 
     async def hear(self, text: str, confidence: float | None, whole: bool = False) -> None:
         """Take admitted words. Unless they are the `whole` turn, more are awaited while the caller speaks."""
+        if self.ended:
+            return
+        self._early |= self._prompt is not _Prompt.HEARD
         self._words.append((text.strip(), confidence))
         if whole or not (self._caller_speaking or self._reply.expects_digits):
             await self._answer()
@@ -128,9 +139,12 @@ class Line:
 
     async def press(self, key: str) -> None:
         """Take one key: # ends the entry, and * clears it."""
+        if self.ended:
+            return
         if key == "#" and self._keys:
             await self._answer()
         elif key == "*" or key.isdecimal():
+            self._early |= self._prompt is not _Prompt.HEARD
             self._keys = "" if key == "*" else self._keys + key
             self._wait()
 
@@ -169,7 +183,8 @@ class Line:
             known = [score for _, score in self._words if score is not None and 0 < score < 1]
             turn = {"text": " ".join(text for text, _ in self._words), "confidence": min(known, default=None)}
         self._words, self._keys, self._words_expected = [], "", False
-        unheard, self._prompt = self._prompt is not _Prompt.HEARD, _Prompt.COMING
+        unheard = self._early or self._prompt is not _Prompt.HEARD
+        self._early, self._prompt = False, _Prompt.COMING
         return asyncio.shield(self._start(self._take(turn, unheard)))
 
     async def _take(self, turn: Turn, unheard: bool) -> None:

@@ -8,8 +8,9 @@ import json
 import logging
 import re
 from collections.abc import Callable, Hashable, Mapping
+from copy import copy
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from askwell.errors import AskwellError
 from askwell.language.context import Context
@@ -34,7 +35,7 @@ _EXACT = frozenset({"confirm", "done", "pending", "failed", "handoff"})
 # What a rewording must neither add, lose nor reorder: figures, the calendar, denials, claims and questions.
 _FACTS = re.compile(
     rf"\d+|\?|\b(?:{'|'.join([*WEEKDAYS, *MONTHS])}|today|tomorrow|noon|midnight|(?<=\d )[ap]m"
-    r"|no|not|booked|confirmed|reserved|ordered|cancell?ed|sent|paid)\b"
+    r"|no|not|cannot|never|without|booked|confirmed|reserved|ordered|cancell?ed|sent|paid)\b"
 )
 
 _ACTS = """\
@@ -58,13 +59,27 @@ class ModelParser:
 
     def __init__(self, task: str | Path | Task, model: Model, strict: bool = False) -> None:
         """`strict` makes every field of the schema required, as some providers demand."""
-        self._task = task if isinstance(task, Task) else load_task(task)
-        self._model, self._schema, self._built_in = model, acts_schema(self._task, strict), Parser(self._task)
+        self._model, self._strict = model, strict
+        self._fit(task if isinstance(task, Task) else load_task(task))
+
+    def for_task(self, task: Task) -> Self:
+        """For a call with rows of its own, or one that began under an earlier task file."""
+        fitted = copy(self)
+        fitted._fit(task)
+        return fitted
+
+    def _fit(self, task: Task) -> None:
+        self._task, self._schema, self._built_in = task, acts_schema(task, self._strict), Parser(task)
         self.keypad = self._built_in.keypad
 
     def __call__(self, text: str, context: Context) -> list[Act] | list[Reading]:
         if not text.strip():
             return []
+        # The model sees one turn, so it cannot join digits that come in groups.
+        own = self._built_in(text, context)
+        given = [act for act in (own[0].acts if own else ()) if act["act"] == "inform"]
+        if any(context.digits or "partial" in act for act in given):
+            return own
         turn = {
             "now": f"{context.now:%A %Y-%m-%d %H:%M}",
             "goal": context.goal,
@@ -76,7 +91,7 @@ class ModelParser:
             return _acts_in(self._task, self._model(f"{_ACTS}\n\n{json.dumps(turn)}", self._schema))
         except Exception as error:
             log.warning("The model gave no usable acts (%s).", type(error).__name__)
-            return self._built_in(text, context)
+            return own
 
 
 def reword(reply: Reply, model: Model, style: str = "warm and brief") -> str:
@@ -107,8 +122,8 @@ class Tool:
     description = "Reports what the caller has just said, and returns what to say to them next."
 
     def __init__(self, agent: Agent, call: Conversation, strict: bool = False) -> None:
-        self.call, self._task = call, agent.task
-        self.parameters = acts_schema(agent.task, strict)
+        self.call, self._task = call, call.agent.task
+        self.parameters = acts_schema(self._task, strict)
         self._answered: dict[Hashable, dict[str, Any]] = {}
 
     @property
@@ -148,15 +163,19 @@ def _acts_in(task: Task, answer: Any) -> list[Act]:
 
 def _faithful(words: str, reply: Reply) -> bool:
     """The same facts, every value that the reply spoke, and a question about the same thing."""
-    own, new = fold(reply.text), fold(words)
+    own, new = (re.sub(r"n't\b", " not", fold(text)) for text in (reply.text, words))
     values = [value for act in reply.acts for value in _values(act) if isinstance(value, str)]
     topic = _topic(own)
     return (
         bool(words)
         and _FACTS.findall(new) == _FACTS.findall(own)
-        and all(fold(value) in new for value in values if fold(value) in own)
+        and all(_has(new, value) for value in values if _has(own, value))
         and (not topic or not topic.isdisjoint(_topic(new)))
     )
+
+
+def _has(text: str, value: str) -> bool:
+    return bool(re.search(rf"(?<![\w-]){re.escape(fold(value))}(?!\w)", text))
 
 
 def _topic(text: str) -> set[str]:
