@@ -124,3 +124,37 @@ def test_ties_count_half_in_the_auc():
 
 def test_telephone_holds_no_values():
     assert (BASE.popularity, BASE.confusions) == ({}, {})
+
+
+def test_a_caller_who_just_goes_has_hung_up(tmp_path, logs):
+    def without_bye(log):
+        gone = log["outcome"] == "hangup" and len(log["turns"]) > 1
+        return log | {"turns": log["turns"][:-1]} if gone else log
+
+    with_bye, without = (
+        fitted(tmp_path, each).settings["habits.patience"] for each in (logs, map(without_bye, logs))
+    )
+    assert without.source == "labels"
+    assert (without.value, without.occasions) == pytest.approx((with_bye.value, with_bye.occasions), rel=0.15)
+
+
+def test_labels_on_every_other_turn_give_the_same_habits(tmp_path, logs):
+    partly = [
+        log
+        | {
+            "turns": [
+                pair[(number + place) % 2]
+                for place, pair in enumerate(zip(log["turns"], bare["turns"], strict=True))
+            ]
+        }
+        for number, (log, bare) in enumerate(zip(logs, unlabelled(logs), strict=True))
+    ]
+    habits = fitted(tmp_path, partly).noise.habits
+    assert (habits.volunteers, habits.patience) == pytest.approx((0.25, TRUE.habits.patience), rel=0.2)
+
+
+def test_other_errors_are_found_on_a_line_that_loses_no_value(tmp_path):
+    rates = {"inserted": 0.1, "missed": 0.1}
+    logs = simulate(load_noise("clean").but(line=rates | {"spread": 0}), 300)
+    assert fitted(tmp_path, logs).noise.line.model_dump(include=set(rates)) == pytest.approx(rates, rel=0.3)
+    assert fitted(tmp_path, unlabelled(logs)).settings["line.spread"].source == "default"

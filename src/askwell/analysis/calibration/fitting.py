@@ -9,7 +9,7 @@ from askwell.analysis.calibration.confidence import auc, fit_confidence
 from askwell.analysis.calibration.habits import HabitCounts
 from askwell.analysis.calibration.line import LineCounts
 from askwell.analysis.calibration.tally import FEWEST, FEWEST_FOR_ERRORS, Estimate
-from askwell.analysis.calibration.wishes import by_confirmation, by_labels
+from askwell.analysis.calibration.wishes import by_confirmation, by_labels, merged
 from askwell.analysis.exchanges import Exchange, Transcriber
 from askwell.analysis.logs import LoggedCall
 from askwell.slotfilling.encoding import Encoded
@@ -55,7 +55,7 @@ def calibrate(task: Task, base: Noise, calls: Iterable[LoggedCall], today: date 
     transcriber = Transcriber(task, base, today)
     fitter = _Fitter(transcriber.encoded, base)
     for call in calls:
-        fitter.add(list(transcriber.exchanges(call)))
+        fitter.add(list(transcriber.exchanges(call)), call.outcome == "hangup")
     return fitter.result()
 
 
@@ -63,20 +63,20 @@ class _Fitter:
     def __init__(self, encoded: Encoded, base: Noise) -> None:
         self.encoded, self.base = encoded, base
         self.lines = {source: LineCounts(encoded) for source in (LABELS, CONFIRMATIONS)}
-        self.habits = {source: HabitCounts(encoded) for source in (LABELS, CONFIRMATIONS)}
+        self.habits = {source: HabitCounts(encoded, source == LABELS) for source in (LABELS, CONFIRMATIONS)}
         self.calls = self.turns = self.labelled = self.values = self.scored = 0
         self.confidences: set[float] = set()  # enough to tell whether they vary
         self.settings: dict[str, Setting] = {}
 
-    def add(self, call: list[Exchange]) -> None:
+    def add(self, call: list[Exchange], hung_up: bool) -> None:
         labelled, inferred = by_labels(call), by_confirmation(call, self.encoded.spans)
         self.calls += 1
         self.turns += len(call)
         self.labelled += len(labelled)
         self.lines[LABELS].add_labelled([turn for turn in labelled if turn.exchange.usable])
         self.lines[CONFIRMATIONS].add_unlabelled([turn for turn in inferred if turn.exchange.usable])
-        self.habits[LABELS].add(labelled)
-        self.habits[CONFIRMATIONS].add(inferred)
+        self.habits[LABELS].add(merged(labelled, inferred) if labelled else [], hung_up)
+        self.habits[CONFIRMATIONS].add(inferred, hung_up)
         for exchange in call:
             scores = exchange.heard.scored().values()
             self.values, self.scored = self.values + len(exchange.heard.values), self.scored + len(scores)

@@ -33,34 +33,43 @@ class _Goal:
 
 
 class HabitCounts:
-    def __init__(self, encoded: Encoded) -> None:
+    """With `labels_only`, a turn without labels is not counted, but shows how far its goal has come."""
+
+    def __init__(self, encoded: Encoded, labels_only: bool) -> None:
+        self._labels_only = labels_only
         self._goals, self._slots, self._spans = encoded.task.goals, encoded.codes.slots, encoded.spans
         self._goal_of = encoded.codes.goal_of
         self.tally = Tally()
         self.wanted: dict[int, Counter[float]] = defaultdict(Counter)
         self._lengths: Counter[tuple[int, int, bool]] = Counter()  # of goals: turns, slots, hung up
 
-    def add(self, turns: Sequence[WishedTurn]) -> None:
+    def add(self, turns: Sequence[WishedTurn], hung_up: bool) -> None:
         goals: dict[int, _Goal] = defaultdict(_Goal)
         proposed, finished = set[int](), 0
         for turn in turns:
-            exchange, answer = turn.exchange, turn.said
+            exchange, answer, counts = turn.exchange, turn.said, self._counts(turn)
             for kind, number, _, _ in exchange.prompt.statements:
                 if kind in (said.DONE, said.PENDING):
                     finished += 1
                     self._close(number, goals.pop(number, _Goal()))
             if exchange.kind == said.MENU:
-                if finished == 1 and answer.has(heard.WANT, heard.BYE, heard.DENY):
+                if counts and finished == 1 and answer.has(heard.WANT, heard.BYE, heard.DENY):
                     self.tally.add("second_goal", answer.has(heard.WANT))
             elif exchange.kind == said.PROPOSE:
                 first = self._goals[exchange.goal].optional and exchange.goal not in proposed
-                if first and answer.has(heard.AFFIRM, heard.DENY):
+                if counts and first and answer.has(heard.AFFIRM, heard.DENY):
                     proposed.add(exchange.goal)
                     self.tally.add("wants", answer.has(heard.AFFIRM))
             else:
                 self._turn(turn, goals[exchange.goal])
+        if hung_up and turns and not answer.has(heard.BYE) and exchange.goal in goals:
+            left = goals[exchange.goal]  # at a question that is not in the log
+            left.turns, left.hung_up = left.turns + 1, exchange.kind != said.OFFER
         for number, goal in goals.items():
             self._close(number, goal)
+
+    def _counts(self, turn: WishedTurn) -> bool:
+        return turn.exchange.said is not None or not self._labels_only
 
     def _close(self, number: int, goal: _Goal) -> None:
         if goal.turns:
@@ -72,7 +81,7 @@ class HabitCounts:
         goal.hung_up = answer.has(heard.BYE) and exchange.kind != said.OFFER
         if any(kind == said.SORRY for kind, *_ in exchange.prompt.statements[:1]):
             goal.unheard |= goal.latest
-        if exchange.usable and not answer.has(*_LEAVING):
+        if exchange.usable and self._counts(turn) and not answer.has(*_LEAVING):
             self._giving(turn, goal)
             self._checking(turn)
             self._choosing(turn, goal)

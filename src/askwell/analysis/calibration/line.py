@@ -143,7 +143,7 @@ class LineCounts:
         else:
             plain = {name: found[name].value or 0.0 for name in ("lost", "inserted", "missed", "flipped")}
             plain["swapped"] = swapped * (1 - lost)
-            scale = min(rate / (lost + plain["swapped"]), 1.0) if lost else 1.0
+            scale = min(rate / (lost + plain["swapped"]), 1.0) if lost and found["spread"].value else 1.0
             average = {name: share * scale for name, share in plain.items()}
         for name, value in average.items():
             if found[name].value is not None:
@@ -157,7 +157,9 @@ def _rate_and_spread(calls: Counter[tuple[int, int]], floor: float) -> tuple[flo
     Callers on bad lines repeat themselves more, so a plain share of all values would be too high.
     """
     repeating = sum(count for (_, tries), count in calls.items() if tries > 1)
-    enough = repeating >= FEWEST_FOR_ERRORS and sum(k * count for (k, _), count in calls.items()) >= FEWEST
+    expected = floor * sum(tries * count for (_, tries), count in calls.items())
+    beyond = sum(errors * count for (errors, _), count in calls.items()) - expected
+    enough = repeating >= FEWEST_FOR_ERRORS and beyond >= max(FEWEST, 3 * expected**0.5)
     nodes, weights = np.polynomial.hermite_e.hermegauss(15)
     rates, best = np.geomspace(1e-4, _WORST, 900), (-np.inf, 0.0, 0.0)
     for spread in np.arange(0, 1.51, 0.05) if enough else [0.0]:

@@ -46,6 +46,12 @@ def by_confirmation(call: Sequence[Exchange], spans: Sequence[tuple[int, int]]) 
     return turns[::-1]
 
 
+def merged(labelled: Sequence[WishedTurn], inferred: Sequence[WishedTurn]) -> list[WishedTurn]:
+    """Every turn of a call: by its labels where it has them."""
+    known = {id(turn.exchange): turn for turn in labelled}
+    return [known.get(id(turn.exchange), turn) for turn in inferred]
+
+
 def _agreed(exchange: Exchange) -> Codes:
     answer = exchange.heard
     plain = answer.has(heard.AFFIRM) and not (answer.has(heard.DENY) or answer.objected)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from typing import Any
 
-from askwell.analysis.calibration.wishes import WishedTurn, by_confirmation, by_labels
+from askwell.analysis.calibration.wishes import WishedTurn, by_confirmation, by_labels, merged
 from askwell.analysis.exchanges import Transcriber
 from askwell.analysis.logs import LoggedCall
 from askwell.analysis.measures import realism
@@ -28,9 +28,8 @@ def measure(
         for exchange in transcriber.exchanges(call):
             exchanges.append(exchange)
             beliefs.append(transcriber.tracker.call.slots.tobytes())
-        labelled = {id(turn.exchange): turn for turn in by_labels(exchanges)}
-        inferred = by_confirmation(exchanges, transcriber.encoded.spans)
-        turns = [labelled.get(id(turn.exchange), turn) for turn in inferred]
+        labelled = by_labels(exchanges)
+        turns = merged(labelled, by_confirmation(exchanges, transcriber.encoded.spans))
         for responses in callers.responses(turns, beliefs):
             for kept, response in zip((halves[number % 2], simulated, at_random), responses, strict=True):
                 kept[response] += 1
