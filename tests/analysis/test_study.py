@@ -108,6 +108,19 @@ def test_a_goal_is_judged_by_its_values_and_its_row(values, area_of_row, right):
     assert not fulfils(TASK, card, {"goal": "booking", "values": {}, "row": None})
 
 
+def test_a_row_may_suit_the_card_though_the_participant_asked_for_a_later_one(tmp_path):
+    (tmp_path / "trains.csv").write_text("train,leaves\nT1,08:30\nT2,10:30\n")
+    (tmp_path / "task.yaml").write_text(
+        "goals: {trip: {table: trains.csv, slots: {leaves: {type: time, match: at_least}}}}"
+    )
+    task, card = load_task(tmp_path / "task.yaml"), Card(goals={"trip": {"leaves": "09:00"}})
+    for asked, leaves, right in (("10:00", "10:30", True), ("08:00", "08:30", False)):
+        assert (
+            fulfils(task, card, {"goal": "trip", "values": {"leaves": asked}, "row": {"leaves": leaves}})
+            == right
+        )
+
+
 @pytest.mark.parametrize(
     ("act", "held", "if_right", "if_wrong"),
     [

@@ -297,3 +297,20 @@ def test_a_spoken_turn_is_recorded_and_scored_against_its_transcript(voice, tmp_
     for food, error in (("Italian", 0), ("Thai", 1)):
         folder.turn_file(1, 1, 1, ".txt").write_text(f"I would like some {food} food please")
         assert publish(folder)["all"]["measures"]["keyword_error"]["means"]["handcrafted"] == error
+
+
+def test_a_wrong_booking_is_not_made_good_by_a_right_one(tmp_path):
+    (tmp_path / "task.yaml").write_text(
+        "order: menu\ngoals: {taxi: {slots: {place: [airport, station]}, commit: true}}"
+    )
+    (tmp_path / "cards.yaml").write_text(
+        json.dumps({"cards": [{"goals": {"taxi": {"place": "airport"}}}] * 2})
+    )
+    folder = begin(tmp_path, load_task(tmp_path / "task.yaml"), tmp_path / "cards.yaml")
+    with serving(create_study_app(folder)) as client:
+        reply = call(client)
+        for text in ("a taxi to the station", "yes", "a taxi to the airport", "yes", "bye"):
+            reply = say(client, reply, {"text": text})
+        assert len(client.get(f"/conversations/{reply['id']}/commits").json()) == 2
+        post(client, "/study/answers", ME | {"place": 1, "answers": FOURS})
+    assert folder.participants()[0].calls[0].goals == {"taxi": False}

@@ -146,10 +146,8 @@ def fulfils(task: Task, card: Card, done: Act) -> bool:
         return not (goal.commit or done["row"])
     for slot in goal.slots:
         wish, held = card.goals[goal.name].get(slot.name, ANY), done["values"].get(slot.name, ANY)
-        # A preference that was never given is still met by a row that happens to suit it.
-        lucky = (
-            held == ANY and slot.column is not None and done["row"] and not breaks(slot, wish, done["row"])
-        )
-        if wish not in (ANY, held) and not lucky:
+        # A preference that was never given, or given more narrowly, is still met by a row that suits it.
+        suited = slot.column is not None and done["row"] and not breaks(slot, wish, done["row"])
+        if wish not in (ANY, held) and not suited:
             return False
     return True

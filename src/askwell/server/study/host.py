@@ -27,6 +27,7 @@ class Host:
     def __init__(self, study: Study, folder: Folder, conversations: Conversations) -> None:
         self.study, self.design = study, study.design
         self._folder, self._conversations = folder, conversations
+        self._committing = {goal.name for goal in study.task.goals if goal.commit}
         self._private = any(slot.private for goal in study.task.goals for slot in goal.slots)
         self._people = {person.key: person for person in folder.participants()}
         self._owners = {call.id: person for person in self._people.values() for call in person.calls}
@@ -161,7 +162,9 @@ class Host:
         call, card = person.calls[-1], self.design.cards[len(person.calls) - 1]
         for act in reply["acts"]:
             if act["act"] == "done" and (again or act["goal"] not in call.goals):
-                call.goals[act["goal"]] = fulfils(self.study.task, card, act)
+                # A search may be done again, but a wrong booking stands.
+                stands = act["goal"] in self._committing and call.goals.get(act["goal"]) is False
+                call.goals[act["goal"]] = fulfils(self.study.task, card, act) and not stands
 
     async def _current(self, person: Participant) -> Call | None:
         """The call that is under way or awaits its answers. One that has ended gets its log here."""
