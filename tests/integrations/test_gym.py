@@ -124,9 +124,11 @@ def test_an_ended_call_cannot_be_stepped():
 
 
 @pytest.mark.parametrize("task", ["restaurant", "travel"])
-def test_the_batch_plays_as_gymnasiums_own_vector_of_single_environments(task):
-    ours = gymnasium.make_vec(ID, 5, task=task, **QUICK)
-    theirs = gymnasium.make_vec(ID, 5, "sync", task=task, **QUICK)
+@pytest.mark.parametrize("limit", [None, 7])
+def test_the_batch_plays_as_gymnasiums_own_vector_of_single_environments(task, limit):
+    options = {"task": task, "max_episode_steps": limit, **QUICK}
+    ours, theirs = gymnasium.make_vec(ID, 5, **options), gymnasium.make_vec(ID, 5, "sync", **options)
+    assert len(ours.reset(seed=[None, 1, None, 2, 3])[0]) == 5
     assert ours.observation_space == theirs.observation_space
     assert np.array_equal(ours.reset(seed=7)[0], theirs.reset(seed=7)[0])
     ours.action_space.seed(0)
@@ -139,7 +141,7 @@ def test_the_batch_plays_as_gymnasiums_own_vector_of_single_environments(task):
             given = their_info[f"_{key}"]
             assert np.array_equal(info[f"_{key}"], given)
             assert np.array_equal(info[key][given], their_info[key][given])
-        ended += got[2].sum()
+        ended += (got[2] | got[3]).sum()
     assert ended > 10
 
 

@@ -207,6 +207,9 @@ class PausedCalls:
         """Make the chosen moves. A call that has ended stays so or, with `restart`, gives way to the next."""
         self._play(_MOST_SKIPPED if restart else 0, afresh=False)
 
+    def cut_short(self, which: NDArray[np.bool_]) -> None:
+        self.seats["status"][which] = loop.CUT
+
     def _play(self, tries: int, afresh: bool) -> None:
         started = [self._pool.submit(_step, batch, tries, afresh) for batch in self._others]
         _step(self._own, tries, afresh)

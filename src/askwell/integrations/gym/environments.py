@@ -95,7 +95,9 @@ class DialogueVectorEnv(gymnasium.vector.VectorEnv):
         noise: Noise | Name | None = None,
         advice: Name = "tuned",
         render_mode: None = None,
+        max_episode_steps: int | None = None,
     ) -> None:
+        self._limit, self._steps = max_episode_steps, np.zeros(num_envs, int)
         self.num_envs, self._calls = num_envs, PausedCalls(num_envs, task, noise, advice)
         self._seeded, self._all = False, np.ones(num_envs, bool)
         self.variables = tuple(self._calls.sizes)
@@ -104,7 +106,7 @@ class DialogueVectorEnv(gymnasium.vector.VectorEnv):
         self.action_space = gymnasium.vector.utils.batch_space(self.single_action_space, num_envs)
 
     def reset(
-        self, *, seed: int | Sequence[int] | None = None, options: Info | None = None
+        self, *, seed: int | Sequence[int | None] | None = None, options: Info | None = None
     ) -> tuple[NDArray[np.int64], Info]:
         if options and "reset_mask" in options:
             raise AskwellError(
@@ -113,13 +115,13 @@ class DialogueVectorEnv(gymnasium.vector.VectorEnv):
         if isinstance(seed, Sequence):
             if len(seed) != self.num_envs:
                 raise AskwellError(f"there are {len(seed)} seeds for {self.num_envs} calls.")
-            _seed(self._calls, seed)
+            _seed(self._calls, [int(self.np_random.integers(2**63)) if s is None else s for s in seed])
         elif seed is not None or not self._seeded:
             super().reset(seed=seed)
             first = int(self.np_random.integers(2**62)) if seed is None else seed
             _seed(self._calls, range(first, first + self.num_envs))
         self._calls.begin(skip=True)
-        self._seeded = True
+        self._seeded, self._steps[:] = True, 0
         return self._calls.observations.copy(), self._info()
 
     def step(self, actions: Any) -> tuple[Any, Any, Any, Any, Info]:
@@ -130,6 +132,10 @@ class DialogueVectorEnv(gymnasium.vector.VectorEnv):
         calls.step(restart=True)
         reward, cost = calls.numbers.T.copy()
         terminated, truncated, ended, success, moved, replaced = calls.flags.T.copy()
+        if self._limit:
+            self._steps = (self._steps + 1) * moved
+            truncated |= self._steps >= self._limit
+            calls.cut_short(truncated)
         info = self._info() | {
             "replaced": replaced,
             "_replaced": moved,
