@@ -30,7 +30,7 @@ conversations:
       done: [trip, booking]
       commits: 1
       says: [K7, platform]
-      never_says: put you through
+      never_says: [put you through, plat]
       max_turns: 40
 """
 

@@ -10,7 +10,12 @@ TaskName = Annotated[
     str, typer.Argument(metavar="TASK", help="A task file, or the name of a bundled example.")
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print only JSON.")]
-Seed = Annotated[int, typer.Option(min=0, max=2**32 - 1, help="The same seed gives the same result.")]
+Seed = Annotated[
+    int,
+    typer.Option(
+        min=0, max=2**32 - 1, help="Settles all chance. A cached strategy is used whatever its seed."
+    ),
+]
 NoiseName = Annotated[
     str | None,
     typer.Option(

@@ -11,15 +11,21 @@ def print_json(content: object) -> None:
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], title: str = "") -> None:
     from rich import box
+    from rich.cells import cell_len
     from rich.console import Console
     from rich.table import Table
 
     table = Table(*header, title=title or None, box=box.SIMPLE_HEAD, title_justify="left")
-    for column in table.columns[1:]:
-        column.justify = "right"
+    console = Console(markup=False, highlight=False, emoji=False)
     for row in rows:
         table.add_row(*map(str, row))
-    Console(markup=False, highlight=False, emoji=False).print(table)
+    for place, column in enumerate(table.columns):
+        column.justify = "right" if place else "left"
+        # A long line is better than a figure or a name that is cut short.
+        words = " ".join(map(str, (column.header, *column.cells))).split()
+        column.min_width = max(map(cell_len, words), default=0)
+    console.width = max(console.width, sum((column.min_width or 0) + 3 for column in table.columns) + 1)
+    console.print(table, crop=False)
 
 
 @contextmanager

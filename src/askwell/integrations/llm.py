@@ -25,7 +25,7 @@ from askwell.task.acts import Act, Reading, check_acts
 from askwell.task.loading import load_task
 from askwell.task.model import Task
 from askwell.task.schema import acts_schema
-from askwell.task.values import fold
+from askwell.task.spelling import fold, has_words
 
 type Model = Callable[[str, dict[str, Any] | None], str]
 
@@ -35,7 +35,7 @@ _EXACT = frozenset({"confirm", "done", "pending", "failed", "handoff"})
 # What a rewording must neither add, lose nor reorder: figures, the calendar, denials, claims and questions.
 _FACTS = re.compile(
     rf"\d+|\?|\b(?:{'|'.join([*WEEKDAYS, *MONTHS])}|today|tomorrow|noon|midnight|(?<=\d )[ap]m"
-    r"|no|not|cannot|never|without|booked|confirmed|reserved|ordered|cancell?ed|sent|paid)\b"
+    r"|no|non|not|cannot|never|without|booked|confirmed|reserved|ordered|cancell?ed|sent|paid)\b"
 )
 
 _ACTS = """\
@@ -169,13 +169,9 @@ def _faithful(words: str, reply: Reply) -> bool:
     return (
         bool(words)
         and _FACTS.findall(new) == _FACTS.findall(own)
-        and all(_has(new, value) for value in values if _has(own, value))
+        and all(has_words(new, value) for value in values if has_words(own, value))
         and (not topic or not topic.isdisjoint(_topic(new)))
     )
-
-
-def _has(text: str, value: str) -> bool:
-    return bool(re.search(rf"(?<![\w-]){re.escape(fold(value))}(?!\w)", text))
 
 
 def _topic(text: str) -> set[str]:

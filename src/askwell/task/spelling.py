@@ -31,6 +31,12 @@ def fold(text: str) -> str:
     return " ".join(text.lower().split())
 
 
+def has_words(text: str, words: str) -> bool:
+    """Whether the text has these words, and not only as part of longer ones."""
+    edge = r"(?!(?<=\w)\w)"
+    return bool(re.search(edge + re.escape(fold(words)) + edge, fold(text)))
+
+
 def fold_marks(text: str) -> str:
     """The same for "St. Ann's" and "St Anns", "stir-fry" and "stir fry", or "Mill Rd" and "Mill Road"."""
     text = fold(text)

@@ -15,7 +15,9 @@ _REASONS = {
 def command(
     task: TaskName,
     calls: Calls,
-    out: Annotated[Path, typer.Option(help="The noise file to write, for --noise or a task's noise.")],
+    out: Annotated[
+        Path, typer.Option(dir_okay=False, help="The noise file to write, for --noise or a task's noise.")
+    ],
     noise: NoiseName = None,
     today: Today = None,
     as_json: Json = False,
@@ -23,13 +25,14 @@ def command(
     """Fit the noise and callers' habits to logged calls. What they cannot show stays as in --noise."""
     from askwell.analysis.calibration.fitting import DEFAULT, calibrate
     from askwell.analysis.logs import read_calls
-    from askwell.files import check_not_input
+    from askwell.files import check_not_input, check_writable
     from askwell.slotfilling.noise import load_noise
     from askwell.task.loading import load_task
 
     loaded = load_task(task)
     # The noise file may be replaced: that is how a line is fitted again.
     check_not_input(out, calls, *set(loaded.files) - {Path(loaded.noise)})
+    check_writable(out)
     base = load_noise(noise or loaded.noise)
     result = calibrate(loaded, base, read_calls(loaded, calls), today.date() if today else None)
     result.noise.save(out)

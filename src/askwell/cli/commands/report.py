@@ -18,12 +18,13 @@ def command(
     """Write one HTML page: the strategies compared, learning curves, plain rules and sample calls."""
     from askwell.analysis.report.page import page
     from askwell.analysis.report.results import results
-    from askwell.files import check_not_input, write_whole
+    from askwell.files import check_not_input, check_writable, write_whole
     from askwell.slotfilling.noise import load_noise
     from askwell.task.loading import load_task
 
     loaded = load_task(task)
     check_not_input(out, *loaded.files, noise)
+    check_writable(out)
     line = noise or loaded.noise
     with progress_bar() as progress:
         found = results(loaded, load_noise(line), seed, rule_costs, progress)

@@ -16,7 +16,8 @@ from askwell.runtime.scripts.reading import Expect, Script, read_scripts
 from askwell.runtime.transcripts import shown
 from askwell.task.documents import Document, Where
 from askwell.task.model import Slot, Task, Value, Values
-from askwell.task.values import InvalidValue, coerce, fold
+from askwell.task.spelling import has_words
+from askwell.task.values import InvalidValue, coerce
 
 # Beyond this a script is going round in circles, such as asking for more rows for ever.
 LONGEST_SCRIPT = 300
@@ -113,12 +114,12 @@ def unmet(expect: Expect, played: Played, task: Task) -> Iterator[tuple[Where, s
         )
     if expect.max_turns is not None and turns > expect.max_turns:
         yield ("max_turns",), f"expected at most {expect.max_turns} turns, but there were {turns}."
-    said = fold(" ".join(reply.text for reply in played.replies))
+    said = " ".join(reply.text for reply in played.replies)
     for words in expect.says:
-        if fold(words) not in said:
+        if not has_words(said, words):
             yield ("says",), f'expected the agent to say "{words}", but it never did.'
     for words in expect.never_says:
-        if fold(words) in said:
+        if has_words(said, words):
             yield ("never_says",), f'expected the agent never to say "{words}", but it did.'
 
 
