@@ -111,7 +111,8 @@ PATTERNS = {
         [already] told you [already], you already (have|know)""",
     Sense.WAIT: """
         (hold|hang) on [a 2nd|a minute], wait, [just|wait|give me] (a|1) (moment|sec),
-        (just|wait|give me) (a|1) (minute|2nd), 1 2nd, ^1 minute, let me (think|see|check|look|ask),
+        (just|wait|give me) (a|1) (minute|2nd), 1 2nd, ^1 minute,
+        let me [just] (think|see|check|double check|look|ask), (have|need) (to|a) think,
         bear with me, just a tick, hold the line, give me (2|a couple of|a few) (minutes|seconds),
         ^2 (seconds|secs|ticks), think (about it|it over), 1 more (thing|question), ^about that,
         let you know, can hear you, ^yes hello,
@@ -126,7 +127,7 @@ PATTERNS = {
         makes no difference, not make (a|any) difference, as you (like|wish), ^everywhere, ^you tell me,
         ^skip [it|that|this], up to you, leave (it|that) to you,
         not [too|that|really|very] (fussed|fussy|particular|bothered|picky|important|worried|concerned),
-        not [really] an issue, no (limit|maximum|minimum|budget),
+        not [really] an issue, no (limit|maximum|minimum|budget|object),
         you (choose|pick|decide), surprise me, all the same, (i am|we are) (easy|flexible), dontcare,
         (nothing|not) in particular, regardless, irrelevant, unimportant""",
     Sense.ALL: "^(both|all) [of (them|it|those)], ^everything",
@@ -154,6 +155,7 @@ PATTERNS = {
         (any|some) (other|others|more), another [1], other (options|option|choices|ones|suggestions),
         others, (alternative|alternatives), ^other, (something|anything) different, a different 1,
         more (options|choices|results), (show|tell|give) me more, ^more, ^[the] next [1],
+        (1|any|anything) after (that|this) [1],
         keep (looking|going), what other, (are there|find|show|find me|show me) other""",
     Sense.REPEAT: """
         repeat [that|it], say (that|it) again, say again, come again, pardon [me],
@@ -187,7 +189,7 @@ PATTERNS = {
     Sense.BYE: """
         bye, goodbye, good bye, bye bye, ^see you, see you (later|soon), hang up, ^quit, ^exit, ^good night,
         have a (good|nice|great) (day|evening|night|1), i (have|got|have got) to go now, ^gotta go,
-        cheerio, i will (call|ring|phone) [you] (back|later|back later)""",
+        cheerio, (i will|can i|let me) (call|ring|phone) [you] (back|later|back later)""",
 }
 
 INNERMOST = re.compile(r"[(\[]([^()\[\]]*)[)\]]")

@@ -46,6 +46,7 @@ SPELLINGS = {
     **dict.fromkeys(("uhhuh", "mmhm", "mmhmm", "mhm", "mhmm", "mhmhm"), "mhm"),
     **dict.fromkeys(("okay", "okey", "alright"), "ok"),
     **dict.fromkeys(("pls", "plz"), "please"),
+    **dict.fromkeys(("thx", "thanx"), "thanks"),
     "wont": "will not",
     "im": "i am",
     "i'd": "i would",

@@ -13,26 +13,37 @@ ANSWERS = (Sense.YES, Sense.OKAY, Sense.NO, Sense.WRONG)
 RESERVATIONS = (
     word_set("but except although though however unless if provided apart say said not only") | CHANGING
 )
-# These qualify a yes where they come in the same breath.
+# These qualify a yes, unless they are in a question that follows it.
 HEDGES = word_set("""
     almost nearly partly mostly hardly maybe perhaps assuming providing long before 1st later earlier sooner
     other another different plus more less fewer bigger smaller tentatively provisionally principle
-    most half far pending subject
+    most half far pending subject once after until when tomorrow
 """)
 # What goes with a yes and adds nothing to it.
 ASSENTING = word_set("""
     book booked booking reserve reservation order send buy pay ahead sounds sound looks seems good right fine
     everything details exactly indeed absolutely totally completely mate sir madam dear man happy today help
-    lot many again
+    lot many again appreciate appreciated helpful glad nice fun pleased thank wait forward schedule purchase
+    complete finalize finalise confirm confirmation correctly exact information info plan work works well
+    ticket tickets appointment arrangement arrangements ready set done sorted best perfectly splendid wow
+    same play transfer
 """)
 # To "Would you like ...?" these are as often a polite no.
 DECLINING = {"that is it", "all good", "it is ok", "that is ok", "no worries"}
 ENQUIRING = word_set("me know wondering wonder ask")
 # "Can you tell me" only asks, where "can you add" wants more than was read back.
 ASKING = re.compile(
-    rf"(?:{'|'.join(sorted(QUESTION_WORDS))}|do|does|(?:can|could) (?:you|they)(?: please| also)*"
-    r" (?:tell|give|let|get|find|check|provide|confirm|\w+ me))\b"
+    rf"(?:(?!when (?:i|we|my)\b)(?:{'|'.join(sorted(QUESTION_WORDS))})|do|does|by the way"
+    r"|(?:(?:can|could|would|will) (?:you|they)|please)(?: please| also)*"
+    r" (?:tell|give|let|get|find|check|look|provide|confirm|\w+ me)"
+    r"|(?:is|are|will) (?:there|it|they|i|we)"
+    r"|(?:can|could|may) i (?:please |also )*(?:have|get) (?:the|their|its|a contact|a phone))\b"
 )
+INVERTED = word_set("is are was has did")  # at the head of a clause, these open a question
+ASKED = re.compile(r"(?:[^\s,;.!?]+ ){3,}[^\s,;.!?]+ ?\?")  # a clause with a question mark
+REQUESTING = word_set("can could may and also")
+# A caller who asks this has not made up their mind.
+BALKING = re.compile(r"\b(?:why (?!not)|how come)")
 # Before a word that was not understood, these show that it matters: "yes, on the terrace".
 NARROWING = re.compile(r"\b(?:to|in|on|at|near|by) (?:the|my|our|an?)$")
 ADDING = re.compile(r"(?<!ahead )\b(?:and|also)\b")
@@ -94,6 +105,7 @@ def _meaning(parse: Parse, phrase: Phrase) -> bool | None:
     apart = (opens and words[0] in ("ok", "sure")) or (
         closes and (opens or parse.words[phrase.start - 1] in ("is", "are", "be", "all"))
     )
+    apart = apart or (phrase.start == 0 and _praises_then_asks(parse, phrase))
     return True if apart and not parse.has("mhm") else None
 
 
@@ -112,7 +124,7 @@ def yes_or_no(parse: Parse, acts: list[Act]) -> list[Act]:
         return [{"act": "affirm"}] if yes and not acts else []
     if (
         _moves_on(parse, kinds)
-        or "choose" in kinds
+        or not kinds.isdisjoint(("choose", "affirm"))
         or any(act["act"] == "deny" and "slot" in act for act in acts)
     ):
         return []
@@ -214,6 +226,9 @@ def _consents(parse: Parse, acts: list[Act]) -> bool:
         return False
     if kind in ("confirm", "") and (_goes_on(parse, acts) or _is_to_a_part(parse, acts)):
         return False
+    # "Right, that's a bit steep" takes no row.
+    if kind == "offer" and not acts and _only_acknowledges(parse) and _goes_on(parse, acts):
+        return False
     if kind in ("offer", "relax") and any(act.get("goal") == parse.question.goal for act in acts):
         return False
     if parse.said(Sense.YES):
@@ -221,35 +236,63 @@ def _consents(parse: Parse, acts: list[Act]) -> bool:
     if parse.utterance.text.rstrip().endswith("?") and len(parse.words) <= 2:
         return False
     okays = parse.said(Sense.OKAY)
-    outright = any(okay.end - okay.start > 1 or not parse.utterance.joined(okay.end) for okay in okays)
+    outright = any(
+        okay.end - okay.start > 1 or not parse.utterance.joined(okay.end) or _praises_then_asks(parse, okay)
+        for okay in okays
+    )
     return outright or not (parse.unexplained() or (kind == "confirm" and parse.has(*QUESTION_WORDS)))
 
 
-def _goes_on(parse: Parse, acts: list[Act]) -> bool:
-    """Whether the yes comes in one breath with a hedge, or with news that was not understood.
+def _only_acknowledges(parse: Parse) -> bool:
+    return all(CLOSING.issuperset(parse.words[p.start : p.end]) for p in parse.said(Sense.YES, Sense.OKAY))
 
-    A question after it takes nothing back.
+
+def _praises_then_asks(parse: Parse, phrase: Phrase) -> bool:
+    """As in "perfect how long will it take". An "okay" or a "right" may only lead in to the question."""
+    if parse.words[phrase.start] in CLOSING or parse.question.kind != "confirm":
+        return False
+    return phrase.start == 0 and phrase.end == _question_start(parse)
+
+
+def _goes_on(parse: Parse, acts: list[Act]) -> bool:
+    """Whether the yes comes with a hedge, or with news that was not understood.
+
+    Punctuation is the recogniser's guess, so it parts nothing from the yes. A question takes nothing back.
     """
     first = parse.said(Sense.YES, Sense.OKAY)[0]
-    breath = [i for i in range(_question_start(parse)) if parse.utterance.same_clause(i, first.start)]
-    if any(parse.words[i] in HEDGES and i not in parse.taken for i in breath):
+    asks = _question_start(parse)
+    if any(parse.words[i] in HEDGES and i not in parse.taken for i in range(asks)):
         return True
     if parse.question.confirmed and any(parse.words[i] == "add" for i in parse.unexplained()):
         return True
-    news = [i for i in parse.unexplained() if i in breath and parse.words[i] not in ASSENTING]
-    if acts:
-        # A guess at a word is no sign that it was understood.
-        return any(act.get("near") for act in acts) and bool(parse.question.confirmed)
+    # A guess at a word is no sign that it was understood.
+    if parse.question.confirmed and any(act.get("near") for act in acts):
+        return True
+    if any(act["act"] != "inform" or not parse.question.confirmed for act in acts):
+        return False
+    news = [i for i in parse.unexplained() if i < asks and parse.words[i] not in ASSENTING]
     things = [i for i in news if not _agrees_with_time(parse, i)]
     narrowed = any(NARROWING.search(" ".join(parse.before(index, 2))) for index in things)
     added = things and ADDING.search(" ".join(parse.words[first.start : things[-1]]))
-    return narrowed or bool(added) or len(news) > bool(parse.said(Sense.YES))
+    # One stray word is let pass after a plain yes, and after praise that it does not run on from.
+    apart = not any(parse.utterance.same_clause(index, first.start) for index in news)
+    firm = bool(parse.said(Sense.YES)) or (apart and not _only_acknowledges(parse))
+    return narrowed or bool(added) or len(news) > firm
 
 
 def _question_start(parse: Parse) -> int:
     """Where a question begins after the yes; or the end of the turn."""
     words, after = parse.words, parse.said(Sense.YES, Sense.OKAY)[0].end
-    return next((i for i in range(after, len(words)) if ASKING.match(" ".join(words[i:]))), len(words))
+    return next((index for index in range(after, len(words)) if _opens_question(parse, index)), len(words))
+
+
+def _opens_question(parse: Parse, index: int) -> bool:
+    if ASKING.match(" ".join(parse.words[index:])):
+        return True
+    if parse.utterance.joined(index):
+        return False
+    marked = ASKED.match(parse.utterance.text, parse.utterance.tokens[index].start)
+    return parse.words[index] in INVERTED or bool(marked and parse.words[index] not in REQUESTING)
 
 
 def _is_to_a_part(parse: Parse, acts: list[Act]) -> bool:
@@ -310,6 +353,5 @@ def _has_reservation(parse: Parse) -> bool:
     again = {each.start for each in parse.said(Sense.YES, Sense.OKAY) if each.end == len(parse.words)}
     repairs = [each for each in repairs if each.end not in again or parse.words[each.start] == "make"]
     # "Yes, make it fourteen" changes something even if the new value was not understood.
-    return not RESERVATIONS.isdisjoint(free) or any(
-        parse.words[each.start :] != ["sorry"] for each in repairs
-    )
+    changes = any(parse.words[each.start :] != ["sorry"] for each in repairs)
+    return changes or not RESERVATIONS.isdisjoint(free) or bool(BALKING.search(parse.utterance.line))
