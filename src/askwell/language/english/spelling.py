@@ -1,8 +1,8 @@
 """Letters and figures said one by one: "B for bravo, double L, one"."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Iterator, Sequence
 
-from askwell.language.english.numerals import REPEATS
+from askwell.language.english.numerals import REPEATS, ZEROS
 from askwell.language.english.words import word_set
 
 ALPHABET = word_set("""
@@ -28,6 +28,21 @@ def spelt(words: Sequence[str], figures: bool = False) -> str:
         signs += word[0] * (times - 1) + word
         index += 1 + _example(word, rest)
     return signs
+
+
+def find_codes(words: Sequence[str], openings: Container[str]) -> Iterator[tuple[int, int, str]]:
+    """Runs of words such as "b p two forty", with the signs that they spell, while those are in `openings`."""
+    for start in range(len(words)):
+        signs, times = "", 1
+        for end, word in enumerate(words[start:], start + 1):
+            if word in REPEATS and signs:
+                times = REPEATS[word]
+                continue
+            sign = word[0] if word in ALPHABET else "0" if word in ZEROS and signs + "0" in openings else word
+            signs, times = signs + sign[0] * (times - 1) + sign, 1
+            if signs not in openings:
+                break
+            yield start, end, signs
 
 
 def _example(letter: str, rest: list[str]) -> int:

@@ -35,6 +35,7 @@ DURATION = (
     r"|(?P<minutes>\d{1,3}|a couple of) min(?:ute)?s?)\b"
 )
 FROM_NOW = re.compile(rf"(?<!\S)(?P<within>(?:with)?in (?:about )?)?{DURATION}(?P<hence> from now| time)?")
+COUNTED_FROM = re.compile(rf"(?<!\S){DURATION} (?P<way>before|after|past)(?: my| our| the)? $")
 # Each part of the day begins and ends about then.
 SPELLS = {
     "1st thing": ("06:00", "10:00"),
@@ -90,6 +91,8 @@ def find_times(utterance: Utterance) -> Iterator[Time]:
             yield Time(start, end + again[0].count(" "), mended, bool(match["after"]))
             continue
         part = match["after"] or match["before"]
+        if utterance.word(end) == "past":
+            continue  # the minutes, with no hour
         sure = part or match["mark"] == ":" or any(match[name] for name in ("clock", "way", "half", "named"))
         # "Tonight" and "this evening" are left to be the day as well.
         if match["before"] and (match["before"] == "tonight" or utterance.word(start - 1) == "this"):
@@ -100,7 +103,18 @@ def find_times(utterance: Utterance) -> Iterator[Time]:
             sure = (
                 end - start > 1 or not utterance.word(start).isdigit() or utterance.word(start - 1) != "for"
             )
-        yield Time(start, end, _read(match, part or elsewhere), bool(sure))
+        times = _read(match, part or elsewhere)
+        if step := "hour" in utterance.line and COUNTED_FROM.search(utterance.line, 0, match.start()):
+            minutes = minutes_of(step) * (-1 if step["way"] == "before" else 1)
+            start, sure = utterance.place(step)[0], True
+            times = [moved(time, minutes) for time in times]
+        yield Time(start, end, times, bool(sure))
+
+
+def moved(time: str, minutes: int) -> str:
+    """So many minutes later, round the clock. An impossible time stays as it is."""
+    hour, minute = map(int, time.split(":"))
+    return time if hour > 24 or minute > 59 else _on_clock(60 * hour + minute + minutes)
 
 
 def times_from_now(utterance: Utterance, now: datetime) -> Iterator[Time]:
@@ -144,7 +158,11 @@ def readings(hour: int, minute: int, part: str = "", exact: bool = False) -> lis
         hours = [hour % 12]
     else:
         hours = [hour % 12 + 12]
-    return ["{:02}:{:02}".format(*divmod((hour * 60 + minute) % DAY, 60)) for hour in hours]
+    return [_on_clock(hour * 60 + minute) for hour in hours]
+
+
+def _on_clock(minutes: int) -> str:
+    return "{:02}:{:02}".format(*divmod(minutes % DAY, 60))
 
 
 def _is_offset(match: re.Match[str]) -> bool:

@@ -191,6 +191,8 @@ def _plain(written: str) -> tuple[str, ...]:
         return tuple(spelling.split())
     if word.endswith("ish") and NUMBER_WORD.fullmatch(word[:-3]):
         return (word[:-3],)
+    if word.endswith("'s") and NUMBER_WORD.fullmatch(word[:-2]):
+        return word[:-2], "is"
     for ending, whole in ENDINGS.items():
         if word.endswith(ending):
             return tuple(filter(None, (word.removesuffix(ending), whole)))

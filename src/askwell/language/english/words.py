@@ -50,7 +50,7 @@ FOREIGN = word_set("""
 
 NEGATORS = word_set("""
     not nothing never without except excluding nor neither avoid hate hates dislike dislikes besides allergic
-    cancel remove scrap ditch forget
+    cancel remove scrap ditch forget nowhere
 """)
 # What may stand between a negator and the value that it denies.
 NEGATION_REACH = word_set("""
@@ -138,7 +138,8 @@ END = Side(
     """to, into, leave for, leaving for, until, through, arrive, arriving, arrival, destination, return,
     returning, back, end, ending, drop off, dropoff, drop it off, drop me off, drop us off, inbound, visit,
     visiting, reach, get in,
-    i need to be at, we need to be at, i have to be at, we have to be at""",
+    i need to be at, we need to be at, i have to be at, we have to be at,
+    i need to be in, we need to be in, i have to be in, we have to be in""",
 )
 # Two dates with other names, such as a delivery and a collection, are taken to come in order.
 EARLIER, LATER = Side(True, frozenset(), "from"), Side(False, frozenset(), "to, until")

@@ -30,6 +30,9 @@ SIZED = r"(\d\d?|an?) (?:big|large|medium|small|little)"
 BY_SIZE = re.compile(
     rf"(?<!\S){SIZED}(?: \w+)?? (?:and )?{SIZED}(?: 1| ones)?(?!\S)"
 )  # "two big and a small"
+NUMBERED = word_set("room seat flat invoice platform gate")  # "room twelve"
+LETTER = re.compile(r"[b-hj-np-tvwyz]s?")  # "with two Rs"
+BROKEN_DOWN = re.compile(r"(?:of us|altogether|in total|in all) \d+ adults?\b")
 BY_UNIT = 4.5  # a unit of the right kind counts for nearly as much as one that is the slot's own cue
 
 
@@ -91,12 +94,30 @@ def _number(parse: Parse, quantity: Quantity, amount: Amount, field: Field) -> M
 
 
 def _is_another_figure(parse: Parse, start: int, end: int, field: Field) -> bool:
-    """Somebody's age, or a house number."""
+    """Somebody's age, a house number, an hour, part of a code, or the total of a list that follows."""
+    utterance, before = parse.utterance, "".join(parse.before(start, 1))
+    if not parse.evidence(field, start, end):
+        asked = field is parse.question.requested
+        labelled = before in NUMBERED and (field.is_tally or not asked)
+        timed = before == "at" and field.is_tally and not asked
+        if (labelled or timed) and not before_noun(parse, end):
+            return True
+        if utterance.joined(end) and _is_letters(parse, end):
+            return True
+    if "adults" in field.words and BROKEN_DOWN.match(" ".join(parse.words[end:])):
+        return True
     if is_age(parse, start, end):
         answers = field is parse.question.requested and start == 2 and parse.words[1] == "is"
         return not (field.measure.is_age or answers)
     is_label = field.slot.label.endswith(" number")
     return field in parse.question.confirmed and not is_label and parse.is_house_number(start)
+
+
+def _is_letters(parse: Parse, index: int) -> bool:
+    """After a figure, as in "two Rs" and "4DP"."""
+    tokens, word = parse.utterance.tokens, parse.words[index]
+    touches = tokens[index - 1].end == tokens[index].start
+    return bool(LETTER.fullmatch(word)) or (touches and len(word) == 2 and word not in ("pp", "pc"))
 
 
 def _counts_things(parse: Parse, quantity: Quantity, field: Field) -> bool:
@@ -223,7 +244,7 @@ def _only_when_asked(parse: Parse, field: Field) -> Iterator[Mention]:
         if (
             len(words) > 1
             and len(digits) < 10
-            and words[1:-1] != ["to"]
+            and words[1:-1] not in (["to"], ["and"])
             and words[0].isdigit()
             and parse.utterance.same_clause(start, end - 1)
         ):

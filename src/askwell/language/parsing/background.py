@@ -2,6 +2,7 @@
 
 import re
 
+from askwell.language.english.phrases import Sense
 from askwell.language.english.words import BEGINNING, END
 from askwell.language.parsing.lexicon import Field
 from askwell.language.parsing.parse import Parse
@@ -10,12 +11,17 @@ from askwell.language.parsing.segmenting import Stretch
 REACH = 9  # in words, before the value
 SOME_WORDS = r"(?: (?!(?:but|so|and|now|this|from)\b)\w+){0,4}"
 FORMER = re.compile(
-    rf"\b(?:last time|used to|originally|usually|normally|(?:was|were) going to|(?:i|we) (?:had|last))"
+    rf"\b(?:last time|used to|originally|usually|normally|(?:was|were) going to|(?:i|we) (?:had|last|paid)"
+    r"|i was in|(?:i|we) have (?:already (?:got|paid)|stopped))"
     rf"{SOME_WORDS}$"
 )
 LEFT_BEHIND = re.compile(r"last (?:time|year)\b|so (?:\w+ ){0,2}(?:before|after) (?:that|then)$")
+RESIDING = re.compile(r"\b(?:live|based) in$")  # "I live in York but I'm leaving from Leeds"
 # These three come before a day or a time.
-BUSY = re.compile(r"\b(?:i|we) (?:work|(?:start|finish|get off)(?: work)?|get paid)(?: at| on| from)?$")
+BUSY = re.compile(
+    r"\b(?:i|we) (?:work|(?:start|finish|get off)(?: work)?|get paid)(?: at| on| from)?$"
+    r"|(?:^|\b(?:but|and|because|as) )(?:i|we) have(?: got)? (?!to |time )(?:\w+ ){1,2}(?:at|on)$"
+)
 EVENT = re.compile(
     r"\b(?:my|our|her|his|their|the) (?:\w+ )??(?P<event>\w+?)"
     r"(?:s| (?:is|are)(?: due| coming)?| (?:leave|goe|start|begin|end|finishe|expire|land)s"
@@ -38,6 +44,8 @@ def foreground(parse: Parse, stretches: list[Stretch]) -> list[Stretch]:
     if not any(kinds):
         return stretches
     wished = {field for each, kind in zip(stretches, kinds, strict=True) if not kind for field in each.fields}
+    if parse.question.requested and parse.said(Sense.ANY):
+        wished.add(parse.question.requested)
     for stretch, kind in zip(stretches, kinds, strict=True):
         freed = parse.question.requested in stretch.fields and FREE_FROM.search(parse.utterance.line)
         if kind in (EVENT, DUE) and not freed and any(_sets_off(parse, field) for field in stretch.fields):
@@ -56,6 +64,8 @@ def _circumstance(parse: Parse, stretch: Stretch) -> re.Pattern[str] | None:
     lead = " ".join(parse.before(stretch.start, REACH))
     if FORMER.search(lead) or LEFT_BEHIND.match(" ".join(parse.words[stretch.end :])):
         return FORMER
+    if parse.utterance.word(stretch.end) == "but" and RESIDING.search(lead):
+        return RESIDING
     if not any(each.field.slot.type in ("date", "time") for each in stretch.mentions):
         return None
     if event := EVENT.search(lead):

@@ -144,7 +144,7 @@ def _times(parse: Parse, fields: list[Field]) -> Iterator[Mention]:
         if not sure and end - start == 1 and parse.is_house_number(start):
             continue
         # "Seven thirty" is hardly anything but a time.
-        likely = sure or (end - start > 1 and parse.words[end - 1][-1] in "05")
+        likely = sure or (end - start > 1 and parse.words[end - 1][-1] in "05" and readings[0] < "24")
         for field in fields:
             offered = question.act.get("values", ()) if field is question.requested else ()
             mention = of_readings(

@@ -8,12 +8,14 @@ from functools import lru_cache
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from askwell.language.english.spelling import find_codes
 from askwell.language.english.words import FRAME, singular
 
 SOUNDS = {"ph": "f", "ck": "k", "qu": "k", "x": "ks", "th": "t", "wh": "w", "gh": "g", "kn": "n", "wr": "r"}
 SOUNDS |= {"ce": "sa", "ci": "sa", "cy": "sa", "ch": "C", "sh": "C", "c": "k", "q": "k", "z": "s"}
 SOUNDS |= dict.fromkeys("aeiy", "a") | dict.fromkeys("ou", "o")
 SOUND = re.compile("|".join(sorted(SOUNDS, key=len, reverse=True)))
+CODE = re.compile(r"[a-z]{1,4} \d+(?: [a-z]{1,2})?|\d{3,}")  # its figures may be said in any groups
 SILENT = re.compile(r"(.)(?=\1)|(?<=o)a")
 
 
@@ -30,6 +32,7 @@ class Index[T]:
     def __init__(self) -> None:
         self.entries: dict[str, list[tuple[Sequence[str], T]]] = {}
         self._longest: dict[str, int] = {}  # in words, by the opening letters
+        self._codes: dict[str, list[T]] = {}  # with no items for what only begins a code
 
     def add(self, words: Sequence[str], item: T) -> None:
         if key := key_of(words):
@@ -37,6 +40,11 @@ class Index[T]:
             for opening in (key[:1], key[:2], key[:3]):
                 if self._longest.get(opening, 0) < len(words):
                     self._longest[opening] = len(words)
+        if " " in key and CODE.fullmatch(" ".join(words)):
+            signs = "".join(words)
+            for end in range(1, len(signs)):
+                self._codes.setdefault(signs[:end], [])
+            self._codes.setdefault(signs, []).append(item)
 
     def find(self, words: list[str], keys: list[str]) -> Iterator[tuple[int, int, list[T]]]:
         """Every phrase in `words`, whose own keys are `keys`."""
@@ -46,6 +54,10 @@ class Index[T]:
                 key += keys[end - 1]
                 if key in self.entries and (items := self._written_as(words[start:end], key)):
                     yield start, end, items
+        for start, end, signs in find_codes(words, self._codes) if self._codes else ():
+            whole = not any(word.isdigit() for word in words[end : end + 1])
+            if whole and self._codes[signs] and "".join(keys[start:end]) not in self.entries:
+                yield start, end, self._codes[signs]
 
     def _written_as(self, words: list[str], key: str) -> list[T]:
         entries = self.entries[key]

@@ -74,6 +74,8 @@ def _is_no_wish(parse: Parse, mention: Mention) -> bool:
     field, end, word = mention.field, mention.end, parse.utterance.word
     if word(mention.start - 1) == "since" and (field.weekdays or field.slot.type == "date"):
         return not looks_back(field, parse.question.today)
+    if word(mention.start - 1) == "via" and field.side:
+        return True
     if field is parse.question.requested:
         return False
     if end == 1 and not parse.question.spoken and GREETING.match(parse.utterance.line):

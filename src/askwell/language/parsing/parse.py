@@ -31,8 +31,10 @@ NO_STREETS = UNITS | word_set("am pm oclock tomorrow today tonight outside near 
 DENYING_PAIRS = {"other than", "rather than", "instead of", "apart from", "away from", "hold the"}
 ENGAGED = re.compile(r"\b(?:am|are|be) (?:busy|unavailable|away|working|at work)$|^(?:i am|we are) out$")
 REJECTION = re.compile(
-    r"(?:is|are|was|would be) (?:(?:a bit |far |much |way )?too|a bit (?:early|late)|bad|difficult"
-    r"|impossible)\b|(?:is|are) out$"
+    r"(?:is|are|was|were|would be) (?:(?:a bit |far |much |way )?too|a bit (?:early|late|tight)|bad|difficult"
+    r"|impossible|rubbish|useless|terrible|awful|no use)\b"
+    r"|(?:(?:is|are) out|(?:i|we) (?:can not(?: do| make| make it)?|(?:am|are) (?:busy|away|working)))"
+    r"(?:$| (?:so|but|sorry)\b)"
 )
 QUESTION = re.compile(
     r"^(?:.*\b(?:and|also|but) |ok |so |yes )?"
@@ -268,6 +270,8 @@ class Parse:
                 return None if tag or word(index - 1) in ("why", "if", "not") else index
             if f"{word(index - 1)} {word(index)}" in DENYING_PAIRS:
                 return index - 1
+            if word(index) == "far" and word(index + 1) == "from":
+                return None if {"not", "nowhere", "how"}.intersection(self.before(index, 6)) else index
             if word(index) == "but" and EVERYTHING.intersection(self.words[max(0, index - 2) : index]):
                 return index
             if ENGAGED.search(" ".join(self.before(index, 2) + self.words[index : index + 1])):
@@ -283,9 +287,10 @@ class Parse:
         after = end + (self.words[end] in ("is", "was"))
         phrases = self.phrases or find_phrases(self.utterance)
         wrong = any(phrase.start == after and phrase.sense is Sense.WRONG for phrase in phrases)
+        rest = " ".join(self.words[end:])
         # "Monday's out" has lost its apostrophe.
-        wrong = wrong or (self.words[end:] == ["out"] and self.words[end - 1].endswith("days"))
-        return wrong or bool(REJECTION.match(" ".join(self.words[end:])))
+        elided = self.words[end - 1].endswith("days") and REJECTION.match(f"is {rest}")
+        return wrong or bool(elided or REJECTION.match(rest))
 
     def is_pried_into(self, start: int) -> bool:
         """Whether the caller only wants to know more of this: "how big is the large", "what is a cot"."""

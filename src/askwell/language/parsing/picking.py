@@ -19,8 +19,10 @@ AFTER_POSITION = FRAME | word_set("1 ones option choice please sounds looks seem
 BEFORE_POSITION = word_set("number option choice")
 BEFORE_DAY = frozenset({"on", *WEEKDAYS, *MONTHS})
 AROUND_NUMBER = word_set("please ok yes i will take")
+CURRENCIES = word_set("pounds dollars euros")
 TITLED = [[title] for title in TITLES]
 IN_SPELL = re.compile(rf"\bthe (?:1 (?:in the|at) )?({'|'.join(SPELLS)})\b")
+NEXT_TO = re.compile(r"\b(?:the 1 (?P<way>after|before)(?: the)? \S+|(?:2nd|next)(?: to| from)? last)$")
 TRIED = re.compile(r"\b(?:have|already) (?:seen|saw|tried|been to)(?: the)?$")
 
 
@@ -54,19 +56,31 @@ def pick(parse: Parse) -> list[Act]:
         picks = _by_time(parse) or picks or _by_name(parse) or _by_comparison(parse)
     elif question.kind == "select":
         picks = picks or _by_half_of_day(parse) or _by_month(parse)
-    picks = [each for each in picks if parse.is_free(each.start, each.end)]
+    picks = [_neighbour(parse, each) for each in picks if parse.is_free(each.start, each.end)]
     for _, start, end in picks:
         parse.take(start, end + (parse.utterance.word(end) == "1"))
     if wanted := [each for each in picks if not is_turned_down(parse, each)]:
-        return [picked(question, wanted[-1].position)]
-    if picks and question.kind == "select":
+        position = wanted[-1].position
+        return [picked(question, position)] if 1 <= position <= len(question.listed) else []
+    if picks and question.kind == "select" and 1 <= picks[-1].position <= len(question.listed):
         return [picked(question, picks[-1].position) | {"act": "deny"}]
     return [{"act": "deny"}] if picks and question.kind == "offer" and len(question.listed) == 1 else []
+
+
+def _neighbour(parse: Parse, pick: Pick) -> Pick:
+    """As in "the one after the nine fifteen" and "second to last". It may lie beyond the list."""
+    match = NEXT_TO.search(" ".join(parse.words[: pick.start + 1]))
+    if not match:
+        return pick
+    return Pick(
+        pick.position + (1 if match["way"] == "after" else -1), pick.start - match[0].count(" "), pick.end
+    )
 
 
 def is_turned_down(parse: Parse, pick: Pick) -> bool:
     end = pick.end + (parse.utterance.word(pick.end) in ("1", "ones"))
     tried = TRIED.search(" ".join(parse.before(pick.start, 5))) and not parse.utterance.joined(end)
+    tried = tried or parse.words[end : end + 2] == ["last", "time"]
     return bool(tried) or parse.negator(pick.start) is not None or parse.is_rejected(end)
 
 
@@ -217,6 +231,8 @@ def _cells(rows: list[Row]) -> Index[int]:
             telling = [word for word in words if len(word) > 2 and word not in ORDINARY and word != "yes"]
             if telling or column in names:
                 index.add(words[1:] if words[:1] == ["the"] else words, position)
+            if len(words) == 2 and words[0] in CURRENCIES:
+                index.add(words[::-1], position)  # "the six pound one"
             for word in telling if (column in names or words[:1] in TITLED) and len(rows) > 1 else ():
                 index.add([word], position)
     return index

@@ -24,6 +24,9 @@ def repaired(parse: Parse, stretches: list[Stretch]) -> list[Stretch]:
         stretch.denied = _is_denied(parse, stretch, previous)
         if previous and not (previous.denied or stretch.denied) and _absorbs(parse, stretch, previous):
             kept.pop()
+        # "Monday and Tuesday are out".
+        if previous and stretch.denied and parse.words[previous.end : stretch.start] == ["and"]:
+            previous.denied |= parse.utterance.word(stretch.end) == "are"
         kept.append(stretch)
     return kept
 

@@ -1,16 +1,24 @@
 """Sharing an utterance's words among values and stock phrases."""
 
+import re
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from askwell.language.english.phrases import Phrase, Sense, find_phrases
+from askwell.language.english.words import FRAME
 from askwell.language.parsing.figures import figure_mentions
 from askwell.language.parsing.guessing import near_mentions
-from askwell.language.parsing.lexicon import Field
+from askwell.language.parsing.lexicon import WORDING, Field
 from askwell.language.parsing.mentions import Mention, credible, of_listed
 from askwell.language.parsing.parse import Parse
 from askwell.language.parsing.shifts import shift_mentions
 from askwell.language.parsing.stays import stay_mentions
+
+DROPPING = re.compile(
+    r"(?<!\bi )\b(?:(?:forget|never mind|do not (?:worry|bother))(?: about| with)?|scrap|drop|skip|ditch"
+    r"|no longer (?:need|want)) (?:the|my|our|that|this)$"
+)
 
 
 @dataclass
@@ -37,6 +45,7 @@ def segment(parse: Parse) -> list[Stretch]:
     answers = {m.end for m in mentions if m.field is parse.question.requested and m.field.slot.values}
     phrases = [phrase for phrase in phrases if phrase.sense is not Sense.HUMAN or phrase.end not in answers]
     phrases = [phrase for phrase in phrases if not _is_second_of_something(parse, phrase)]
+    phrases = [*_called_off(parse), *phrases]
     taken = set(parse.taken)
     stretches = _longest_first(parse, mentions, phrases)
     if parse.lexicon.values.entries and (near := list(credible(parse, near_mentions(parse)))):
@@ -57,6 +66,15 @@ def _names_goal(parse: Parse, phrase: Phrase) -> bool:
     if parse.question.kind == "menu" and phrase.sense is Sense.CANCEL:
         return any(start == phrase.start for start, _ in goals)
     return any(end - start > 1 and start <= phrase.start and phrase.end <= end for start, end in goals)
+
+
+def _called_off(parse: Parse) -> Iterator[Phrase]:
+    """Words that mean "cancel" only before the name of a goal: "forget the refill"."""
+    for start, end, topics in parse.topics if parse.question.kind != "propose" else ():
+        named = any(not t.column and (t.weight >= WORDING or t.goal == parse.question.goal) for t in topics)
+        ends = not parse.utterance.joined(end) or parse.words[end] in FRAME - {"off"}
+        if named and ends and (match := DROPPING.search(" ".join(parse.before(start, 6)))):
+            yield Phrase(start - 1 - match[0].count(" "), start, Sense.CANCEL, False)
 
 
 def _is_second_of_something(parse: Parse, phrase: Phrase) -> bool:

@@ -14,8 +14,12 @@ LIMIT = re.compile(r"\b(?P<not>not? )?(?:(?P<upper>before|by|earlier than)|after
 AT_LEAST = re.compile(r"\b(?:at least|minimum(?: of)?|no less than)$")
 AT_MOST = re.compile(r"\b(?:at most|maximum(?: of)?|no more than)$")
 NOT_EXACTLY = re.compile(r"\b(?:(?:less|fewer|more|longer) than|under|over)$")
+# A number in a sum is not its result: "half of eighty", "fifty less than last time".
+PART_OF = re.compile(r"\b(?:half|quarter|3rd|percent) of(?: the| my| that)?$")
+DIFFERENCE = re.compile(r"(?:\w+ )?(?:(?:less|more) than|off$)")
 AGED = re.compile(
-    r"(?:\b(?:(?:he|she|who) is(?: turning)?|aged|ages)|(?:\d|kids|children) (?:they are|who are|ones))"
+    r"(?:\b(?:(?:he|she|who|son|daughter|youngest|eldest) is(?: turning)?|aged|ages)"
+    r"|(?:\d|kids|children) (?:they are|who are|ones))"
     r"(?: only| just| both| nearly)?(?: \d+| and| ones)*$"
 )
 UNIT_KEYS = frozenset(map(singular, UNITS))
@@ -27,7 +31,7 @@ def bounded(parse: Parse, mention: Mention) -> Mention:
     slot = mention.field.slot
     if mention.field.counts:
         opposite = {"at_most": AT_LEAST, "at_least": AT_MOST}.get(slot.match, NOT_EXACTLY)
-        return replace(mention, near=True) if opposite.search(lead) else mention
+        return replace(mention, near=True) if opposite.search(lead) or _is_in_sum(parse, mention) else mention
     if limit := LIMIT.search(lead):
         upper = bool(limit["upper"]) != bool(limit["not"])
         if slot.match == ("at_least" if upper else "at_most"):
@@ -35,6 +39,14 @@ def bounded(parse: Parse, mention: Mention) -> Mention:
         if slot.match == "equal" and slot.type == "date" and limit[0] in ("before", "after"):
             return replace(mention, near=True)
     return mention
+
+
+def _is_in_sum(parse: Parse, mention: Mention) -> bool:
+    if not parse.has("half", "quarter", "3rd", "percent", "than", "off"):
+        return False
+    before, after = " ".join(parse.before(mention.start, 3)), " ".join(parse.words[mention.end :])
+    shared = mention.field.measure.kind == "money" and re.search(r"^percent|(?<!and a )\bhalf$", after)
+    return bool(shared or PART_OF.search(before) or DIFFERENCE.match(after))
 
 
 def among_figures(parse: Parse, start: int, end: int) -> bool:
