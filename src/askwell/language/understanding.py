@@ -11,6 +11,7 @@ from askwell.language.english.utterance import Utterance
 from askwell.language.english.words import is_foreign, word_set
 from askwell.language.nbest import by_meaning, merge, weigh
 from askwell.language.parsing import commands, consent, goals, naming, topics
+from askwell.language.parsing.afterthoughts import too_late
 from askwell.language.parsing.background import foreground
 from askwell.language.parsing.comparing import other_values
 from askwell.language.parsing.freetext import free_text, unasked
@@ -130,7 +131,7 @@ def _understand(parse: Parse) -> list[Act]:
         and naming.is_indifferent(parse)
     ):
         acts.append({"act": "choose", "value": 1})
-    acts = _with_wants(parse, acts)
+    acts = _with_wants(parse, too_late(parse, acts))
     orders = commands.commands(parse, acts)
     # What is dropped is dropped before anything new is asked for.
     first = [act for act in orders if act["act"] in ("cancel", "restart")]

@@ -9,12 +9,16 @@ ALPHABET = word_set("""
     alpha alfa bravo charlie delta echo foxtrot golf hotel india juliet juliett kilo lima mike november oscar
     papa quebec romeo sierra tango uniform victor whiskey whisky xray yankee zulu
 """)
+MARKS = {"apostrophe": "'", "hyphen": "-", "dash": "-", "space": " ", "capital": ""}
 
 
 def spelt(words: Sequence[str], figures: bool = False) -> str:
     """What all of these words spell, or "" if they are anything else."""
     signs, index = "", 0
     while index < len(words):
+        if not figures and words[index] in MARKS and 0 < index < len(words) - 1:
+            signs, index = signs + MARKS[words[index]], index + 1
+            continue
         times = REPEATS.get(words[index], 1)
         index += times > 1
         word, *rest = words[index:] or [""]

@@ -28,7 +28,11 @@ SECOND_THOUGHT = re.compile(
     r"(?<= )(?:no sorry|sorry no|no wait|no actually|i mean|i meant|make that"
     r"|sorry(?! (?:about|for|to|i)\b)) (?=\w)"
 )
-AFTER_NAME = re.compile(r" (?:speaking|here|will do|with (?:an? [a-z]|2 [a-z]s?|a double [a-z]))$")
+AFTER_NAME = re.compile(
+    r" (?:speaking|here|will do|(?:all )?[12] words?|spel(?:t|led) the \w+ way"
+    r"|with (?:an?|(?P<twice>2|a double)) (?P<letters>[a-z](?: [a-z])?)s?(?: (?:on|at|in) the \w+)?"
+    r"|(?<=\w\w )(?:(?:as in|like) (?:the )?\w+|[a-z] for \w+))$"
+)
 RELATIVE = re.compile(r"my (?:son|daughter|wife|husband|partner|mum|mother|dad|father|friend)s? (?=\w)")
 BEFORE_ADDRESS = re.compile(
     r"(?:it is )?(?:going )?(?:to |from )?(?P<own>(?:my|our|his|her|their|home|i|we|s?he|they) )?"
@@ -38,6 +42,9 @@ DWELLINGS = word_set("flat unit number apartment")
 # After a name or a place, these begin a remark.
 REMARK = re.compile(
     r"(?:please|thanks|because|at the moment|(?:i|we|s?he) (?:am|are|is|have|has|will|need|think))\b"
+)
+OFFER_TO_SPELL = re.compile(
+    r"(?:shall i|should i|i can|i will|(?:do you (?:want|need)|would you like) me to) spell"
 )
 NAME_GOES_ON = {("last", "name"), ("family", "name"), ("2nd", "name"), ("name", "is"), ("surname", "is")}
 ARTICLES = word_set("the my our")
@@ -64,6 +71,14 @@ def meant_span(parse: Parse, field: Field, start: int, end: int) -> Span:
     if field.side and parse.utterance.word(start - 1) in ARTICLES:
         start -= 1
     return start, end - (remark[0].count(" ") if remark else 0)
+
+
+def is_spelt_otherwise(parse: Parse, field: Field, start: int, end: int) -> bool:
+    """Whether a name lacks the letters that it is said to have: "Clark with an E"."""
+    remark = AFTER_NAME.search(line := " ".join(parse.words[start:end])) if field.is_name else None
+    if not remark or not remark["letters"]:
+        return False
+    return remark["letters"].replace(" ", "") * (2 if remark["twice"] else 1) not in line[: remark.start()]
 
 
 def after_stutter(parse: Parse, field: Field, start: int, end: int) -> int:
@@ -180,11 +195,10 @@ def _is_apart(parse: Parse, field: Field, stretch: Stretch) -> bool:
 def _starts_afresh(parse: Parse, field: Field, start: int, index: int) -> bool:
     word = parse.words[index]
     if not parse.utterance.joined(index):
-        return (
-            (word in FRAME and not _is_spelt(parse, index, index + 3))
-            or any(phrase.start == index for phrase in parse.phrases)
-            or not is_short(field)
-        )
+        # Among letters, "I" and "N" are letters too.
+        spells = any(_is_spelt(parse, first, first + 3) for first in range(index - 2, index + 1))
+        opens = word in FRAME or any(phrase.start == index for phrase in parse.phrases)
+        return (opens and not spells) or not is_short(field)
     if word in ("and", "but") and parse.utterance.word(index + 1) in FRAME - {"the"}:
         return not (field.is_name and NAME_PARTS.match(" " + " ".join(parse.words[index:])))
     if not is_short(field) or is_capital(parse, index):
@@ -192,6 +206,8 @@ def _starts_afresh(parse: Parse, field: Field, start: int, index: int) -> bool:
     if any(phrase.start == index for phrase in parse.said(Sense.SOONEST)):
         return True
     if (field.is_name or field.is_place) and REMARK.match(" ".join(parse.words[index:])):
+        return True
+    if field.is_name and OFFER_TO_SPELL.match(" ".join(parse.words[index:])):
         return True
     if field.is_name and word == "for" and len(parse.words[index - 1]) > 1:
         return True

@@ -2,8 +2,11 @@
 
 import re
 
+from rapidfuzz.distance import Indel
+
 from askwell.language.english.numerals import ZEROS
 from askwell.language.english.phrases import Phrase, Sense
+from askwell.language.english.spelling import spelt
 from askwell.language.english.utterance import words_of
 from askwell.language.english.words import CHANGING, EVERYDAY, FRAME, word_set
 from askwell.language.parsing.commands import AROUND
@@ -11,6 +14,7 @@ from askwell.language.parsing.edges import (
     ARTICLES,
     MOVING,
     NAMES_TOO,
+    OFFER_TO_SPELL,
     PERSONS,
     Span,
     after_stutter,
@@ -21,13 +25,14 @@ from askwell.language.parsing.edges import (
     is_cued,
     is_direction,
     is_short,
+    is_spelt_otherwise,
     meant_span,
     value_start,
 )
 from askwell.language.parsing.lexicon import NAME_WORD, WORDING, Field
 from askwell.language.parsing.parse import Mark, Parse
 from askwell.language.parsing.segmenting import Stretch, take_for_text
-from askwell.language.parsing.writing import NAME_PARTS, letters_from, value_of, written
+from askwell.language.parsing.writing import ALIKE, NAME_PARTS, letters_from, spelt_out, value_of, written
 from askwell.task.acts import Act
 
 MAX_SHORT_WORDS = 12
@@ -62,7 +67,7 @@ def free_text(parse: Parse, stretches: list[Stretch]) -> list[Act]:
         if span and all(end <= span[0] or span[1] <= start for start, end in spans.values()):
             spans[field] = span
     asked = question.asked[0] if len(question.asked) == 1 and question.asked[0] in fields else None
-    corrected = question.kind == "confirm" and bool(parse.said(Sense.NO, Sense.REPAIR))
+    corrected = question.kind == "confirm" and bool(parse.said(Sense.NO, Sense.REPAIR) or _letters(parse))
     if corrected and not (asked or spans or stretches):
         asked = _resembled(parse)
     if asked and asked not in spans and (corrected or question.kind == "request"):
@@ -80,7 +85,7 @@ def _inform(parse: Parse, field: Field, span: Span) -> Act:
     start = after_stutter(parse, field, first, end)
     act = field.act("inform", value=value_of(parse, field, start, end), span=parse.utterance.span(start, end))
     # Some people are called Ling Ling Wu.
-    return act | ({"near": True} if start > first else {})
+    return act | ({"near": True} if start > first or is_spelt_otherwise(parse, field, *span) else {})
 
 
 def _resembled(parse: Parse) -> Field | None:
@@ -92,7 +97,16 @@ def _resembled(parse: Parse) -> Field | None:
         if field.slot.type == "text" and is_short(field)
     }
     alike = [field for field, words in texts.items() if said & words and 0 < len(said - words) < len(words)]
+    if letters := _letters(parse):
+        wholes = {field: "".join(words_of(str(parse.question.confirmed[field]))) for field in texts}
+        alike = alike or [f for f in texts if Indel.normalized_similarity(wholes[f], letters) >= ALIKE]
     return alike[0] if len(alike) == 1 and not (parse.said(Sense.WRONG) or parse.has("not")) else None
+
+
+def _letters(parse: Parse) -> str:
+    """The spelling that the turn ends with."""
+    start = letters_from(parse, 0, len(parse.words)) if parse.lexicon.by_type.get("text") else None
+    return "" if start is None else spelt(parse.words[start:])
 
 
 def unasked(parse: Parse) -> list[Act]:
@@ -292,7 +306,10 @@ def _is_plausible(parse: Parse, field: Field, start: int, end: int) -> bool:
     words = parse.words[start:end]
     if not words or letters_from(parse, start, end) is not None:
         return bool(words)
+    if field.is_name and spelt_out(parse, start, end):
+        return True
     asks = parse.utterance.text.rstrip().endswith("?") and not (start > 0 and is_capital(parse, start))
+    asks = asks and not OFFER_TO_SPELL.match(" ".join(parse.words[end:]))
     if is_short(field) and (len(words) > MAX_SHORT_WORDS or (asks and len(parse.words) > 2)):
         return False
     if "name" in field.words and all(map(str.isdigit, words)) and len("".join(words)) > 4:

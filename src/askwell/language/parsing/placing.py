@@ -1,5 +1,7 @@
 """Deciding which slot each value goes to: by its cue, else by the question, else the agent must ask."""
 
+import re
+
 from askwell.language.english.phrases import Sense
 from askwell.language.parsing.lexicon import HINT, TIE_BREAK, WORDING, Field
 from askwell.language.parsing.mentions import OUT_OF_RANGE, Mention
@@ -10,6 +12,7 @@ from askwell.task.acts import Act
 # What counts for a slot besides its cues. A cue outweighs the question, and a slot's name the goal in focus.
 ASKED, SPOKEN, IN_FOCUS, OUTRIGHT, WANTED = 2.5, 3.0, 5.0, 7.0, 9.0
 LATEST, LATER, TIE = 0.75, 0.5, 0.01
+WAKING = re.compile(r"(?:0[89]|1\d):\d\d")  # the likelier half of the day
 GOING_ON = [[link, who] for link in ("and", "but") for who in ("i", "we")]
 
 type Scores = dict[Field, float]
@@ -41,7 +44,16 @@ def place(parse: Parse, stretches: list[Stretch]) -> list[Act]:
         if len(mentions) == 1 and field not in filled:
             filled[field] = scores[index][field]
             best |= {other: _best(parse, stretches[other], scores[other], filled) for other in rivals}
-    return _doubting_rivals([act for index in sorted(acts) for act in acts[index]])
+    return _with_one_open(_doubting_rivals([act for index in sorted(acts) for act in acts[index]]))
+
+
+def _with_one_open(acts: list[Act]) -> list[Act]:
+    """The agent asks one "which" a turn. For any other open value a reading stands in, to be confirmed."""
+    unsure = [act for act in acts if "slots" in act] + [act for act in acts if "values" in act]
+    for act in unsure[1:]:
+        if readings := act.pop("values", None):
+            act |= {"value": next(filter(WAKING.fullmatch, map(str, readings)), readings[0]), "near": True}
+    return acts
 
 
 def _doubting_rivals(acts: list[Act]) -> list[Act]:

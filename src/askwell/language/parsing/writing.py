@@ -10,6 +10,7 @@ from askwell.language.parsing.lexicon import Field
 from askwell.language.parsing.parse import Parse
 
 MIN_LETTERS = 3  # fewer are initials
+UNSPELT = 3  # a spelling that stops this many letters short of its word was broken off
 ALIKE = 0.5  # a word and the letters that spell it otherwise
 EMAIL = re.compile(r"(?<![\w.+'-])[\w.+'-]+@[\w-]+(?:\.[\w-]+)+")
 SIGNS = {"at": "@", "dot": ".", "dash": "-", "hyphen": "-", "underscore": "_"}
@@ -27,7 +28,7 @@ def value_of(parse: Parse, field: Field, start: int, end: int) -> str:
         return _email(parse, start, end)
     if field.is_code and parse.utterance.written(start, end).count(" ") > 1:
         return spelt(parse.words[start:end], figures=True).upper() or written(parse, start, end)
-    words = written(parse, start, end)
+    words = (field.is_name and spelt_out(parse, start, end)) or written(parse, start, end)
     # To say a value again is not to correct it.
     spoken = str(parse.question.spoken.get(field, ""))
     if spoken.lower().removeprefix("the ") == words.lower().removeprefix("the "):
@@ -58,10 +59,31 @@ def _with_letters(parse: Parse, start: int, end: int, letters: str) -> str:
     words = parse.utterance.written(start, end).split() if end > start else []
     if letters == "".join(words).lower():
         return " ".join(words)
-    likeness = [Indel.normalized_similarity(word.lower(), letters) for word in words]
-    place = likeness.index(max(likeness)) if words and max(likeness) >= ALIKE else len(words)
-    words[place : place + 1] = [letters.capitalize()]
-    return " ".join(words)
+    return " ".join(_respelt(words, letters) or [*words, letters.title()])
+
+
+def _respelt(words: list[str], letters: str) -> list[str] | None:
+    """The words, with the letters in place of those that they are like; None if they are like none."""
+    size = letters.count(" ") + 1
+    runs = [" ".join(words[index : index + size]).lower() for index in range(len(words))]
+    if any(run.startswith(letters) and len(run) - len(letters) >= UNSPELT for run in runs):
+        return words
+    likeness = [Indel.normalized_similarity(run, letters) for run in runs]
+    if max(likeness, default=0) < ALIKE:
+        return None
+    place = likeness.index(max(likeness))
+    return [*words[:place], letters.title(), *words[place + size :]]
+
+
+def spelt_out(parse: Parse, start: int, end: int) -> str:
+    """A name that goes on after a spelling: "Ann, A N N, Lee" and "L E E, Lee". "" for any other."""
+    last = letters_from(parse, start, end)
+    for cut in range((end if last is None else last) - 1, start, -1):
+        if (first := letters_from(parse, start, cut)) is not None:
+            before = parse.utterance.written(start, first).split() if first > start else []
+            words = [*before, *written(parse, cut, end).split()]
+            return " ".join(_respelt(words, spelt(parse.words[first:cut])) or ())
+    return ""
 
 
 def _email(parse: Parse, start: int, end: int) -> str:

@@ -20,6 +20,7 @@ from askwell.task.values import InvalidValue, spell
 _NAMES = [
     re.compile(name) for name in ("name$|title$", ".*name$", "(?!.*(post|zip|phone)).*(id|number|code)$")
 ]
+_IDENTIFIERS = ("id", "ref", "reference", "key", "sku", "no")  # headings that say nothing of what the row is
 # Keys of a commit's result that the caller will need again.
 _REFERENCE = re.compile(r"(\w+ )?(reference|ref|confirmation|code)( number| code)?")
 _TELLINGS = {
@@ -99,7 +100,8 @@ class _Speaker:
         words, slot = self._phrases(goal, values), self._slot(goal, acts[0]["slot"])
         whole = goal.commit and values.keys() >= scene.values.get(goal.name, {}).keys()
         if row := self._chosen(goal, whole):
-            yield self.prompts.say("readback", scene, goal, values=f"{row}, {words}")
+            rest = self._phrases(goal, self._besides_name(goal, values, row))
+            yield self.prompts.say("readback", scene, goal, values=f"{row}, {rest}" if rest else row)
         elif all((goal.name, name) in scene.changed for name in values):
             yield self.prompts.say("recheck", scene, goal, values=words)
         elif len(acts) > 1 or (whole and len(goal.slots) == 1):
@@ -328,18 +330,31 @@ class _Speaker:
             goal = self.prompts.goals[next(iter(rows))]
         # The caller asked for "after nine", and must hear what they got.
         inexact = self._cells(goal, rows[goal.name], [slot for slot in goal.slots if slot.match != "equal"])
-        return ear.joined([self._row_name(goal, rows[goal.name]), inexact])
+        name = self._row_name(goal, rows[goal.name])
+        if not inexact or inexact in name:
+            return name
+        return f"{name} {inexact}" if inexact.startswith(ear.RUNNING_ON) else f"{name}, {inexact}"
+
+    def _besides_name(self, goal: Goal, values: Mapping[str, Value], row: str) -> dict[str, Value]:
+        """Without the values that the words for the chosen row have just said."""
+        column = self.name_columns[goal.name]
+        naming = [
+            s.name for s in goal.slots if s.column and s.match == "equal" and column in (None, s.column)
+        ]
+        return {
+            name: value
+            for name, value in values.items()
+            if name not in naming
+            or not re.search(rf"(?<!\w){re.escape(str(value))}(?!\w)", row, re.IGNORECASE)
+        }
 
     def _row_name(self, goal: Goal, row: Row) -> str:
         column = self.name_columns[goal.name]
         name = ear.spoken_cell(row.get(column or ""), self.scene.today)
         if column and name and re.search(r"\d", name) and "name" not in column.lower():
             kind = spoken(column).removesuffix(" id")
-            name = (
-                f"the one with {kind} {name}"
-                if " " in name
-                else f"{goal.label if kind == 'id' else kind} {name}"
-            )
+            noun = ear.row_noun(goal) if kind in _IDENTIFIERS else kind
+            name = f"the one with {kind} {name}" if " " in name else f"{noun} {name}"
         name = name or self._cells(goal, row, goal.slots) or f"that {goal.label}"
         return self.prompts.say("row", self.scene, goal, cells=row, row=name)
 

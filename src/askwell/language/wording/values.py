@@ -179,6 +179,12 @@ def goal_name(goal: Goal) -> str:
     return f"to {name}" if _VERB.match(name.lower()) else indefinite(name)
 
 
+def row_noun(goal: Goal) -> str:
+    """What one of the goal's rows is: the "coach" of "book a coach"."""
+    action = _VERB.fullmatch(goal.label)
+    return _ARTICLE.sub("", action[2]) if action else goal.label
+
+
 def indefinite(name: str) -> str:
     if (
         is_plural(name)
@@ -271,7 +277,8 @@ def phrase(goal: Goal, slot: Slot, value: Value, words: str) -> str:
     if slot.type in ("date", "time"):
         lead = "on" if slot.type == "date" else "at"
         lead = {"at_least": f"{lead} or after", "at_most": "by"}.get(slot.match, lead)
-        if sum(other.type == slot.type for other in goal.slots) == 1 or slot.match != "equal":
+        alike = sum(other.type == slot.type and not is_birth_date(other) for other in goal.slots)
+        if alike == 1 or slot.match != "equal":
             return f"{lead} {words}"
         if end := END.fullmatch(name):
             return f"{end[1]} {words}"
