@@ -108,7 +108,8 @@ PATTERNS = {
         [it] depends, is (that|this|it) [all] (right|correct|ok|fine|good), i doubt,
         i (forgot|forget|have forgotten),
         none of your business, (rather|prefer) not [to] (say|tell you), same as (before|last time|usual),
-        [already] told you [already], you already (have|know)""",
+        [already] told you [already], you already (have|know), you should [already] have (it|that),
+        same as my""",
     Sense.WAIT: """
         (hold|hang) on [a 2nd|a minute], wait, [just|wait|give me] (a|1) (moment|sec),
         (just|wait|give me) (a|1) (minute|2nd), 1 2nd, ^1 minute,

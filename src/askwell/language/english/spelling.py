@@ -35,7 +35,7 @@ def spelt(words: Sequence[str], figures: bool = False) -> str:
 
 
 def find_codes(words: Sequence[str], openings: Container[str]) -> Iterator[tuple[int, int, str]]:
-    """Runs of words such as "b p two forty", with the signs that they spell, while those are in `openings`."""
+    """Runs of words such as "b p two forty" whose signs are in `openings`, each with those signs."""
     for start in range(len(words)):
         signs, times = "", 1
         for end, word in enumerate(words[start:], start + 1):

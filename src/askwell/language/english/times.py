@@ -36,6 +36,7 @@ DURATION = (
 )
 FROM_NOW = re.compile(rf"(?<!\S)(?P<within>(?:with)?in (?:about )?)?{DURATION}(?P<hence> from now| time)?")
 COUNTED_FROM = re.compile(rf"(?<!\S){DURATION} (?P<way>before|after|past)(?: my| our| the)? $")
+HOURS_AND = re.compile(r"\bhours?(?: and)? $")
 # Each part of the day begins and ends about then.
 SPELLS = {
     "1st thing": ("06:00", "10:00"),
@@ -72,6 +73,9 @@ def find_times(utterance: Utterance) -> Iterator[Time]:
     while match := TIME.search(utterance.line, position):
         start, end = utterance.place(match)
         position = match.end()
+        if match["way"] and HOURS_AND.search(utterance.line, 0, match.start()):
+            position = match.start("base")  # the offset began earlier
+            continue
         if match["way"] and not _is_offset(match):
             # "from 2 to 4" is two times, and the second is found next.
             position = match.end("offset")
@@ -91,7 +95,7 @@ def find_times(utterance: Utterance) -> Iterator[Time]:
             yield Time(start, end + again[0].count(" "), mended, bool(match["after"]))
             continue
         part = match["after"] or match["before"]
-        if utterance.word(end) == "past":
+        if utterance.words[end:] == ["to"] or utterance.word(end) == "past":
             continue  # the minutes, with no hour
         sure = part or match["mark"] == ":" or any(match[name] for name in ("clock", "way", "half", "named"))
         # "Tonight" and "this evening" are left to be the day as well.
@@ -104,14 +108,16 @@ def find_times(utterance: Utterance) -> Iterator[Time]:
                 end - start > 1 or not utterance.word(start).isdigit() or utterance.word(start - 1) != "for"
             )
         times = _read(match, part or elsewhere)
-        if step := "hour" in utterance.line and COUNTED_FROM.search(utterance.line, 0, match.start()):
+        if step := start > 2 and COUNTED_FROM.search(utterance.line, 0, match.start()):
             minutes = minutes_of(step) * (-1 if step["way"] == "before" else 1)
             start, sure = utterance.place(step)[0], True
-            times = [moved(time, minutes) for time in times]
+            # "For an hour after ten" may say how long, and not when.
+            lasts = utterance.word(start - 1) in ("for", "have", "got", "need")
+            times = [_moved(time, minutes) for time in times] + times * lasts
         yield Time(start, end, times, bool(sure))
 
 
-def moved(time: str, minutes: int) -> str:
+def _moved(time: str, minutes: int) -> str:
     """So many minutes later, round the clock. An impossible time stays as it is."""
     hour, minute = map(int, time.split(":"))
     return time if hour > 24 or minute > 59 else _on_clock(60 * hour + minute + minutes)

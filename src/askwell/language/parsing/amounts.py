@@ -222,7 +222,7 @@ def _before_name(parse: Parse, field: Field) -> Iterator[Mention]:
             )
             one = word in ("a", "an") and counted and not field.is_headcount
             none = word == "no" and not (field.slot.any and field.measure.kind == "money")  # "no budget"
-            number = 0 if none else 1 if one else ordinal(word)
+            number = 0 if none else 1 if one else None if field.is_tally else ordinal(word)
             if number is not None and allowed(field, [number], parse.question.today):
                 yield of_readings(parse, mark.start - 1, mark.end, field, [number], True)
 

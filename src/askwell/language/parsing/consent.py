@@ -17,7 +17,7 @@ RESERVATIONS = (
 HEDGES = word_set("""
     almost nearly partly mostly hardly maybe perhaps assuming providing long before 1st later earlier sooner
     other another different plus more less fewer bigger smaller tentatively provisionally principle
-    most half far pending subject once after until when tomorrow
+    most half far pending subject once after until when tomorrow stop hold
 """)
 # What goes with a yes and adds nothing to it.
 ASSENTING = word_set("""
@@ -43,7 +43,10 @@ INVERTED = word_set("is are was has did")  # at the head of a clause, these open
 ASKED = re.compile(r"(?:[^\s,;.!?]+ ){3,}[^\s,;.!?]+ ?\?")  # a clause with a question mark
 REQUESTING = word_set("can could may and also")
 # A caller who asks this has not made up their mind.
-BALKING = re.compile(r"\b(?:why (?!not)|how come)")
+BALKING = re.compile(
+    r"\b(?:why (?!not)|how come|do (?:i|we) have to$|(?:what|how) about (?!the (?:address|phone|price|cost))"
+    r"|(?:is it|would it be) (?:possible|ok) to (?!get|know|tell))"
+)
 # Before a word that was not understood, these show that it matters: "yes, on the terrace".
 NARROWING = re.compile(r"\b(?:to|in|on|at|near|by) (?:the|my|our|an?)$")
 ADDING = re.compile(r"(?<!ahead )\b(?:and|also)\b")

@@ -31,7 +31,8 @@ SECOND_THOUGHT = re.compile(
 AFTER_NAME = re.compile(
     r" (?:speaking|here|will do|(?:all )?[12] words?|spel(?:t|led) the \w+ way"
     r"|with (?:an?|(?P<twice>2|a double)) (?P<letters>[a-z](?: [a-z])?)s?(?: (?:on|at|in) the \w+)?"
-    r"|(?<=\w\w )(?:(?:as in|like) (?:the )?\w+|[a-z] for \w+))$"
+    r"|(?<=\w\w )(?:(?:as in|as in the|like the) \w+|[a-z] for \w+)"
+    r"|(?<=\b(?P<one>[a-z])(?P<two>[a-z]) )(?P=one) (?P=two))$"
 )
 RELATIVE = re.compile(r"my (?:son|daughter|wife|husband|partner|mum|mother|dad|father|friend)s? (?=\w)")
 BEFORE_ADDRESS = re.compile(
@@ -197,6 +198,7 @@ def _starts_afresh(parse: Parse, field: Field, start: int, index: int) -> bool:
     if not parse.utterance.joined(index):
         # Among letters, "I" and "N" are letters too.
         spells = any(_is_spelt(parse, first, first + 3) for first in range(index - 2, index + 1))
+        spells = spells and not REMARK.match(" ".join(parse.words[index:]))
         opens = word in FRAME or any(phrase.start == index for phrase in parse.phrases)
         return (opens and not spells) or not is_short(field)
     if word in ("and", "but") and parse.utterance.word(index + 1) in FRAME - {"the"}:

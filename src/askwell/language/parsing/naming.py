@@ -16,7 +16,7 @@ BEFORE_EXISTENCE = word_set("there have got find know not without you")  # "is t
 BEFORE_WISH = word_set("in the with that serves near on at for from")  # "anything in the north"
 COMPARATIVES = word_set("earlier later sooner cheaper closer nearer bigger smaller better")
 EXCEPTING = re.compile(r"\b(?:except(?: for)?|apart from|not|(?:right|fine|good|correct) but) (?:the|my)$")
-REMOVING = re.compile(r"\b(?:drop|lose|skip|(?:take|leave) (?:off|out))(?: the)?$")
+REMOVING = re.compile(r"(?<!not )\b(?:drop|lose|skip|(?:take|leave) (?:off|out))(?: the)?$")
 PLACEHOLDERS = word_set("there it that please") | {""}
 
 
@@ -188,7 +188,7 @@ def switches(parse: Parse, given: set[Field]) -> list[Act]:
             continue
         noes = [phrase for phrase in parse.said(Sense.NO, Sense.CANCEL) if _refuses(parse, phrase, start)]
         after = _refusal_after(parse, end, {mark.start for mark in names})
-        removed = REMOVING.search(" ".join(parse.before(start, 3))) or parse.is_rejected(end)
+        removed = REMOVING.search(" ".join(parse.before(start, 4))) or parse.is_rejected(end)
         denied = bool(noes or after or removed) or parse.negator(start) is not None
         if denied or field is not parse.question.requested or not parse.said(Sense.NO):
             parse.forget(noes + [phrase for phrase in parse.said(Sense.NO) if phrase.start in after])

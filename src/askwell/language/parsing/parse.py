@@ -30,6 +30,7 @@ EVERYTHING = word_set("any anything anywhere anytime anyone all everything")
 NO_STREETS = UNITS | word_set("am pm oclock tomorrow today tonight outside near opposite")
 DENYING_PAIRS = {"other than", "rather than", "instead of", "apart from", "away from", "hold the"}
 ENGAGED = re.compile(r"\b(?:am|are|be) (?:busy|unavailable|away|working|at work)$|^(?:i am|we are) out$")
+UNABLE = re.compile(rf"{ENGAGED.pattern}|\bcan not(?: do| make| come)?$")
 REJECTION = re.compile(
     r"(?:is|are|was|were|would be) (?:(?:a bit |far |much |way )?too|a bit (?:early|late|tight)|bad|difficult"
     r"|impossible|rubbish|useless|terrible|awful|no use)\b"
@@ -276,7 +277,9 @@ class Parse:
                 return index
             if ENGAGED.search(" ".join(self.before(index, 2) + self.words[index : index + 1])):
                 return index
-            if word(index) not in NEGATION_REACH:
+            # "I can't, so Tuesday" has drawn its conclusion.
+            concludes = word(index) == "so" and UNABLE.search(" ".join(self.before(index, 3)))
+            if concludes or word(index) not in NEGATION_REACH:
                 break
         return None
 

@@ -127,6 +127,7 @@ def _position(parse: Parse, listed: list, index: int) -> int | None:
         dated
         or before == "a"
         or (before, word) == ("1", "2nd")
+        or (after == "1" and next_after in ("after", "before"))
         or (after == "of" and next_after not in ("them", "those", "these", "the"))
     ):
         return None

@@ -51,8 +51,11 @@ def _with_one_open(acts: list[Act]) -> list[Act]:
     """The agent asks one "which" a turn. For any other open value a reading stands in, to be confirmed."""
     unsure = [act for act in acts if "slots" in act] + [act for act in acts if "values" in act]
     for act in unsure[1:]:
+        act["near"] = True
         if readings := act.pop("values", None):
-            act |= {"value": next(filter(WAKING.fullmatch, map(str, readings)), readings[0]), "near": True}
+            act["value"] = next(filter(WAKING.fullmatch, map(str, readings)), readings[0])
+        else:
+            act["slot"] = act.pop("slots")[0]
     return acts
 
 

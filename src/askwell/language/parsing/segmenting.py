@@ -19,6 +19,8 @@ DROPPING = re.compile(
     r"(?<!\bi )\b(?:(?:forget|never mind|do not (?:worry|bother))(?: about| with)?|scrap|drop|skip|ditch"
     r"|no longer (?:need|want)) (?:the|my|our|that|this)$"
 )
+UNWANTED = re.compile(r"\bdo not (?:need|want) (?:the|my|our|that|this)$")
+ANY_MORE = re.compile(r"(?:any ?more|after all)\b")
 
 
 @dataclass
@@ -73,8 +75,11 @@ def _called_off(parse: Parse) -> Iterator[Phrase]:
     for start, end, topics in parse.topics if parse.question.kind != "propose" else ():
         named = any(not t.column and (t.weight >= WORDING or t.goal == parse.question.goal) for t in topics)
         ends = not parse.utterance.joined(end) or parse.words[end] in FRAME - {"off"}
-        if named and ends and (match := DROPPING.search(" ".join(parse.before(start, 6)))):
+        lead, tail = " ".join(parse.before(start, 6)), ANY_MORE.match(" ".join(parse.words[end:]))
+        if named and (match := (ends and DROPPING.search(lead)) or (tail and UNWANTED.search(lead))):
             yield Phrase(start - 1 - match[0].count(" "), start, Sense.CANCEL, False)
+            if tail:
+                yield Phrase(end, end + 1 + tail[0].count(" "), Sense.FILLER, False)
 
 
 def _is_second_of_something(parse: Parse, phrase: Phrase) -> bool:

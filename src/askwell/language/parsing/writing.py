@@ -57,7 +57,7 @@ def _with_letters(parse: Parse, start: int, end: int, letters: str) -> str:
     while end > start and parse.words[end - 1] in BEFORE_LETTERS:
         end -= 1
     words = parse.utterance.written(start, end).split() if end > start else []
-    if letters == "".join(words).lower():
+    if letters == "".join(filter(str.isalpha, "".join(words).lower())):
         return " ".join(words)
     return " ".join(_respelt(words, letters) or [*words, letters.title()])
 
