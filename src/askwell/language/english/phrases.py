@@ -57,6 +57,7 @@ PATTERNS = {
         i agree, agreed, go ahead, go for it, please do, exactly what i (said|want|wanted|need),
         sure thing, (spot|bang) on, you (got|have got|have) it [right], you are right, you bet, ^why not,
         ^true, by all means, (that|this|it|everything) is [all|exactly|quite] (right|correct),
+        that is the exact thing,
         that is [exactly|just] (the 1|what i want|what i wanted|what i need|what i needed|what i said),
         (sounds|looks|seems) correct, i accept, (i|we) will take (it|that|this) [1],
         [that is] right on the money,
@@ -88,7 +89,8 @@ PATTERNS = {
         do not (book|do|want|like|need|confirm|reserve|send|order|buy) (it|that|this|them|those|these|either),
         neither [of (them|those|these)|1], none of (them|those|these|that), ^none, ^false,
         ^not (that|this) [1], (that|this|it) (does|will|would) not (work|do|suit), i will pass,
-        changed my mind, do not (want|wish|need) to, ^[i|we] (do|will) not need (1|it|any|that),
+        changed my mind, do not (want|wish|need) to,
+        ^[i|we] (do not need|will not need|will not be needing) (1|it|any|that),
         already (have|has|got|have got) (1|it), not (need|use|want) 1,
         not think (i|we|he|she|they) [will] (need|needs|want|wants) (1|it), ^never,
         ^it does not (need|have) to [be], ^not, not a chance,
@@ -135,7 +137,8 @@ PATTERNS = {
     Sense.FINISHED: """
         (that|this) (is|will be|would be|was|should be) (all|everything) [i need|i needed] [today|for
         today],
-        that (is|will be) it, nothing (else|more), (i am|we are) [all] (done|finished|set|good|ok|fine),
+        that (is|will be) it [for today|for now], nothing (else|more),
+        (i am|we are) [all] (done|finished|set|good|ok|fine),
         (i am|we are|you are) all right, you are ok, all i (need|needed|want|wanted), ^nothing, ^done""",
     Sense.REPAIR: """
         sorry, i (mean|meant|said), actually, make (it|that), rather, instead, correction, oops,

@@ -63,6 +63,7 @@ STREETS = word_set("street st road rd lane avenue ave drive crescent gardens bou
 # These are a street only after a house number and a name.
 STREET_ENDS = STREETS | word_set("close way court terrace grove square mews parade rise hill park walk")
 TITLES = {"dr": "doctor", "mr": "mister", "mrs": "missus", "ms": "miss", "prof": "professor", "st": "saint"}
+OWNING = word_set("the my our that this")
 QUESTION_WORDS = word_set("what which where when how who whose tell give know")
 CHANGING = word_set("change changed switch move update")
 UNITS = word_set("""

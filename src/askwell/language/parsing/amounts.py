@@ -95,19 +95,18 @@ def _number(parse: Parse, quantity: Quantity, amount: Amount, field: Field) -> M
 
 def _is_another_figure(parse: Parse, start: int, end: int, field: Field) -> bool:
     """Somebody's age, a house number, an hour, part of a code, or the total of a list that follows."""
-    utterance, before = parse.utterance, "".join(parse.before(start, 1))
-    if not parse.evidence(field, start, end):
-        asked = field is parse.question.requested
-        labelled = before in NUMBERED and (field.is_tally or not asked)
-        timed = before == "at" and field.is_tally and not asked
-        if (labelled or timed) and not before_noun(parse, end):
-            return True
-        if utterance.joined(end) and _is_letters(parse, end):
-            return True
+    before, asked = "".join(parse.before(start, 1)), field is parse.question.requested
+    labelled = before in NUMBERED and (field.is_tally or not asked)
+    timed = before == "at" and field.is_tally and not asked
+    lettered = parse.utterance.joined(end) and _is_letters(parse, end)
+    if (lettered or ((labelled or timed) and not before_noun(parse, end))) and not parse.evidence(
+        field, start, end
+    ):
+        return True
     if "adults" in field.words and BROKEN_DOWN.match(" ".join(parse.words[end:])):
         return True
     if is_age(parse, start, end):
-        answers = field is parse.question.requested and start == 2 and parse.words[1] == "is"
+        answers = asked and start == 2 and parse.words[1] == "is"
         return not (field.measure.is_age or answers)
     is_label = field.slot.label.endswith(" number")
     return field in parse.question.confirmed and not is_label and parse.is_house_number(start)

@@ -26,25 +26,27 @@ ASSENTING = word_set("""
     lot many again appreciate appreciated helpful glad nice fun pleased thank wait forward schedule purchase
     complete finalize finalise confirm confirmation correctly exact information info plan work works well
     ticket tickets appointment arrangement arrangements ready set done sorted best perfectly splendid wow
-    same play transfer
+    same play transfer amazing terrific fabulous marvellous beautiful excited kindly assistance helping
 """)
 # To "Would you like ...?" these are as often a polite no.
 DECLINING = {"that is it", "all good", "it is ok", "that is ok", "no worries"}
 ENQUIRING = word_set("me know wondering wonder ask")
+DETAIL = "(?:address|phone|telephone|contact|price|cost|total|reference|receipt)"
 # "Can you tell me" only asks, where "can you add" wants more than was read back.
 ASKING = re.compile(
     rf"(?:(?!when (?:i|we|my)\b)(?:{'|'.join(sorted(QUESTION_WORDS))})|do|does|by the way"
     r"|(?:(?:can|could|would|will) (?:you|they)|please)(?: please| also)*"
     r" (?:tell|give|let|get|find|check|look|provide|confirm|\w+ me)"
     r"|(?:is|are|will) (?:there|it|they|i|we)"
-    r"|(?:can|could|may) i (?:please |also )*(?:have|get) (?:the|their|its|a contact|a phone))\b"
+    r"|(?:(?:can|could|may) i (?:please |also )*(?:have|get)|i (?:also |will |would )*(?:need|like|want))"
+    rf" (?:their|its|(?:the|a) {DETAIL}))\b"
 )
 INVERTED = word_set("is are was has did")  # at the head of a clause, these open a question
 ASKED = re.compile(r"(?:[^\s,;.!?]+ ){3,}[^\s,;.!?]+ ?\?")  # a clause with a question mark
 REQUESTING = word_set("can could may and also")
 # A caller who asks this has not made up their mind.
 BALKING = re.compile(
-    r"\b(?:why (?!not)|how come|do (?:i|we) have to$|(?:what|how) about (?!the (?:address|phone|price|cost))"
+    rf"\b(?:why (?!not)|how come|do (?:i|we) have to$|(?:what|how) about (?!their|its|the {DETAIL})"
     r"|(?:is it|would it be) (?:possible|ok) to (?!get|know|tell))"
 )
 # Before a word that was not understood, these show that it matters: "yes, on the terrace".
@@ -263,8 +265,10 @@ def _goes_on(parse: Parse, acts: list[Act]) -> bool:
     Punctuation is the recogniser's guess, so it parts nothing from the yes. A question takes nothing back.
     """
     first = parse.said(Sense.YES, Sense.OKAY)[0]
-    asks = _question_start(parse)
-    if any(parse.words[i] in HEDGES and i not in parse.taken for i in range(asks)):
+    # Where nothing was asked, nothing can be qualified, and the yes ends with its clause.
+    same_clause = parse.utterance.same_clause
+    told = [i for i in range(_question_start(parse)) if parse.question.kind or same_clause(i, first.start)]
+    if any(parse.words[i] in HEDGES and i not in parse.taken for i in told):
         return True
     if parse.question.confirmed and any(parse.words[i] == "add" for i in parse.unexplained()):
         return True
@@ -273,12 +277,12 @@ def _goes_on(parse: Parse, acts: list[Act]) -> bool:
         return True
     if any(act["act"] != "inform" or not parse.question.confirmed for act in acts):
         return False
-    news = [i for i in parse.unexplained() if i < asks and parse.words[i] not in ASSENTING]
+    news = [i for i in parse.unexplained() if i in told and parse.words[i] not in ASSENTING]
     things = [i for i in news if not _agrees_with_time(parse, i)]
     narrowed = any(NARROWING.search(" ".join(parse.before(index, 2))) for index in things)
     added = things and ADDING.search(" ".join(parse.words[first.start : things[-1]]))
     # One stray word is let pass after a plain yes, and after praise that it does not run on from.
-    apart = not any(parse.utterance.same_clause(index, first.start) for index in news)
+    apart = not any(same_clause(index, first.start) for index in news)
     firm = bool(parse.said(Sense.YES)) or (apart and not _only_acknowledges(parse))
     return narrowed or bool(added) or len(news) > firm
 
@@ -357,4 +361,5 @@ def _has_reservation(parse: Parse) -> bool:
     repairs = [each for each in repairs if each.end not in again or parse.words[each.start] == "make"]
     # "Yes, make it fourteen" changes something even if the new value was not understood.
     changes = any(parse.words[each.start :] != ["sorry"] for each in repairs)
-    return changes or not RESERVATIONS.isdisjoint(free) or bool(BALKING.search(parse.utterance.line))
+    balks = bool(parse.question.kind and BALKING.search(parse.utterance.line))
+    return changes or balks or not RESERVATIONS.isdisjoint(free)

@@ -105,7 +105,8 @@ def _resembled(parse: Parse) -> Field | None:
 
 def _letters(parse: Parse) -> str:
     """The spelling that the turn ends with."""
-    start = letters_from(parse, 0, len(parse.words)) if parse.lexicon.by_type.get("text") else None
+    spells = parse.lexicon.by_type.get("text") and sum(len(word) == 1 for word in parse.words) > 1
+    start = letters_from(parse, 0, len(parse.words)) if spells else None
     return "" if start is None else spelt(parse.words[start:])
 
 

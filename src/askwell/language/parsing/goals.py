@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from askwell.language.english.phrases import Sense
-from askwell.language.english.words import FRAME, word_set
+from askwell.language.english.words import FRAME, OWNING, word_set
 from askwell.language.parsing.commands import is_meant
 from askwell.language.parsing.lexicon import NAME, WORDING, Topic
 from askwell.language.parsing.parse import Parse
@@ -17,7 +17,6 @@ MAKING = word_set("place make take book order reserve buy do get like want need 
 IN_PASSING = word_set("near at from to by of in")
 ADDING = word_set("and also plus")
 LINKS = ADDING | {"but", "then"}
-OWNING = word_set("the my our that this")
 ENDING = word_set("cancel block stop close freeze end")  # in a goal's name
 WISH = re.compile(r"\b(?:an?|another|some|\d+|need|want|like|book|order)\b")
 NO_WISH = re.compile(r"\b(?:had|got|was|were|did|(?<!can )(?<!could )(?<!will )(?:i|we) (?:already )?have)\b")

@@ -51,8 +51,10 @@ def _asks_if_any(parse: Parse, phrase: Phrase) -> bool:
 
 def is_indifferent(parse: Parse) -> bool:
     """Whether the turn says "whichever", and no more."""
-    return bool(parse.said(Sense.ANY)) and not (
-        parse.unexplained() or parse.names() or parse.has("there", "you", "but", "except")
+    return (
+        bool(parse.said(Sense.ANY))
+        and not parse.said(Sense.NO, Sense.WRONG)
+        and not (parse.unexplained() or parse.names() or parse.has("there", "you", "but", "except"))
     )
 
 

@@ -268,6 +268,8 @@ class Parse:
                 return index
             if word(index) in NEGATORS:
                 tag = word(index - 1) in ("is", "was") and word(index + 1) == "it"  # "isn't it"
+                # To "This or that?", "neither" is an answer of its own.
+                tag = tag or (word(index) == "neither" and not self.has("nor", "or"))
                 return None if tag or word(index - 1) in ("why", "if", "not") else index
             if f"{word(index - 1)} {word(index)}" in DENYING_PAIRS:
                 return index - 1

@@ -23,6 +23,7 @@ CURRENCIES = word_set("pounds dollars euros")
 TITLED = [[title] for title in TITLES]
 IN_SPELL = re.compile(rf"\bthe (?:1 (?:in the|at) )?({'|'.join(SPELLS)})\b")
 NEXT_TO = re.compile(r"\b(?:the 1 (?P<way>after|before)(?: the)? \S+|(?:2nd|next)(?: to| from)? last)$")
+FORMERLY = re.compile(r"last (?:time|year)|before(?:$| and| but)")
 TRIED = re.compile(r"\b(?:have|already) (?:seen|saw|tried|been to)(?: the)?$")
 
 
@@ -80,8 +81,8 @@ def _neighbour(parse: Parse, pick: Pick) -> Pick:
 def is_turned_down(parse: Parse, pick: Pick) -> bool:
     end = pick.end + (parse.utterance.word(pick.end) in ("1", "ones"))
     tried = TRIED.search(" ".join(parse.before(pick.start, 5))) and not parse.utterance.joined(end)
-    tried = tried or parse.words[end : end + 2] == ["last", "time"]
-    return bool(tried) or parse.negator(pick.start) is not None or parse.is_rejected(end)
+    former = FORMERLY.match(" ".join(parse.words[end:]))
+    return bool(tried or former) or parse.negator(pick.start) is not None or parse.is_rejected(end)
 
 
 def _by_comparison(parse: Parse) -> list[Pick]:
@@ -193,7 +194,11 @@ def _by_name(parse: Parse) -> list[Pick]:
     for start, end, positions in cells.find(parse.words, parse.keys):
         # "Thai" is a new wish, and "the Thai one" a row.
         if any(first <= start and end <= last for first, last in wishes):
-            points = len(rows) > 1 and "the" in parse.before(start, 3) and "1" in parse.words[end : end + 2]
+            points = (
+                len(rows) > 1
+                and "the" in parse.before(start, 3)
+                and not {"1", "ones"}.isdisjoint(parse.words[end : end + 2])
+            )
             points = points or (len(rows) > 1 and parse.before(start, 4)[:2] == ["the", "1"])
         else:
             points = not parse.named.issuperset(range(start, end))

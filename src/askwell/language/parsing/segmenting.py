@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from askwell.language.english.phrases import Phrase, Sense, find_phrases
-from askwell.language.english.words import FRAME
+from askwell.language.english.words import FRAME, OWNING
 from askwell.language.parsing.figures import figure_mentions
 from askwell.language.parsing.guessing import near_mentions
 from askwell.language.parsing.lexicon import WORDING, Field
@@ -17,9 +17,9 @@ from askwell.language.parsing.stays import stay_mentions
 
 DROPPING = re.compile(
     r"(?<!\bi )\b(?:(?:forget|never mind|do not (?:worry|bother))(?: about| with)?|scrap|drop|skip|ditch"
-    r"|no longer (?:need|want)) (?:the|my|our|that|this)$"
+    r"|no longer (?:need|want)) \w+$"
 )
-UNWANTED = re.compile(r"\bdo not (?:need|want) (?:the|my|our|that|this)$")
+UNWANTED = re.compile(r"\bdo not (?:need|want) \w+$")
 ANY_MORE = re.compile(r"(?:any ?more|after all)\b")
 
 
@@ -73,6 +73,8 @@ def _names_goal(parse: Parse, phrase: Phrase) -> bool:
 def _called_off(parse: Parse) -> Iterator[Phrase]:
     """Words that mean "cancel" only before the name of a goal: "forget the refill"."""
     for start, end, topics in parse.topics if parse.question.kind != "propose" else ():
+        if parse.utterance.word(start - 1) not in OWNING:
+            continue
         named = any(not t.column and (t.weight >= WORDING or t.goal == parse.question.goal) for t in topics)
         ends = not parse.utterance.joined(end) or parse.words[end] in FRAME - {"off"}
         lead, tail = " ".join(parse.before(start, 6)), ANY_MORE.match(" ".join(parse.words[end:]))

@@ -77,6 +77,8 @@ def _respelt(words: list[str], letters: str) -> list[str] | None:
 
 def spelt_out(parse: Parse, start: int, end: int) -> str:
     """A name that goes on after a spelling: "Ann, A N N, Lee" and "L E E, Lee". "" for any other."""
+    if end - start <= MIN_LETTERS:
+        return ""
     last = letters_from(parse, start, end)
     for cut in range((end if last is None else last) - 1, start, -1):
         if (first := letters_from(parse, start, cut)) is not None:
