@@ -37,6 +37,8 @@ NOT_OF_ROWS = re.compile(r"\bno more\b|\banother (?!1\b)\w")
 
 def drop_misplaced(parse: Parse, has_values: bool) -> None:
     """Forget the phrases that have their sense only alone, if more was said: "help me find a room"."""
+    if not any(phrase.alone for phrase in parse.phrases):
+        return
     stock = {index for phrase in parse.phrases for index in range(phrase.start, phrase.end)}
     others = [index for index in range(len(parse.words)) if index not in stock]
 

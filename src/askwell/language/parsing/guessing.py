@@ -20,7 +20,8 @@ CHATTING = word_set("what why who how where you")
 
 
 def near_mentions(parse: Parse) -> Iterator[Mention]:
-    unexplained = parse.unexplained()
+    if not (unexplained := parse.unexplained()):
+        return
     stock = {index for phrase in parse.phrases for index in range(phrase.start, phrase.end)}
     windows = {
         (start, end)

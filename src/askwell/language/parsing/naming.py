@@ -95,6 +95,8 @@ def _named_beside(parse: Parse, phrase: Phrase) -> list[Field]:
 
 def best_named(parse: Parse, marks: list[Mark], ties: bool = False) -> list[Field]:
     """The slot that each run of names means. With `ties`, all that it could equally mean."""
+    if not marks:
+        return []
     runs: list[dict[Field, dict[int, float]]] = []
     end = -1
     for mark in sorted(marks, key=lambda mark: mark.start):
@@ -122,6 +124,8 @@ def best_named(parse: Parse, marks: list[Mark], ties: bool = False) -> list[Fiel
 
 def wrong_slots(parse: Parse, given: set[Field]) -> list[Act]:
     """A `deny` for each slot that the caller calls wrong, or wants to change without saying to what."""
+    if not parse.marks:
+        return []
     names = [m for m in parse.names() if not _called_right(parse, m) and not parse.is_value(m.start - 1)]
     blamed = [mark for mark in names if _is_blamed(parse, mark, given)]
     return [field.act("deny") for field in best_named(parse, blamed, ties=True) if field not in given]
@@ -177,6 +181,8 @@ def which_slot(parse: Parse, given: set[Field]) -> list[Act]:
 
 def switches(parse: Parse, given: set[Field]) -> list[Act]:
     """Yes/no slots given by name: "with a highchair", "no highchair"."""
+    if not any(field.truths for field in parse.marks):
+        return []
     spent = {mark.start for mark in parse.names() if mark.cue.field in given}
     names = [
         m for m in parse.names() if m.cue.field.truths and m.cue.weight >= WORDING and m.start not in spent

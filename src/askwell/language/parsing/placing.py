@@ -20,6 +20,8 @@ type Scores = dict[Field, float]
 
 def place(parse: Parse, stretches: list[Stretch]) -> list[Act]:
     """An `inform` or a `deny` for each value. The clearest go first, and one mention fills one slot."""
+    if not stretches:
+        return []
     scores = [_scores(parse, stretch) for stretch in stretches]
     _add_neighbours(parse, stretches, scores)
     acts: dict[int, list[Act]] = {}

@@ -21,6 +21,8 @@ type Column = tuple[str, str]  # with its goal first
 def details(parse: Parse, stretches: list[Stretch]) -> list[Act]:
     """A `request` for each column asked about. A value inside such a question leaves `stretches`."""
     columns = _doubted(parse, stretches)
+    if not (columns or parse.topics):
+        return []
     given = {(mention.field.goal, mention.field.slot.name) for each in stretches for mention in each.mentions}
     named: dict[Column, dict[tuple[int, int], float]] = defaultdict(dict)
     for start, end, topics in parse.topics:
