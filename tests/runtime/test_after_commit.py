@@ -62,8 +62,13 @@ def test_a_rejected_commit_does_not_stand(strategy):
     assert STANDS not in caller.say("cancel").text
 
 
-def test_a_change_at_the_menu_is_called_a_new_order(strategy):
+def test_a_change_at_the_menu_is_told_that_the_order_stands(strategy):
     reply = with_a_cake(strategy).say("sorry, make that large")
+    assert STANDS in reply.text and reply.values["cake"]["size"] == "small"
+
+
+def test_a_value_at_the_menu_is_called_a_new_order(strategy):
+    reply = with_a_cake(strategy).say("a large one")
     assert "in addition" in reply.text and "changed" not in reply.text and "instead" not in reply.text
     assert reply.values == {"cake": {"size": "large"}}
 
