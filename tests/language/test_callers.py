@@ -105,3 +105,21 @@ def test_a_date_of_birth_is_no_second_date_to_tell_apart():
     task, _ = line_of("clinic")
     words = Wording(task)(confirm("book_appointment", day="2030-03-15"), Scene(NOW.date()))
     assert words == "Did you say on Friday the 15th of March?"
+
+
+@pytest.mark.parametrize(
+    ("text", "acts"),
+    [
+        ("any operator", ["inform"]),
+        ("I don't mind which operator", ["inform"]),
+        ("the operator is Swift", ["inform"]),
+        ("an operator please", ["human"]),
+        ("let me speak to an operator", ["human"]),
+    ],
+)
+def test_a_slot_may_be_called_operator(tmp_path, text, acts):
+    (tmp_path / "task.yaml").write_text(
+        "goals: {coach: {slots: {operator: {values: [Swift, Arrow], any: true}}}}"
+    )
+    task = load_task(tmp_path / "task.yaml")
+    assert [act["act"] for act in Parser(task)(text, Context.asking(task, "operator"))[0].acts] == acts

@@ -109,6 +109,8 @@ def _is_about(parse: Parse, command: str, acts: list[Act]) -> bool:
             return True
         reopens = any(act["act"] == "deny" and "value" not in act for act in acts)
         return reopens or question == "menu" or (bool(acts) and question not in ("offer", ""))
+    if command == "human" and "inform" in kinds:  # a slot may be called operator
+        return all(parse.named.issuperset(range(each.start, each.end)) for each in parse.said(Sense.HUMAN))
     if command == "cancel" and "want" in kinds:
         if CANCELLING.search(parse.utterance.line):
             return False

@@ -231,6 +231,9 @@ def _consents(parse: Parse, acts: list[Act]) -> bool:
         return False
     if kind in ("confirm", "") and (_goes_on(parse, acts) or _is_to_a_part(parse, acts)):
         return False
+    # "Yes, show me another" is not content with this one, as "yes, and another" is.
+    if kind == "confirm" and parse.said(Sense.MORE) and not parse.has("and", "else", "also"):
+        return False
     # "Right, that's a bit steep" takes no row.
     if kind == "offer" and not acts and _only_acknowledges(parse) and _goes_on(parse, acts):
         return False
