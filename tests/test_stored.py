@@ -116,6 +116,18 @@ def test_a_strategy_that_was_learnt_when_a_second_table_counted_as_rows_still_op
     assert read_strategy(tmp_path / "strategy.json", task).thresholds == strategy.thresholds
 
 
+def test_a_conversation_that_began_when_a_full_subtotal_was_a_row_keeps_its_rows(tmp_path):
+    shutil.copy(SHEET / "task.yaml", tmp_path)
+    (tmp_path / "vans.csv").write_text((SHEET / "vans.csv").read_text().replace(",,,63", ",-,-,63"))
+    with reading_as(Edition.V0_4):
+        call = askwell.load(tmp_path / "task.yaml", strategy="handcrafted").start()
+    wants = {"branch": "Airport", "bay": "any", "rate": "any"}
+    call.reply(acts=[{"act": "inform", "slot": slot, "value": value} for slot, value in wants.items()])
+    agent = askwell.load(tmp_path / "task.yaml", strategy="handcrafted")
+    assert json.loads(call.save())["fingerprint"] != agent.fingerprint
+    assert agree_to_the_end(agent.resume(call.save())).last.acts[0]["row"]["van"] == "Atlas"
+
+
 def store(folder):
     for name in ("task.yaml", "boats.csv") if folder != RELEASES[-1] else ():
         shutil.copy(RELEASES[-1] / name, folder)

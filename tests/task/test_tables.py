@@ -12,7 +12,8 @@ from hypothesis import strategies as st
 
 from askwell.errors import AskwellError
 from askwell.task.checking import check_task
-from askwell.task.drafting import draft_task
+from askwell.task.drafting import draft_task, write_task
+from askwell.task.editions import Edition, reading_as
 from askwell.task.loading import load_task
 from askwell.task.values import spell
 
@@ -425,6 +426,161 @@ def test_a_cell_that_is_unreadable_or_ambiguous_is_never_guessed(refusal, kind, 
     error = refusal(task, t_csv=table)
     assert (error.file.name, error.line) == ("t.csv", 3)
     assert cause in error.cause
+
+
+def tabbed(column, keys, cells):
+    task = f"goals: {{g: {{table: t.tsv, slots: {{{column}: {{{keys}}}}}}}}}"
+    return task, f"name\t{column}\n" + "".join(f"Ash\t{cell}\n" for cell in cells)
+
+
+@pytest.mark.parametrize(
+    ("column", "kind", "cells", "values", "in_0_4"),
+    [
+        ("x", "date", ["Fri 25/01/2030", "Fri 01/02/2030"], ["2030-01-25", "2030-02-01"], "2030-01-02"),
+        ("x", "date", ["25/01/2030", "01/02/30 Friday"], ["2030-01-25", "2030-02-01"], "2030-01-02"),
+        ("x", "date", ["Fri 01/02/2030 9:30"], ["2030-02-01"], "2030-01-02"),
+        ("x", "date", ["Wed 01/02/2030"], ["2030-01-02"], "2030-01-02"),
+        ("x", "time", ["2030-01-31 12:15 AM", "2030-01-31 7:30:00 p.m."], ["00:15", "19:30"], "07:30"),
+        ("x", "time", ["2030-01-31 19:30 PM", "2030-01-31T09:30 GMT"], ["19:30", "09:30"], "09:30"),
+        ("x", "time", ["25/01/2030 09:30", "Fri 1 Feb 2030, 7:30pm"], ["09:30", "19:30"], None),
+        ("hours", "number", ["1", "45 min"], [1, 0.75], 45),
+        ("price_gbp", "number", ["1.20", "80p"], [1.2, 0.8], 80),
+        ("kilos", "number", ["5", "7 kg"], [5, 7], 7),
+        ("price", "number", ["5", "£7"], [5, 7], 7),
+        ("price", "number", ["Free", "80p"], [0, 80], 80),
+        ("sleeps", "number", ["2", "4 people"], [2, 4], 4),
+        ("price", "number", ["1.459 €", "1.4500 €"], [1.459, 1.45], 1.45),
+        ("weight", "number", ["1.250", "2.125"], [1.25, 2.125], 2.125),
+        ("size", "number", ["45 m²", "60m2"], [45, 60], None),
+        ("length", "number", ["7.5 m", "12m"], [7.5, 12], None),
+        ("current_stock", "number", ["3", "Sold out"], [3, 0], None),
+    ],
+)
+def test_a_cell_is_read_with_its_weekday_its_half_of_the_day_and_its_unit(
+    load, column, kind, cells, values, in_0_4
+):
+    task, table = tabbed(column, f"type: {kind}", cells)
+    assert read(load(task, t_tsv=table).goals[0], column) == values
+    if in_0_4:
+        with reading_as(Edition.V0_4):
+            assert read(load(task).goals[0], column)[-1] == in_0_4
+
+
+@pytest.mark.parametrize(
+    ("kind", "cells", "cause"),
+    [
+        ("number", ["1.20", "80p"], "'80p' has a unit and '1.20' has none"),
+        ("number", ["1", "45 min"], "'45 min' has a unit and '1' has none"),
+        ("number", ["950 €", "1.200 €"], "1.2 or 1200"),
+        ("number", ["950", "1.200"], "1.2 or 1200"),
+        ("number", ["7.5 m"], "metres, minutes or millions"),
+        ("number", ["45 m²", "60 m³"], "another unit"),
+        ("date", ["Fri 25/01/2030", "Fri 01/25/2030"], "01/25/2030"),
+        ("time", ["2030-01-31 7:30-9:00 pm"], "7:30-9:00 pm"),
+        ("time", ["Hall 2 9:30"], "Hall 2"),
+    ],
+)
+def test_a_cell_whose_unit_or_order_is_in_doubt_is_refused(refusal, kind, cells, cause):
+    task, table = tabbed("x", f"type: {kind}", cells)
+    assert cause in refusal(task, t_tsv=table).cause
+
+
+@pytest.fixture
+def drafted(tmp_path):
+    """The goal that is drafted from a table, once it is loaded."""
+
+    def draft(table):
+        (tmp_path / "t.csv").write_text(table)
+        write_task(draft_task(str(tmp_path / "t.csv"), tmp_path / "t.yaml"), tmp_path / "t.yaml")
+        return load_task(tmp_path / "t.yaml").goals[0]
+
+    return draft
+
+
+def test_a_timestamp_in_any_order_is_drafted_as_a_day_and_a_time_and_shown_whole(drafted):
+    goal = drafted("name,start\nAsh,1/2/30 9:30\nElm,26/1/30 7:30 PM\n")
+    assert (read(goal, "day"), read(goal, "time")) == (["2030-02-01", "2030-01-26"], ["09:30", "19:30"])
+    assert goal.table.rows[0]["start"] == "1/2/30 9:30"
+
+
+def test_a_draft_goes_by_whole_words_and_keeps_columns_with_like_names(drafted):
+    rows = "".join(f"{name},{n}.5,{n}.5,{n}.5,{n}.5\n" for n, name in enumerate(NAMES))
+    goal = drafted("name,hourly rate,square feet,Price (£),Price (€)\n" + rows)
+    assert [(slot.label, slot.match) for slot in goal.slots] == [
+        ("hourly rate", "at_most"),
+        ("square feet", "at_least"),
+        ("price (£)", "at_most"),
+        ("price (€)", "at_most"),
+    ]
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "name,food,area,\nMöhre,thai,north,open\nHeron,greek,south,open\nLadle,thai,south,shut",
+        "name,food,area,\nMöhre,thai,north,\nHeron,greek,south,open\nLadle,thai,south,shut",
+        "name,price,\nMöhre,10,old\nHeron,20,new\nLadle,30,shut",
+        "name,size,\nMöhre,small,new\nHeron,large,\nLadle,medium,",
+        "Our list,March 2030\nname,size,notes\nMöhre,small,\nHeron,large,\nLadle,small,",
+        "Our list,March 2030,\nname,size,notes\nMöhre,small,\nHeron,large,\nLadle,small,",
+        "Covers,by year\nname,2029,2030\nMöhre,1,2\nHeron,3,4\nLadle,5,6",
+        "name,food\nMöhre,thai\n\nname,food,phone\nHeron,thai,010\nLadle,greek,011",
+    ],
+)
+def test_a_draft_finds_a_header_that_is_not_as_wide_as_its_rows(drafted, table):
+    assert [row["name"] for row in drafted(table).table.rows] == NAMES
+
+
+@pytest.mark.parametrize("gap", ["", "\n"])
+def test_a_narrower_table_above_the_header_is_read_too(load, gap):
+    table = f"Food,Name\ngreek,Ladle\n{gap}{CLEAN.partition('Ladle')[0]}"
+    assert list(load(TASK % "t.csv", t_csv=table).goals[0].table.rows) == [ROWS[2], *ROWS[:2]]
+
+
+@pytest.mark.parametrize(
+    ("above", "doubted"),
+    [("Mill,thai,011\n", True), ("Extra,Cost\nBread,2\n\n", True), ("Our places,2030\nBy:,Ines\n", False)],
+)
+def test_what_may_be_rows_above_the_header_is_named_in_a_warning(names, above, doubted):
+    found, warned = names(above + CLEAN)
+    assert (found, "t.csv:1: " in warned and "above the header" in warned) == (NAMES, doubted)
+
+
+SEATED = "name,food,phone,seats\nMöhre,1,1,2\nHeron,2,2,4\n%s\nLadle,4,4,9\n"
+
+
+@pytest.mark.parametrize(
+    ("line", "stays", "doubted"),
+    [
+        ("Subtotal,3,3,6", False, False),
+        ("North subtotal,all,all,6", False, False),
+        ("Total,3,3,6", False, False),
+        ("Total,,all,6", False, True),
+        ("---,---,---,---", False, False),
+        ("NAME,Food,Phone,Seats", False, False),
+        ("Total,7,7,7", True, False),
+        ("Total (A40),7,7,7", True, False),
+        ("Total,7,7,6", True, True),
+        ("Total,thai,none,6", True, True),
+        ("Name,thai,1,1", True, False),
+    ],
+)
+def test_a_full_line_among_the_rows_is_told_from_a_row(names, line, stays, doubted):
+    found, warned = names(SEATED % line)
+    assert (found, bool(warned)) == ([*NAMES[:2], *line.split(",")[:stays], "Ladle"], doubted)
+    with reading_as(Edition.V0_4):
+        assert len(names(SEATED % line)[0]) == 4
+
+
+def test_a_row_named_total_counts_towards_the_total_under_it(names):
+    table = SEATED % "Total Eclipse,7,7,7\nNorth Total,,,13"
+    assert names(table) == (["Möhre", "Heron", "Total Eclipse", "Ladle"], "")
+
+
+def test_a_last_row_that_is_left_out_as_a_sum_though_it_is_like_the_others_gets_a_warning(load, caplog):
+    table = "day,time,spaces\nMon,09:00,6\n,10:00,6\nTue,09:00,6\n,10:00,18\n"
+    load("goals: {g: {table: t.csv, slots: {time: {type: time}}}}", t_csv=table)
+    assert "t.csv:5: '10:00' is left out as a sum" in caplog.text
 
 
 def test_nested_cells_are_details_only(load):

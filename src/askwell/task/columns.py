@@ -4,12 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
-from datetime import datetime
+from datetime import date, datetime
 from functools import partial
 
 from askwell.task.editions import Edition, since
-from askwell.task.model import ANY, Slot, Value
-from askwell.task.spelling import fold, fold_marks
+from askwell.task.model import ANY, Goal, Slot, Value
+from askwell.task.spelling import WEEKDAYS, fold, fold_marks, spoken, whole_words
+from askwell.task.units import POWER, measure_of, unit_called, with_powers_spelt
 from askwell.task.values import InvalidValue, clock, read_date, read_minutes, read_number, spell
 
 _BLANKS = {"", "-", "--", "\u2014", "?", "n/a", "#n/a", "null", "nan", "not available", ANY}
@@ -17,14 +18,23 @@ _TYPED_BLANKS = _BLANKS | {"na", "none", "unknown", "tba", "tbc", "tbd", "poa", 
 _TYPED_BLANKS |= {"#div/0!", "#value!", "#ref!", "#num!", "#name?"}
 _TICKS = dict.fromkeys("✓✔✅☑", "yes") | dict.fromkeys("✗✘❌☐", "no")
 _REMARK = re.compile(r" ?\(.*\)$|\*+$")
-_PRICE = re.compile(r"price|cost|fare|fee|rent|rate|charge|[$£€¥]", re.I)
+PRICE = whole_words(r"[a-z]*(price[a-z]*|costs?)|((air)?fare|fee|rent|rental|rate|(sur)?charge)s?")
+_PRICE_BEFORE_0_5 = re.compile(r"price|cost|fare|fee|rent|rate|charge", re.I)
+_LENGTH = whole_words("length|distance|height|width|depth|radius|altitude|elevation|metres|meters")
 _FREE, _NONE_LEFT = {"free", "no charge", "nil"}, {"full", "sold out", "out of stock", "nil"}
 _DAY = 24 * 60
 
-_SHORT_DATE = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?:,? \d\d?:\d\d.*)?")
+_FIGURES = r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)"
+_SHORT_DATE = re.compile(rf"{_FIGURES}(?:,? \d\d?:\d\d.*)?")
+_DATE_AMONG_WORDS = re.compile(rf"(?<!\d)(?<!\d[-/.:]){_FIGURES}(?![\d:])")
+_ISO_STAMP = re.compile(r"\d{4}-\d\d-\d\d(?:[t ](\d\d?:\d\d).*)?")
+_STAMP = re.compile(r"(.*?\d)(?:t|,? (?:at )?)(\d\d?:\d\d)(?::\d\d(?:\.\d+)?)?(.*)")
+_HALF = re.compile(r" ?(?<![a-z])[ap]\.? ?m\b")
 _AMOUNT = re.compile(r"([-+]?)(?:[^\w\s.,+(-]|[a-z]{3} )? ?([-+]?)([.,]?\d[\d.,' ]*?) ?(?:[^\d\s.,)][^\d]*)?")
 _ACCOUNTING_ZERO = re.compile(r"[$£€¥] ?-|- ?[$£€¥]")
 _SCALED = re.compile(r"\d ?(k|m|bn|thousand|million|billion)\b")
+_LONE_M = re.compile(r"(?<=\d) ?m\b")
+_UNIT = re.compile(r"[£$€]|(?<=\d) ?[a-z¢]+")
 _WITH_MARK = {
     ".": re.compile(r"(\d*|[1-9]\d{0,2}([,' ]\d{3})+|[1-9]\d?(,\d\d)+,\d{3})(\.\d+)?"),
     ",": re.compile(r"(\d*|[1-9]\d{0,2}([.' ]\d{3})+)(,\d+)?"),
@@ -46,6 +56,11 @@ def is_blank(text: str, typed: bool = False) -> bool:
 def is_ticked(texts: Collection[str]) -> bool:
     """Whether these are all ticks, or all the letter x, so that an empty cell beside them is a no."""
     return bool(texts) and (set(texts) <= {"x", "X"} or all(_TICKS.get(text[0]) == "yes" for text in texts))
+
+
+def is_stamp(text: str) -> bool:
+    """Whether a date or a time is both."""
+    return bool(_STAMP.fullmatch(text.lower()))
 
 
 def value_key() -> Callable[[str], str]:
@@ -82,13 +97,7 @@ def read_column(slot: Slot, texts: Sequence[str], semicolons: bool = False) -> d
         )
         return values | _settle(folded, readers, "date", fix)
     if slot.type == "number":
-        if since(Edition.V0_4):
-            naught = _FREE if _PRICE.search(f"{slot.name} {slot.column}") else _NONE_LEFT
-            folded = {text: "0" if key in naught else key for text, key in folded.items()}
-        _check_one_unit(folded)
-        readers = [partial(_amount, mark="."), partial(_amount, mark=",")]
-        fix = "Write one number in each cell, as 1234.5, with no mark between thousands."
-        return values | _settle(folded, readers, "number", fix, trust_first=not semicolons)
+        return values | _numbers(slot, folded, semicolons)
     if slot.type == "time":
         minutes = _settle(folded, [_minutes], "time", "Write times as 19:30.")
         return values | {text: _time_of_day(int(count), slot) for text, count in minutes.items()}
@@ -125,25 +134,39 @@ def _settle(
         raise BadCell(furthest[1], f"{furthest[1][:60]!r} cannot be read as a {kind} in this column.", fix)
     for text, value in whole[0].items():
         if value != whole[-1][text]:
+            fix += " If the mark is a decimal one, add a 0 to this cell's figures." * (kind == "number")
             raise BadCell(text, f"{text!r} could be {value} or {whole[-1][text]}.", fix, ambiguous=True)
     return whole[0]
 
 
 def _date(text: str, day_first: bool) -> str | None:
     if short := _SHORT_DATE.fullmatch(text):
-        first, mark, second, year = short.groups()
-        day, month = (first, second) if day_first or mark == "." else (second, first)
-        if len(year) == 2:
-            year = str(datetime.strptime(year, "%y").year)
-        return read_date(f"{year}-{month}-{day}")
+        return _in_order(short, day_first)
     if re.fullmatch(r"(19|20)\d{6}", text):
         return read_date(f"{text[:4]}-{text[4:6]}-{text[6:]}")
-    return read_date(text) or _worded_date(text)
+    return read_date(text) or _worded_date(text, day_first)
 
 
-def _worded_date(text: str) -> str | None:
+def _in_order(figures: re.Match[str], day_first: bool) -> str | None:
+    first, mark, second, year = figures.groups()
+    day, month = (first, second) if day_first or mark == "." else (second, first)
+    if len(year) == 2:
+        year = str(datetime.strptime(year, "%y").year)
+    return read_date(f"{year}-{month}-{day}")
+
+
+def _names_weekday(text: str, day: str | None) -> bool:
+    return day is not None and WEEKDAYS[date.fromisoformat(day).weekday()][:3] in text
+
+
+def _worded_date(text: str, day_first: bool) -> str | None:
     if not re.search(r"[a-z]{3}", text):
         return None
+    if since(Edition.V0_5) and (figures := _DATE_AMONG_WORDS.search(text)):
+        day, swapped = _in_order(figures, day_first), _in_order(figures, not day_first)
+        if not day or _names_weekday(text, swapped) > _names_weekday(text, day):
+            return None
+        text = text.replace(figures[0], day)
     from dateutil.parser import parse
 
     # A part that is missing is taken from the default, so two defaults give it away.
@@ -153,16 +176,80 @@ def _worded_date(text: str) -> str | None:
     return None
 
 
-def _check_one_unit(folded: dict[str, str]) -> None:
-    first = None
+def _numbers(slot: Slot, folded: dict[str, str], semicolons: bool) -> dict[str, Value]:
+    names = f"{slot.name} {slot.column}"
+    if since(Edition.V0_4):
+        priced = PRICE.search(spoken(names)) if since(Edition.V0_5) else _PRICE_BEFORE_0_5.search(names)
+        naught = _FREE if priced or re.search("[$£€¥]", names) else _NONE_LEFT
+        folded = {text: "0" if key in naught else key for text, key in folded.items()}
+    column = "\n".join(folded.values()) if since(Edition.V0_5) else ""
+    if "m" in column or "ft" in column:
+        folded = _with_metres_spelt(folded, column, bool(_LENGTH.search(spoken(f"{names} {slot.label}"))))
+    with_unit, bare = _one_unit(folded)
+    readers = [partial(_amount, mark="."), partial(_amount, mark=",")]
+    fix = "Write one number in each cell, as 1234.5, with no mark between thousands."
+    # Without a column, the cells are only being added up to find a total.
+    strict = bool(slot.column) and since(Edition.V0_5)
+    doubted = semicolons or (strict and _may_group_by_dots(column))
+    values = _settle(folded, readers, "number", fix, trust_first=not doubted)
+    if strict and with_unit and bare:
+        scale = _scale(slot, with_unit[0], folded[with_unit[0]], bare)
+        values |= {text: read_number(f"{float(values[text]) * scale:.15g}") or 0 for text in with_unit}
+    return values
+
+
+def _with_metres_spelt(folded: dict[str, str], column: str, is_length: bool) -> dict[str, str]:
+    if POWER.search(column):
+        folded = {text: with_powers_spelt(key) for text, key in folded.items()}
+    if not _LONE_M.search(column):
+        return folded
+    if is_length:
+        return {text: _LONE_M.sub(" metres", key) for text, key in folded.items()}
+    for text in (text for text, key in folded.items() if _LONE_M.search(key)):
+        cause = f"the m in {text[:60]!r} could be metres, minutes or millions."
+        raise BadCell(text, cause, "Write the unit or the number in full, or put metres in the slot's label.")
+    return folded
+
+
+def _may_group_by_dots(column: str) -> bool:
+    """Whether 1.200 may be over a thousand: it is in euros, or it has a needless 0 where 950 has none."""
+    if not re.search(r"\.\d{3}", column):
+        return False
+    padded = re.search(r"\.\d\d0", column) and re.search(r"(?m)^\D*\d{3}(?![\d.,])", column)
+    return bool(padded or re.search("€|eur", column))
+
+
+def _scale(slot: Slot, text: str, key: str, bare: str) -> float:
+    """What turns a cell with a unit into the slot's own unit, which numbers without one are in."""
+    word = found[0].strip() if (found := _UNIT.search(key)) else ""
+    word = "cent" if word in ("c", "¢") else word
+    kind, own, *_ = measure_of(Goal("", "", ()), slot)
+    unit = unit_called(word, kind) or unit_called(word, None)
+    if unit and own and (unit.kind, unit.rough) == (own.kind, own.rough):
+        return unit.size / own.size
+    if unit is None or unit.currency:
+        return 1
+    cause = f"{text[:60]!r} has a unit and {bare[:60]!r} has none, so they may not be in the same one."
+    fix = "Use one unit in the whole column, or name the unit of the plain numbers in the slot's label."
+    raise BadCell(text, cause, fix)
+
+
+def _one_unit(folded: dict[str, str]) -> tuple[list[str], str | None]:
+    """The cells that have a unit, which must be the same, and one that has none and is not 0."""
+    first, bare, with_unit = None, None, []
     for text, key in folded.items():
         if read_number(key) is None and (unit := re.sub(r"[-+\u2212\d.,' ]", "", key).removesuffix("s")):
-            if _amount(key, ".") is None and _amount(key, ",") is None:
+            usual = first is not None and unit == first[0]
+            if not usual and _amount(key, ".") is None and _amount(key, ",") is None:
                 continue
             first = first or (unit, text)
             if unit != first[0]:
                 cause = f"{text[:60]!r} has another unit than {first[1][:60]!r}."
                 raise BadCell(text, cause, "Use one unit in the whole column.")
+            with_unit.append(text)
+        elif not bare and key.strip("0.,"):
+            bare = text
+    return with_unit, bare
 
 
 def _amount(text: str, mark: str) -> int | float | None:
@@ -180,9 +267,19 @@ def _amount(text: str, mark: str) -> int | float | None:
 
 
 def _minutes(text: str) -> int | None:
-    if stamp := re.fullmatch(r"\d{4}-\d\d-\d\d(?:[t ](\d\d?:\d\d).*)?", text):
-        text = stamp[1] or "0:00"
-    return read_minutes(text)
+    iso = _ISO_STAMP.fullmatch(text)
+    if iso and not ("m" in text and since(Edition.V0_5)):
+        return read_minutes(iso[1] or "0:00")
+    if not (stamp := _STAMP.fullmatch(text)):
+        return read_minutes(text)
+    day, time, rest = stamp.groups()
+    if not (iso or _date(day, True) or _date(day, False)):
+        return None
+    if not (half := _HALF.search(rest)):
+        return read_minutes(time)
+    if half.start():  # in "7:30-9:00 pm" it may be the second time's alone
+        return None
+    return read_minutes(time if int(time[:-3]) > 12 else time + half[0])
 
 
 def _time_of_day(minutes: int, slot: Slot) -> str | None:

@@ -4,6 +4,7 @@ import os
 import re
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -11,12 +12,12 @@ import yaml
 
 from askwell.errors import AskwellError, warn
 from askwell.files import write_whole
-from askwell.task.columns import BadCell, choices, is_blank, is_ticked, read_column
+from askwell.task.columns import PRICE, BadCell, choices, is_blank, is_stamp, is_ticked, read_column
 from askwell.task.definitions import MOST_VALUES
 from askwell.task.grids import Grid
 from askwell.task.model import Slot, SlotType
 from askwell.task.sources import read_database, read_file
-from askwell.task.spelling import fold_name, spoken
+from askwell.task.spelling import fold_name, spoken, whole_words
 from askwell.task.tables import texts_of
 from askwell.task.values import read_number
 
@@ -24,17 +25,17 @@ MOST_DRAFTED_SLOTS = 8
 
 _LENIENT = {"any": True, "relax": True}
 _IDENTIFIER = re.compile(r"(^| )(id|index|key|uuid|code|no|ref|sku)$")
-_DETAIL = re.compile(
-    r"phone|\b(tel|mobile|fax)\b|addr|post ?code|zip|mail|url|website"
-    r"|description|notes?\b|comment|^l(at|on|ng)(itude|gitude)?$|\b(created|updated|modified)\b"
+_DETAIL = whole_words(
+    r"(tele|cell)?phone(s|no|number)?|tel|mobile|fax|[a-z]*addr(ess(es)?)?|post ?codes?|zip(code)?|e?mails?"
+    r"|urls?|websites?|(description|note|comment)s?|^l(at|on|ng)(itude|gitude)?$|created|updated|modified"
 )
 _WHEN = re.compile(r"\b(day|weekday|date|time)\b")
 _CLOCK = re.compile(r":|[ap]\.?m", re.IGNORECASE)
 _WHOLE = re.compile(r"\d+([.,]00?)?")
-_ENDING = re.compile(r"arriv|\bends?\b|until|finish|clos")
-_CAPACITY = re.compile(r"sleeps|seats|capacity|spaces|places|stock|\b(left|max|maximum)\b")
+_ENDING = whole_words(r"arriv[a-z]*|ends?|until|finish(es|ed|ing)?|clos(e[sd]?|ing|etime)")
+_CAPACITY = whole_words("sleeps|seats|capacity|spaces|places|(in)?stock|left|max|maximum")
 _SINCE = re.compile(r"\bavailable from\b")
-_UPPER_LIMIT = re.compile(r"price|cost|fare|fee|rent|rate\b|distance|duration|mileage")
+_UPPER_LIMIT = re.compile(f"{PRICE.pattern}|{whole_words('distance|duration|mileage').pattern}")
 
 
 class _Dumper(yaml.SafeDumper):
@@ -113,14 +114,11 @@ def _draft_goal(grid: Grid) -> dict[str, Any]:
     kinds = [name for name in useful if not _is_amount(name, slots[name])]
     useful = kinds if len(kinds) >= 3 else useful
     asked = (useful or searchable or [title])[:MOST_DRAFTED_SLOTS]
-    named = {
-        name if name.isidentifier() else safe_name(name): (name, slots.get(name, {"any": True}))
-        for name in asked
-    }
+    named = _with_names({name: slots.get(name, {"any": True}) for name in asked})
     stamped = [
         key for key, (name, slot) in named.items() if slot.get("type") == "date" and _has_times(values[name])
     ]
-    if len(stamped) == 1 and not {"day", "time"} & set(map(fold_name, grid.columns)):
+    if len(stamped) == 1 and not {"day", "time"} & set(map(fold_name, [*grid.columns, *named])):
         name, slot = named.pop(stamped[0])
         named |= {"day": (name, slot), "time": (name, {"type": "time", "match": "at_least", **_LENIENT})}
     return {
@@ -137,12 +135,27 @@ def _draft_goal(grid: Grid) -> dict[str, Any]:
     }
 
 
+def _with_names(slots: dict[str, dict[str, Any]]) -> dict[str, tuple[str, dict[str, Any]]]:
+    """Each column and its slot, by a name of its own. "Price (£)" and "Price (€)" would have the same."""
+    names = [column if column.isidentifier() else safe_name(column) for column in slots]
+    named: dict[str, tuple[str, dict[str, Any]]] = {}
+    for name, (column, slot) in zip(names, slots.items(), strict=True):
+        if names.count(name) > 1:
+            slot = {"label": spoken(column), **slot}
+            free = (f"{name[:90]}_{number}" for number in range(1, len(names) + 1))
+            name = next(each for each in free if each not in names and each not in named)
+        named[name] = column, slot
+    return named
+
+
 def _is_amount(column: str, slot: dict[str, Any]) -> bool:
     return slot.get("type") == "number" and "match" in slot and not _CAPACITY.search(spoken(column))
 
 
 def _has_times(dates: Sequence[str]) -> bool:
-    return all(re.match(r"\d{4}-\d\d-\d\d[T ]\d", text) for text in dates)
+    with suppress(BadCell):
+        return all(map(is_stamp, dates)) and bool(read_column(Slot("", "", "time"), dates))
+    return False
 
 
 def _is_useful(slot: dict[str, Any], values: Sequence[str], cells: Sequence[Any]) -> bool:
@@ -164,7 +177,7 @@ def _naming_merit(name: str, values: Sequence[str], rows: int) -> tuple[float, .
 def _draft_slot(column: str, values: Sequence[str], grid: Grid) -> dict[str, Any]:
     def reads_as(kind: SlotType) -> bool:
         try:
-            read_column(Slot(column, column, kind), values, grid.semicolons)
+            read_column(Slot(column, column, kind, column=column), values, grid.semicolons)
         except BadCell as bad:
             if bad.ambiguous:
                 row = texts_of(grid.columns[column]).index(bad.text)
@@ -176,7 +189,8 @@ def _draft_slot(column: str, values: Sequence[str], grid: Grid) -> dict[str, Any
     if reads_as("yesno"):
         return {"type": "yesno", **slot}
     known = [value for value in values if not is_blank(value, typed=True)]
-    if any(map(_CLOCK.search, known)) and all(len(value) < 12 for value in known) and reads_as("time"):
+    short = all(len(value) < 12 and not is_stamp(value) for value in known)
+    if any(map(_CLOCK.search, known)) and short and reads_as("time"):
         return {"type": "time", "match": "at_most" if _ENDING.search(words) else "at_least", **slot}
     if reads_as("date"):
         return {"type": "date", **({"match": "at_most"} if _SINCE.search(words) else {}), **slot}

@@ -16,6 +16,7 @@ class Edition(IntEnum):
     V0_2 = 2
     V0_3 = 3
     V0_4 = 4
+    V0_5 = 5
 
 
 LATEST = max(Edition)

@@ -2,7 +2,6 @@
 
 import math
 import re
-from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, time, timedelta
@@ -13,6 +12,7 @@ from typing import Any
 
 from askwell.errors import AskwellError
 from askwell.task.editions import Edition, since
+from askwell.task.headers import count_named, doubts_above, find_header, joined_above, width
 from askwell.task.margins import Doubt, Sheet, rows_before_0_3, texts_in
 from askwell.task.repeats import HEADS_A_GROUP, heads_groups, without_dittos
 from askwell.task.spelling import fold, fold_name, tidy
@@ -114,15 +114,18 @@ def from_lines(
 ) -> Grid:
     """From the rows of a sheet, whose header may lie below a title. `wanted` are likely names of columns."""
     check_size(len(rows) - HEADER_WITHIN, 0, source)
-    filled = [at for at, row in enumerate(rows) if any(cell != "" and str(cell).strip() for cell in row)]
+    filled = [at for at, row in enumerate(rows) if row and (str(row[0]).strip() or _has_text(row))]
     if not filled:
         raise AskwellError("the table is empty.", "Give it a header and at least one row.", source)
-    top = _find_header([rows[at] for at in filled[:HEADER_WITHIN]], wanted)
+    top = find_header([rows[at] for at in filled[:HEADER_WITHIN]], wanted)
+    if top and since(Edition.V0_5):
+        rows, top = joined_above(rows, filled, top)
     header, header_line = rows[filled[top]], lines[filled[top]]
     rows, body, doubts = _body(rows, filled[top:])
-    check_size(len(body), max(len(rows[at]) for at in filled), source)
+    doubts = doubts_above(rows, filled[:top], header, wanted) | doubts
+    check_size(len(body), max(map(len, map(rows.__getitem__, filled))), source)
     grid = Grid({}, source, [lines[at] for at in body])
-    for place, (title, *raw) in enumerate(zip_longest(header, *(rows[at] for at in body))):
+    for place, (title, *raw) in enumerate(zip_longest(header, *map(rows.__getitem__, body))):
         name, cells = as_text(title), map_cells(clean, raw)
         if since(Edition.V0_4):
             cells = without_dittos(cells)
@@ -137,6 +140,10 @@ def from_lines(
         if name or used is not None:
             grid.columns[name or f"column {place + 1}"] = cells
     return replace(grid, doubts=tuple(_warnings(doubts, rows, lines, source)))
+
+
+def _has_text(row: Sequence[Any]) -> bool:
+    return any(cell != "" and str(cell).strip() for cell in row)
 
 
 def _body(
@@ -155,30 +162,10 @@ def _body(
 
 def sheet_merit(rows: Sequence[Sequence[Any]], wanted: Collection[str]) -> tuple[int, bool]:
     """How many of the names a sheet's header has, and whether it has several columns."""
-    if not (top := list(islice(filter(_width, rows), HEADER_WITHIN))):
+    if not (top := list(islice(filter(width, rows), HEADER_WITHIN))):
         return -1, False
-    header = top[_find_header(top, wanted)]
-    return _named(header, wanted, fold_name if since(Edition.V0_3) else fold), _width(header) > 1
-
-
-def _named(row: Sequence[Any], wanted: Collection[str], key: Callable[[str], str] = fold_name) -> int:
-    return len(set(map(key, wanted)) & set(map(key, texts_in(row))))
-
-
-def _width(row: Sequence[Any]) -> int:
-    return len(texts_in(row))
-
-
-def _find_header(rows: Sequence[Sequence[Any]], wanted: Collection[str]) -> int:
-    """The first row with the most names that the task uses, or else the first that is as wide as the data."""
-    widths = Counter(map(_width, rows))
-    usual = max(widths, key=lambda width: (widths[width] * width, width))
-
-    def merit(at: int) -> tuple[int, bool]:
-        unnamed_index = usual > 2 and not as_text(rows[at][0])
-        return _named(rows[at], wanted), _width(rows[at]) + unnamed_index >= usual
-
-    return max(range(len(rows)), key=merit)
+    header = top[find_header(top, wanted)]
+    return count_named(header, wanted, fold_name if since(Edition.V0_3) else fold), width(header) > 1
 
 
 def _warnings(

@@ -57,6 +57,11 @@ def fold_name(name: str) -> str:
     return re.sub(r"[\s_-]", "", fold(name))
 
 
+def whole_words(pattern: str) -> re.Pattern[str]:
+    """Finds these words in a spoken name, but not inside others: "fee" is not in "feet"."""
+    return re.compile(rf"(?<![a-z])(?:{pattern})(?![a-z])")
+
+
 def spoken(name: str) -> str:
     """A name as words: "pickup_time" and "pickupTime" are "pickup time"."""
     return tidy(re.sub(r"(?<=[a-z])(?=[A-Z])|[_-]", " ", name)).lower()

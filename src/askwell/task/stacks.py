@@ -13,7 +13,7 @@ from askwell.task.values import as_text
 
 SAMPLE = 200  # rows that show what a table is like
 
-_COLUMN_NAME = re.compile(
+COLUMN_NAME = re.compile(
     r"names?|items?|types?|codes?|keys?|symbols?|meaning|description|details?|notes?|days?|dates?|times?"
     r"|hours|prices?|costs?|fees?|amount|count|value|contact|phone|email|role|manager|extras?"
 )
@@ -99,7 +99,7 @@ class Stack:
                 continue
             if any(cell in column for column in columns):
                 return False
-            signs += fold_name(str(cell)) in self._names or bool(_COLUMN_NAME.fullmatch(spoken(str(cell))))
+            signs += fold_name(str(cell)) in self._names or bool(COLUMN_NAME.fullmatch(spoken(str(cell))))
             signs += any(_is_of_figures(column) for column in columns)
         if signs == 1 and self._is_alike(body):
             self.doubts[at] = _MAYBE_HEADER

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from askwell.errors import AskwellError
-from askwell.task.columns import BadCell, choices, read_column, value_key
+from askwell.task.columns import BadCell, choices, is_stamp, read_column, value_key
 from askwell.task.definitions import MOST_VALUES
 from askwell.task.grids import Grid, map_cells
 from askwell.task.model import Cells, Row, Slot, Table, Value
@@ -110,4 +110,5 @@ def _says_more(slot: Slot, text: str) -> bool:
     """A timestamp has both a date and a time, and a timetable's 24:08 tells that it is the next day."""
     if slot.type == "date":
         return ":" in text
-    return slot.type == "time" and ("-" in text or (text[:2].isdigit() and text[2:3] == ":" and text >= "24"))
+    next_day = text[:2].isdigit() and text[2:3] == ":" and text >= "24"
+    return slot.type == "time" and ("-" in text or next_day or is_stamp(text))

@@ -57,6 +57,7 @@ _KINDS: dict[Kind, str] = {
     "time": "duration|age|old",
 }
 _WORD = re.compile(r"[a-z]+|[£$€/]")
+POWER = re.compile(r"([ck]?m|ft)([23²³])(?!\w)")
 _PER = ("per", "a", "an", "each", "/")
 
 
@@ -71,6 +72,11 @@ class Measure(NamedTuple):
 
 def unit_called(word: str, kind: Kind | None) -> Unit | None:
     return next((unit for unit in UNITS.get(word, ()) if kind in (None, unit.kind)), None)
+
+
+def with_powers_spelt(text: str) -> str:
+    """Writes 45 m² as 45 sqm, which has one number and is no length."""
+    return POWER.sub(lambda found: ("sq" if found[2] in "2²" else "cu") + found[1], text)
 
 
 def measure_of(goal: Goal, slot: Slot) -> Measure:
@@ -88,7 +94,7 @@ def measure_of(goal: Goal, slot: Slot) -> Measure:
     kind = next(kinds, None)
     is_age = kind == "time" and any(word in ("age", "old") for words in subjects for word in words)
     rows = goal.table.rows[:SAMPLED_ROWS] if goal.table else ()
-    cells = [_WORD.findall(str(row[slot.column]).lower()) for row in rows if slot.column]
+    cells = [_WORD.findall(with_powers_spelt(str(row[slot.column]).lower())) for row in rows if slot.column]
     words = [
         *(word for name in names for word in _in_name(name, kind)),
         *(word for before, word in pairwise(ask) if before in ("in", "many")),
