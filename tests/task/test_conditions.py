@@ -1,5 +1,6 @@
 import pytest
 
+import askwell
 from askwell.task.checking import check_task
 from askwell.task.model import Comparison, Constant, Logic, SlotValue, Variable
 
@@ -128,6 +129,49 @@ def test_check_finds_slots_that_can_never_be_asked(write, time, pin, unreachable
         "type: digits", f"type: digits, when: {pin}"
     )
     assert [error.cause.split()[2] for error in check_task(write(text)).errors] == unreachable
+
+
+def asks_for_extra(call, value):
+    reply = call.reply(acts=[{"act": "inform", "slot": "x", "value": value}])
+    while reply.acts[-1]["act"] == "confirm":
+        reply = call.reply(acts=[{"act": "affirm"}])
+    return reply.acts[-1].get("slot") == "extra", reply.values["g"]["x"]
+
+
+@pytest.mark.parametrize(
+    ("said", "asked", "reported"), [("USA", True, "USA"), ("usa", True, "USA"), ("peru", False, "peru")]
+)
+def test_a_condition_on_text_holds_in_any_case(write, said, asked, reported):
+    path = write("goals: {g: {slots: {x: {type: text}, extra: {type: yesno, when: x == 'USA'}}}}")
+    assert asks_for_extra(askwell.load(path, strategy="handcrafted").start(), said) == (asked, reported)
+
+
+SEARCH = "goals: {g: {table: t.csv, slots: {x: %s, extra: {type: yesno, when: x == '%s'}}}}"
+
+
+def test_check_warns_that_text_with_a_column_is_compared_in_its_case(write):
+    [warning] = check_task(write(SEARCH % ("{type: text}", "USA"), t_csv="name,x\nAsh,usa")).warnings
+    assert "same case" in warning.cause
+
+
+def test_a_task_loads_when_its_table_has_lost_a_value_that_it_names(write):
+    path = write(SEARCH % ("{synonyms: {Room 2: [studio]}}", "room 2"), t_csv="name,x\nAsh,Room 1")
+    _, errors, warnings = check_task(path)
+    assert not errors
+    assert ["Did you mean Room 1?" in warning.fix for warning in warnings] == [True, True]
+    agent = askwell.load(path, strategy="handcrafted")
+    assert asks_for_extra(agent.start(), "Room 1") == (False, "Room 1")
+    assert asks_for_extra(agent.start(rows=[{"name": "Elm", "x": "Room 2"}]), "Room 2") == (True, "Room 2")
+
+
+def test_a_condition_must_name_a_listed_value(refusal):
+    assert "can never be" in refusal(SEARCH % ("[thai]", "greek"), t_csv="name,x\nAsh,thai").cause
+
+
+def test_check_warns_of_phrases_with_commas_and_no_brackets(write):
+    slot = "{values: [large], ask: 'So, which?', cues: 'size, sized', synonyms: {large: 'big, huge'}}"
+    warnings = check_task(write(f"goals: {{g: {{cues: ['hi, there'], slots: {{x: {slot}}}}}}}")).warnings
+    assert sorted(each.cause.split("'")[1] for each in warnings) == ["big, huge", "size, sized"]
 
 
 def test_check_warns_of_what_looks_like_a_slip(write):

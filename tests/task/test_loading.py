@@ -85,6 +85,7 @@ def test_a_listed_any_means_no_preference(load):
         (SLOTS + "      a: {type: time, min: 25:00}", 4, "25:00", "min"),
         (SLOTS + "      a: {type: digits, length: 0}", 4, "length", "1"),
         (SLOTS + "      a: {values: [x], any: maybe}", 4, "true or false", "true"),
+        (SLOTS + "      a:\n        values: inside, terrace", 5, "brackets", "[a, b]"),
         (SLOTS + "      a: {values: [centre], synonyms: {center: [mid]}}", 4, "center", "centre"),
         (SLOTS + "      a: {values: [x, y], synonyms: {x: [z], y: [z]}}", 4, "both", "one"),
         (SLOTS + "      pickup: [x]\n    ask: When {pikup}?", 5, "{pikup}", "{pickup}"),

@@ -4,8 +4,9 @@ import itertools
 from datetime import date
 
 from askwell.slotfilling.kernel import world
+from askwell.task.logic import named_values
 from askwell.task.model import ANY, Slot, Task, Value
-from askwell.task.values import clock, limit, read_minutes
+from askwell.task.values import clock, fold, limit, read_minutes
 
 # Learning must not depend on the day that it is run.
 SIMULATED_TODAY = date(2030, 1, 7)
@@ -24,15 +25,30 @@ class Codes:
         self.slot_numbers = [{slot.name: next(numbers) for slot in goal.slots} for goal in task.goals]
         self.words: list[str] = []
         self._numbers: dict[str, int] = {}
+        # The words that conditions compare text with, by the slot's name and then in any case.
+        self._compared: dict[str, dict[str, str]] = {}
+        whens = [(slot.when, goal.name) for goal in task.goals for slot in goal.slots if slot.when]
+        for when, goal in [*whens, *((rule.when, None) for rule in task.rules)]:
+            for slots, word in named_values(when, goal, task):
+                if slots[0].type == "text":
+                    known = self._compared.get(slots[0].name, {})
+                    self._compared[slots[0].name] = {fold(word): word} | known | {word: word}
 
     def learn(self, slot: Slot, value: Value) -> float:
         """Encode a value of the task's own."""
         if slot.type in ("choice", "text", "digits") and value != ANY and value not in self._numbers:
             self._numbers[str(value)] = len(self.words)
             self.words.append(str(value))
-        return self.encode(slot, value, [])
+        return self._encode(slot, value, [])
 
     def encode(self, slot: Slot, value: Value, texts: list[str]) -> float:
+        """Text takes the spelling of a condition's word, unless it must match a cell or has a number."""
+        words = self._compared.get(slot.name)
+        if words and slot.type == "text" and not slot.column and value != ANY and value not in texts:
+            value = words.get(str(value)) or words.get(fold(str(value)), value)
+        return self._encode(slot, value, texts)
+
+    def _encode(self, slot: Slot, value: Value, texts: list[str]) -> float:
         if value == ANY:
             return world.ANY
         if slot.type == "date":

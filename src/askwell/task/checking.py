@@ -5,15 +5,15 @@ from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 from functools import partial
 from itertools import combinations
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from askwell.errors import AskwellError
+from askwell.errors import AskwellError, suggest
 from askwell.task.definitions import TaskDefinition, validate
 from askwell.task.documents import Document, Where, read_yaml
 from askwell.task.loading import build_task, find_task, table_doubts
-from askwell.task.logic import Solver, about, all_of, none_of
+from askwell.task.logic import Solver, about, all_of, named_values, none_of
 from askwell.task.model import Comparison, Condition, Constant, Goal, Rule, SlotValue, Task, Variable
 from askwell.task.spelling import fold
 from askwell.task.units import measure_of
@@ -40,6 +40,8 @@ def check_task(name_or_path: str) -> Findings:
         *checker.early_slots(),
         *checker.unmatched_values(),
         *checker.near_misses(),
+        *checker.doubtful_conditions(),
+        *checker.lists_without_brackets(document.content, ()),
         *checker.missing_units(),
         *checker.lists_in_cells(),
         *table_doubts(checker.task),
@@ -208,7 +210,35 @@ class _Checker:
                 for value in given.goals[goal.name].slots[slot.name].synonyms:
                     if not slot.find(value):
                         cause = f"{value} has synonyms, but no row has it as its {slot.name}."
-                        yield self.document.error((*where, "synonyms", value), cause, "Check the spelling.")
+                        fix = f"Check the spelling. {suggest(value, slot.values)}"
+                        yield self.document.error((*where, "synonyms", value), cause, fix)
+
+    def doubtful_conditions(self) -> Iterator[AskwellError]:
+        whens: list[tuple[Where, Condition | None, str | None]] = [
+            (("goals", goal.name, "slots", slot.name, "when"), slot.when, goal.name)
+            for goal in self.task.goals
+            for slot in goal.slots
+        ]
+        whens += [(("rules", place, "when"), rule.when, None) for place, rule in enumerate(self.task.rules)]
+        for where, when, goal in whens:
+            for slots, word in named_values(when, goal, self.task):
+                slot = slots[0]
+                if slot.type == "choice" and not any(each.find(word) for each in slots):
+                    cause = f"the condition compares {slot.name} with {word}, which no row has."
+                    yield self.document.error(
+                        where, cause, f"Check the spelling. {suggest(word, slot.values)}"
+                    )
+                elif slot.type == "text" and any(each.column for each in slots):
+                    cause = f"{slot.name} is text with a column, so it equals {word} only in the same case."
+                    yield self.document.error(where, cause, "Make it a choice: remove its type.")
+
+    def lists_without_brackets(self, part: Any, where: Where) -> Iterator[AskwellError]:
+        if isinstance(part, dict | list):
+            for key, inner in part.items() if isinstance(part, dict) else enumerate(part):
+                yield from self.lists_without_brackets(inner, (*where, key))
+        elif isinstance(part, str) and "," in part and _takes_phrases(where):
+            cause = f"{part[:60]!r} is one phrase, because it has no brackets."
+            yield self.document.error(where, cause, 'Write a list as [a, b], and one phrase as ["a, b"].')
 
     def lists_in_cells(self) -> Iterator[AskwellError]:
         for goal in self.task.goals:
@@ -233,6 +263,11 @@ class _Checker:
                         f"Name the unit in its label or its question: {slot.label} in {_EXAMPLE_UNITS[kind]}."
                     )
                     yield self.document.error(("goals", goal.name, "slots", slot.name), cause, fix)
+
+
+def _takes_phrases(where: Where) -> bool:
+    by_name = where[2:3] == ("details",) or where[4:][-2:-1] == ("synonyms",)
+    return where[-1] == "cues" or (by_name and isinstance(where[-1], str))
 
 
 def _has_a_row_to_offer(goal: Goal) -> bool:

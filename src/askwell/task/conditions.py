@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, get_args, get_type_hints
 
 from askwell.errors import AskwellError, suggest
 from askwell.task.model import ANY, Comparison, Condition, Constant, Logic, Slot, SlotValue, Value, Variable
+from askwell.task.spelling import tidy
 from askwell.task.values import InvalidValue, means_any, spell
 
 DEEPEST = 14  # each level of brackets may add an `or` and an `and` to the tree
@@ -200,6 +201,8 @@ class _Parser:
             except InvalidValue as error:
                 fault = error
         if fault and not spellings:
+            if tidy(token.text) and not all(each.listed for each in term.slots):
+                return tidy(token.text)  # a table may lose its last row with a value
             if slot.type == "choice":
                 cause = f"the condition compares {slot.name} with {token.text}, which it can never be."
                 raise AskwellError(cause, suggest(token.text, slot.values))

@@ -114,6 +114,10 @@ class SlotDefinition(Definition):
     def expand(cls, given: Any) -> Any:
         if isinstance(given, str):
             raise _problem("a slot takes keys, not text.", "Write it as {type: date} or {values: [a, b]}.")
+        values = given.get("values") if isinstance(given, dict) else None
+        if isinstance(values, str) and "," in values:
+            fix = 'Write a list as [a, b], and one value with a comma as ["a, b"].'
+            raise _problem("values has commas but no brackets.", fix, "values")
         return {"values": given} if isinstance(given, list) else given
 
 

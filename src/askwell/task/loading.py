@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
 from askwell.errors import AskwellError, suggest, warn
@@ -19,8 +20,8 @@ from askwell.task.definitions import (
 from askwell.task.documents import Document, Where, read_yaml
 from askwell.task.editions import EARLIER, LATEST, Edition, reading_as
 from askwell.task.grids import Grid, from_records
-from askwell.task.logic import Solver, about, all_of
-from askwell.task.model import Costs, Goal, Row, Rule, Task
+from askwell.task.logic import Solver, about, all_of, named_values
+from askwell.task.model import Constant, Costs, Goal, Logic, Row, Rule, Slot, Task
 from askwell.task.prompts import placeholders
 from askwell.task.slots import build_slot, with_full_forms
 from askwell.task.snapshots import from_json, to_json
@@ -105,7 +106,26 @@ def with_rows(task: Task, rows: Mapping[str, Sequence[Row]]) -> Task:
         if name not in goals:
             raise AskwellError(f"there are rows for {name}, which is not a goal.", suggest(str(name), goals))
         goals[name] = _with_records(goals[name], records)
-    return replace(task, goals=tuple(goals.values()))
+    return _with_conditions_respelt(replace(task, goals=tuple(goals.values())))
+
+
+def _with_conditions_respelt(task: Task) -> Task:
+    """A condition may name a value that only the new rows have, and that they spell otherwise."""
+
+    def respelt(condition: Any, goal: str | None) -> Any:
+        if isinstance(condition, Logic):
+            return replace(condition, parts=tuple(respelt(part, goal) for part in condition.parts))
+        for slots, word in named_values(condition, goal, task):
+            found = [value for slot in slots if (value := slot.find(word))]
+            if found and word not in found:
+                return replace(condition, right=Constant(found[0]))
+        return condition
+
+    def respelt_in[T: (Slot, Rule)](parts: Sequence[T], goal: str | None) -> tuple[T, ...]:
+        return tuple(replace(part, when=respelt(part.when, goal)) if part.when else part for part in parts)
+
+    goals = tuple(replace(goal, slots=respelt_in(goal.slots, goal.name)) for goal in task.goals)
+    return replace(task, goals=goals, rules=respelt_in(task.rules, None))
 
 
 def _with_records(goal: Goal, records: Sequence[Row]) -> Goal:

@@ -59,6 +59,17 @@ def comparisons(condition: Condition) -> Iterator[Comparison]:
             yield from comparisons(part)
 
 
+def named_values(
+    condition: Condition | None, goal: str | None, task: Task
+) -> Iterator[tuple[list[Slot], str]]:
+    """Each word that a slot is compared with, and the slots that may be meant. A rule has no `goal`."""
+    for each in comparisons(condition or ALWAYS):
+        if isinstance(each.left, SlotValue) and isinstance(word := getattr(each.right, "value", None), str):
+            goals = [other for other in task.goals if (each.left.goal or goal) in (None, other.name)]
+            if word != ANY:
+                yield [slot for other in goals for slot in other.slots if slot.name == each.left.slot], word
+
+
 class Solver:
     """Says "impossible" only when that is certain."""
 
@@ -172,7 +183,7 @@ def _telling_values(slot: Slot, marks: list[Any]) -> list[Value]:
         return [True, False]
     if slot.type == "choice":
         other = next((value for value in slot.values if value not in marks), None)
-        return [value for value in (*marks, other) if value and value in slot.spellings]
+        return [value for value in (*marks, other) if value and (value in slot.spellings or not slot.listed)]
     if slot.type not in ORDERED:
         return [*(mark for mark in marks if slot.length in (None, len(str(mark)))), ""]
     low, high = (None if bound == "today" else bound for bound in (slot.min, slot.max))

@@ -1,7 +1,6 @@
 """Turns a slot's definition into a slot, and checks that its keys agree."""
 
 from dataclasses import replace
-from difflib import get_close_matches
 
 from askwell.errors import suggest
 from askwell.task.conditions import ORDERED
@@ -136,7 +135,7 @@ def _synonyms(document: Document, where: Where, slot: Slot) -> dict[str, tuple[s
     synonyms: dict[str, tuple[str, ...]] = {}
     for key, words in slot.synonyms.items():
         if (value := meanings.get(key) or meanings.get(fold(key)) or bare.find(key)) is None:
-            if not slot.listed and not get_close_matches(fold(key), meanings, cutoff=0.8):
+            if not slot.listed:
                 continue  # a table may lose its last row with a value, and the task must still load
             cause = f"{key} has synonyms, but it is not a value of {slot.name}."
             raise document.error((*where, key), cause, suggest(key, slot.values))
