@@ -198,6 +198,53 @@ forms:
     assert "order.wrapped: whether a no stops the form" in lost
 
 
+@pytest.mark.parametrize(
+    ("name", "slot", "question", "verdict"),
+    [
+        ("confirm", "type: text", "text: Ready?", "the slot. The read-back"),
+        ("confirm_order", "type: text", "text: Shall I place the order?", "the slot. The read-back"),
+        ("confirm_order", "type: text", "buttons: [{payload: /affirm}, {payload: /deny}]", "the slot. The"),
+        ("confirm", "values: [confirm, cancel]", "text: Ready?", "the slot. The read-back"),
+        ("ok", "type: text", "text: Shall I place the order?", "whether a no stops"),
+        ("confirmation_code", "type: text", "text: What is your code?", "whether a no stops"),
+    ],
+)
+def test_a_forms_yes_or_no_is_known_though_it_is_no_bool(convert, name, slot, question, verdict):
+    goals, lost = convert(
+        f"slots: {{{name}: {{{slot}}}}}\nforms: {{order: {{required_slots: [item, {name}]}}}}\n"
+        f"responses:\n  utter_ask_{name}:\n  - {question}"
+    )
+    assert f"order.{name}: {verdict}" in lost
+    assert (name in goals["order"]["slots"]) == verdict.startswith("whether")
+
+
+def test_a_flow_keeps_its_own_slots_after_a_call_that_is_left_out(convert):
+    branch = "{action: action_check, next: [{if: slots.in_stock, then: pick}, {else: END}]}"
+    steps = f"{{collect: size}}, {branch}, {{id: pick, call: pick}}, {{collect: copies}}, {PRINT}"
+    flows = f"flows: {{order: {{steps: [{steps}]}}, pick: {{if: false, steps: [{{collect: paper}}]}}}}"
+    assert list(convert(DOMAIN, flows)[0]["order"]["slots"]) == ["size", "copies"]
+
+
+@pytest.mark.parametrize(
+    ("rejections", "limits", "noted"),
+    [
+        (
+            ["slots.copies < 18", "slots.copies < 0", "slots.copies > 50", "slots.copies > 99"],
+            (18, 50),
+            False,
+        ),
+        (["slots.stock < 100"], (None, None), True),
+        (["slots.stock < 100 or slots.copies > 50"], (None, 50), True),
+        (["(slots.copies < 1 or slots.copies > 9) and slots.wrapped"], (None, None), True),
+    ],
+)
+def test_rejections_give_a_slot_the_tightest_of_its_own_limits(convert, rejections, limits, noted):
+    listed = ", ".join(f"{{if: '{each}'}}" for each in rejections)
+    goals, lost = convert(DOMAIN, printing(f"{{collect: copies, rejections: [{listed}]}}"))
+    slot = goals["order"]["slots"]["copies"]
+    assert ((slot.get("min"), slot.get("max")), "the rejection of" in lost) == (limits, noted)
+
+
 def test_hidden_files_are_no_part_of_an_assistant(convert, tmp_path):
     (tmp_path / "data/.ipynb_checkpoints").mkdir(parents=True)
     (tmp_path / "data/._all.yml").write_bytes(b"\0\5\26\7\xb0")

@@ -12,11 +12,38 @@ from askwell.task.spelling import spoken
 
 _CLOSING = re.compile(r"\b(confirm(ed|ation)?|continue)\b")
 _ANYWHERE = re.compile(r"\b(proceed|go ahead|(confirm|continue) form)\b|^(confirm|continue)$")
+_YES_OR_NO = re.compile(
+    r"(^|[.?!] )(shall|should|do you (want|wish|confirm)|would you like"
+    r"|is (this|that|everything)|are you sure)\b"
+)
+_WH = re.compile(r"\b(what|which|how|where|when|who|number|code)\b")
+_REFUSALS = {"no", "n", "deny", "cancel", "stop", "decline"}
 _ONLY_TALK = re.compile(r"utter_.*|action_(listen|restart|hangup|cancel_flow|clean_stack|session_start)|")
 
 
 def named_as_consent(name: str, closing: bool) -> bool:
     return bool(_ANYWHERE.search(spoken(name)) or (closing and _CLOSING.search(spoken(name))))
+
+
+def asks_yes_or_no(question: str) -> bool:
+    text = question.lower()
+    return bool(re.search(r"\by(es)?( or |/)no?\b", text) or (_YES_OR_NO.search(text) and " or " not in text))
+
+
+def is_consent_as_text(name: str, question: str) -> bool:
+    """A name is not always enough: `confirmation_number` is text."""
+    plain = re.fullmatch(
+        r"confirm(ed|ation)?|continue|proceed|go ahead|(confirm|continue) form", spoken(name)
+    )
+    return bool(plain and not _WH.search(question.lower())) or (
+        asks_yes_or_no(question) and named_as_consent(name, closing=True)
+    )
+
+
+def can_refuse(keys: Keys) -> bool:
+    """Whether a slot is a yes/no, or a choice of two such as confirm and cancel."""
+    values = [spoken(value) for value in keys.get("values", ())]
+    return keys.get("type") == "yesno" or (len(values) == 2 and not _REFUSALS.isdisjoint(values))
 
 
 def actions(nodes: Iterable[Node]) -> set[str]:

@@ -22,6 +22,7 @@ class Node:
     step: Step
     # The first exit whose condition holds is taken. The last has none. No node is the end of the flow.
     exits: list[tuple[str | None, Node | None]] = field(default_factory=list)
+    back: Node | None = None  # where the flow that this step calls returns to
 
 
 type Route = frozenset[tuple[Node, int]]  # the exits that were taken at branches
@@ -51,8 +52,8 @@ def flow_nodes(flows: Mapping[str, Flow], name: str) -> list[Node]:
                     onward = nodes[id(following)] if following and not step.next else after
                     node.exits.append((None, enter(step.next) if isinstance(step.next, str) else onward))
                 if step.call in flows and step.call not in (*callers, name):
-                    back = Node(Step(), node.exits)
-                    node.exits = [(None, build(step.call, back, (*callers, name)))]
+                    node.back = Node(Step(), node.exits)
+                    node.exits = [(None, build(step.call, node.back, (*callers, name)))]
             return nodes[id(target[0])]
 
         return enter(flows[name].steps)
@@ -115,6 +116,7 @@ def conditions(
                 routes.setdefault(following, set()).update(route | {(node, place)} for route in here)
             elif following.step.call and text:
                 notes.append(f"{goal}: the call of {following.step.call} when {text}.")
+                routes.setdefault(following.back or following, set()).update(here)
             else:
                 routes.setdefault(following, set()).update(here)
 

@@ -7,7 +7,14 @@ from pathlib import Path
 
 from askwell.errors import AskwellError
 from askwell.integrations.imported import Imported, Keys, write_import
-from askwell.integrations.rasa.consent import actions, named_as_consent, settle_consents, skipping_branches
+from askwell.integrations.rasa.consent import (
+    actions,
+    asks_yes_or_no,
+    can_refuse,
+    named_as_consent,
+    settle_consents,
+    skipping_branches,
+)
 from askwell.integrations.rasa.flows import conditions, flow_nodes, in_order
 from askwell.integrations.rasa.project import Project, Step
 from askwell.integrations.rasa.slots import convert_slot
@@ -42,10 +49,11 @@ def _form(project: Project, name: str, notes: list[str]) -> Keys:
         notes.append(f"{name}: the form, which has no required slots.")
         return {}
     last = list(slots)[-1]
-    for slot in [slot for slot, keys in slots.items() if keys.get("type") == "yesno"]:
-        if named_as_consent(slot, closing=slot == last):
+    for slot, keys in list(slots.items()):
+        named = named_as_consent(slot, closing=slot == last)
+        if named and can_refuse(keys):
             _drop_consent(name, slot, slots, notes)
-        else:
+        elif named or can_refuse(keys) or asks_yes_or_no(keys.get("ask", "")):
             notes.append(f"{name}.{slot}: whether a no stops the form. askwell commits either way.")
     intents = project.triggers(name)
     cues = [cue for intent in intents for cue in (spoken(intent), *project.intents.get(intent, ()))]

@@ -4,12 +4,13 @@ import re
 from collections.abc import Sequence
 
 from askwell.integrations.imported import Keys, guess_cues, guess_type, listed
+from askwell.integrations.rasa.consent import is_consent_as_text
 from askwell.integrations.rasa.project import Button, Project, RasaSlot, Response, SlotMapping, Step
 from askwell.task.spelling import fold, spoken, tidy
 
 _PAYLOAD = re.compile(r"""/SetSlots\([^=,]+=([^,)]+)\)|/\w+\{+\s*"[^"]+"\s*:\s*"?([^",}]+)"?\s*\}|([^/].*)""")
-_DIGITS = re.compile(r"""not \(?slots\.\S+ matches ["']\^(?:\[0-9\]|\\+d)(?:\+|\{(\d+)\})\$["']\)?""")
-_LIMIT = re.compile(r"slots\.\S+ *([<>])(=?) *(-?\d+(?:\.\d+)?)")
+_DIGITS = re.compile(r"""not \(?slots\.(\S+) matches ["']\^(?:\[0-9\]|\\+d)(?:\+|\{(\d+)\})\$["']\)?""")
+_LIMIT = re.compile(r"slots\.([\w-]+) *([<>])(=?) *(-?\d+(?:\.\d+)?)")
 _SORTING_PREFIX = re.compile(r"^(aa|zz) ")  # early Rasa asked in the order of the alphabet
 
 
@@ -24,9 +25,12 @@ def convert_slot(
         keys["synonyms"] = synonyms
     if _SORTING_PREFIX.match(spoken(name)):
         keys["label"] = _SORTING_PREFIX.sub("", spoken(name))
+    # A run of numbers has both limits. A min alone is a guess from the name, and gives way.
+    limits = {key: keys[key] for key in ("min", "max") if "max" in keys}
     for rejection in step.rejections:
-        if not _apply_rejection(keys, rejection.condition.strip()):
+        if not _apply_rejection(name, keys, limits, rejection.condition.strip()):
             notes.append(f"{place}: the rejection of {rejection.condition}.")
+    keys |= limits
     # askwell may ask in any order, so a question cannot count on other slots' values.
     sentences = re.split(r"(?<=[.?!])\s+", tidy(response.text))
     plain = [sentence for sentence in sentences if not {"{", "}"} & set(sentence)]
@@ -63,6 +67,8 @@ def _type(
         return listed(values)
     if _kind(slot) in ("bool", "boolean") or listed(set_by_intent).get("type") == "yesno":
         return {"type": "yesno"}
+    if {button.payload.strip() for button in question.buttons} == {"/affirm", "/deny"}:
+        return {"type": "yesno"}
     if len(pressed) > 1 and all(pressed):
         return listed(pressed)
     if _kind(slot) == "float" or {"number", "amount-of-money"} & set(entities):
@@ -76,7 +82,7 @@ def _type(
         return listed(looked_up)
     if question.text.lower().startswith("how many"):
         return {"type": "number", "whole": True, "min": 0}
-    return guess_type(name)
+    return {"type": "yesno"} if is_consent_as_text(name, question.text) else guess_type(name)
 
 
 def _button_value(button: Button) -> str:
@@ -98,18 +104,23 @@ def _synonyms(project: Project, values: Sequence[str], buttons: Sequence[Button]
     return synonyms
 
 
-def _apply_rejection(keys: Keys, condition: str) -> bool:
+def _apply_rejection(name: str, keys: Keys, limits: Keys, condition: str) -> bool:
     """Narrows the slot as far as its keys can. True if that rejects exactly what Rasa did."""
-    if (digits := _DIGITS.fullmatch(condition)) and keys.get("type") in ("text", "digits"):
-        keys.update({"type": "digits"} | ({"length": int(digits[1])} if digits[1] else {}))
+    digits = _DIGITS.fullmatch(condition)
+    if digits and digits[1] == name and keys.get("type") in ("text", "digits"):
+        keys.update({"type": "digits"} | ({"length": int(digits[2])} if digits[2] else {}))
         if re.search(r"card|account", condition):
             keys["private"] = True
         return True
-    limits = [_LIMIT.fullmatch(part.strip("() ")) for part in condition.split(" or ")]
-    if keys.get("type") != "number":
+    # Inside brackets, a comparison may be negated or hold only with another.
+    if keys.get("type") != "number" or ("(" in condition and re.search(r"\b(and|not)\b", condition)):
         return False
-    for sign, or_equal, number in (limit.groups() for limit in limits if limit):
+    parts = [_LIMIT.fullmatch(part.strip("() ")) for part in condition.split(" or ")]
+    own = [part.groups()[1:] for part in parts if part and part[1] == name]
+    for sign, or_equal, number in own:
         step = (1 if keys.get("whole") else 0.01) if or_equal else 0
         bound = round(float(number) + (step if sign == "<" else -step), 6)
-        keys["min" if sign == "<" else "max"] = int(bound) if bound.is_integer() else bound
-    return all(limits)
+        key, tighter = ("min", max) if sign == "<" else ("max", min)
+        bound = tighter(bound, limits.get(key, bound))
+        limits[key] = int(bound) if bound.is_integer() else bound
+    return len(own) == len(parts)
