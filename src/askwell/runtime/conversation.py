@@ -39,7 +39,9 @@ class Conversation:
     def __init__(self, agent: Agent, record: Record) -> None:
         self._origin = agent
         self._agent = agent.with_rows(record.rows)
-        self._record = record
+        # A call may end with its opening, which is then still to be said.
+        self._only_reply = record.opening if record.opening.outcome and record.state else None
+        self._record = self._erased(record) if self._only_reply else record
         self._lock = threading.RLock()
 
     @property
@@ -53,7 +55,7 @@ class Conversation:
 
     @property
     def opening(self) -> Reply:
-        return self._record.opening.copy()
+        return (self._only_reply or self._record.opening).copy()
 
     @property
     def last(self) -> Reply:
@@ -126,13 +128,16 @@ class Conversation:
             heard = usable[0].acts if usable else []
             usable = sent.without_late_cancel(usable, task, before)
             step = self._agent.manager.hear(before.state, usable, today, unheard=interrupted)
+            if step.ignored:
+                heard = [act for act in heard if act["act"] not in ("cancel", "restart")]
 
             said = scenes.to_the_point(heard, step.acts)
             scene = scenes.scene_of(before, heard, said, step.values, today, interrupted)
             scenes.add_digits(scene, before, heard, said, partial)
             sent.say_what_stands(scene, task, before, heard, step.goal)
             scenes.add_needless(scene, task, before, heard, said)
-            scene.unheard = sent.reports(task, before.last.acts) if interrupted else []
+            if interrupted:
+                sent.say_again(scene, task, before)
             record = replace(
                 before, confidences=confidences, **self._logged(turn, readings, step, interrupted)
             )
@@ -265,6 +270,8 @@ class Conversation:
             digits=scene.digits,
             tries=scene.tries,
             again=again,
+            unheard=list(scene.unheard),
+            rejection=scene.rejection and [*scene.rejection, scene.refusal],
             waiting=waiting,
         )
         self._record = self._erased(record) if reply.outcome and not waiting else record
@@ -289,7 +296,7 @@ class Conversation:
         if verdict.cause:
             log.warning("The commit of %s is %s: %s.", commit.goal, verdict.status, verdict.cause)
         if verdict.status == "rejected":
-            scene.notice = ("rejected", commit.goal, verdict.slot)
+            scene.rejection = [commit.goal, str(verdict.slot)]
         scene.refusal = verdict.say
         step = self._agent.manager.settle(state, verdict.status, verdict.slot)
         own = {"act": "done", "goal": commit.goal}.items()
@@ -310,6 +317,8 @@ class Conversation:
             given=[],
             secrets=[],
             digits="",
+            unheard=[],
+            rejection=[],
             opening=opening,
             last=last,
         )
@@ -325,10 +334,12 @@ def _finished(record: Record, step: Step, acts: list[Act], heard: Sequence[Act])
     }
     focus = step.commit["goal"] if step.commit else step.goal
     goes_on = focus == record.goal and all(act["act"] != "restart" for act in heard)
+    cancelled = {act.get("goal") for act in heard if act["act"] == "cancel"}
     return {
         goal: part
         for goal, part in (record.finished | ended).items()
-        if goal != step.goal and (goes_on or step.values.get(goal, {}) == part["values"])
+        if goal != step.goal
+        and ((goes_on and goal not in cancelled) or step.values.get(goal, {}) == part["values"])
     }
 
 

@@ -35,6 +35,8 @@ class Record(Struct, frozen=True):
     confidences: list[float] = []  # the first few, to see whether they vary
     again: bool = False  # a goal has been finished
     commits: int = 0
+    unheard: list[Act] = []  # news of commits that the last reply repeated, as it had been cut off
+    rejection: list[str] = []  # that the last reply told of: the goal, the slot and the commit's own words
     waiting: Commit | None = None  # the reply cannot be finished until this is settled
     pending: list[Commit] = []  # tried from this process, with no answer yet
 

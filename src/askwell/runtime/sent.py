@@ -22,7 +22,14 @@ def say_what_stands(scene: Scene, task: Task, before: Record, heard: list[Act], 
     """`focus` is the goal that the reply asks about."""
     if not before.commits:
         return
-    sent = [goal.name for goal in task.goals if goal.commit and goal.name in before.finished]
+    ended = [goal for goal in task.goals if goal.name in before.finished]
+    last = max((place for place, goal in enumerate(ended) if goal.commit), default=0)
+    # In a sequence, a commit holds the goals before it too.
+    sent = [
+        goal.name
+        for place, goal in enumerate(ended)
+        if goal.commit or (place < last and task.order != "menu")
+    ]
     if any(act["act"] in ("cancel", "restart") for act in heard):
         replies = (before.last.acts, *(turn["agent"] for turn in before.turns))
         scene.too_late = any(reports(task, acts) for acts in replies)
@@ -34,6 +41,13 @@ def say_what_stands(scene: Scene, task: Task, before: Record, heard: list[Act], 
         scene.notice, scene.changed = ("another", focus, None), ()
     elif any(_amends(task, before, sent, act) for act in heard):
         scene.too_late, scene.blameless, scene.tries, scene.notice = True, True, 0, None
+
+
+def say_again(scene: Scene, task: Task, before: Record) -> None:
+    """What the last reply said of a commit, since it was cut off."""
+    scene.unheard = before.unheard + reports(task, before.last.acts)
+    if before.rejection:
+        *scene.rejection, scene.refusal = before.rejection
 
 
 def reports(task: Task, acts: list[Act]) -> list[Act]:

@@ -46,6 +46,7 @@ class Step(Struct, frozen=True):
     goal: str | None  # the one that the question is about
     row: Row | None  # chosen in that goal
     misses: int  # turns in a row that brought nothing of use
+    ignored: bool  # a cancel or a restart was too faint to obey
     commit: dict[str, Any] | None  # the reply is whole only once this is made and settled
     reasons: Reasons
 
@@ -88,6 +89,7 @@ def read_step(simulator: Simulator, state: State | None, texts: list[str], steps
         goal=None if goal == w.NONE else goals[goal].name,
         row=None if goal == w.NONE else telling.row(goal),
         misses=window.now.misses[0],
+        ignored=bool(window.turn.ignored[0] & (1 << heard.CANCEL | 1 << heard.RESTART)),
         commit=commit,
         reasons=Reasons(simulator, goal, slots, estimates_of(simulator, choice), texts, stack, choice),
     )
@@ -146,6 +148,7 @@ class Manager:
                     raise AskwellError("the conversation is waiting for its commit.", "Settle that first.")
                 raise AskwellError("the conversation has ended.", "Start a new one.")
             if not unheard and _is_aside(readings):
+                window.turn.ignored[0] = 0
                 window.statements.write([])  # not said again, though `state` still holds them
                 return read_step(self._simulator, state, texts, self._progress.now.steps[0])
             today = today or date.fromordinal(int(window.now.today[0]))

@@ -150,7 +150,10 @@ class Hearing:
         return heard.REQUEST, w.NONE, w.NONE, 0.0
 
     def slot(self, goal: str | None, name: str, wanted: Sequence[int] = ()) -> int:
-        """With no goal named: the goal just asked for, the one under way, or the next with such a slot."""
+        """With no goal named: the goal just asked for, the one under way, or the next with such a slot.
+
+        A finished search comes before an optional goal that nobody has asked for.
+        """
         numbers = self.codes.slot_numbers
         if goal is not None:
             return numbers[self.codes.goal_numbers[goal]][name]
@@ -158,7 +161,13 @@ class Hearing:
             if number != w.NONE and name in numbers[number]:
                 return numbers[number][name]
         owners = [number for number, slots in enumerate(numbers) if name in slots]
-        return numbers[min(owners, key=lambda number: self.window.goals.status[number] >= w.FINISHED)][name]
+        return numbers[min(owners, key=lambda number: self._remoteness(number, numbers[number][name]))][name]
+
+    def _remoteness(self, number: int, slot: int) -> int:
+        goal, status = self.task.goals[number], self.window.goals.status[number]
+        if status >= w.FINISHED:
+            return 1 if self.window.slots.known[slot] and not goal.commit else 3
+        return 2 if status == w.WAITING and goal.optional and not self.window.goals.wanted[number] else 0
 
     def value(self, number: int, raw: object) -> float | None:
         """None if the slot does not allow the value."""

@@ -258,9 +258,10 @@ class _Speaker:
         return self.prompts.say("open", scene, goal, fallback=fallback, slots=names)
 
     def _notice(self) -> str:
-        if self.scene.refusal or self.scene.notice is None:
+        notice = ("rejected", *self.scene.rejection) if self.scene.rejection else self.scene.notice
+        if self.scene.refusal or notice is None:
             return self.scene.refusal
-        name, goal_name, slot_name = self.scene.notice
+        name, goal_name, slot_name = notice
         goal = self.prompts.goals.get(goal_name or "")
         slot = self._slot(goal, slot_name) if goal else None
         fallback = (

@@ -26,4 +26,5 @@ class Scene:
     notice: tuple[str, str | None, str | None] | None = None  # a prompt to say first, its goal and slot
     unheard: Sequence[Act] = ()  # news of a commit that was cut off, to be said again
     too_late: bool = False  # the caller would take back what has been committed
+    rejection: list[str] = field(default_factory=list)  # the goal and slot that a commit was rejected for
     refusal: str = ""  # the commit's own words on why it was not made, said in place of the notice

@@ -49,11 +49,12 @@ def _compare(operator: int, left: float, right: float) -> bool:
 
 
 @inlined
-def reads(call: Call, when: Record, slot: int) -> bool:
+def reads(call: Call, when: Record, slots: Record) -> bool:
+    """Whether the condition reads one of this span of slots."""
     for i in range(when.first, when.end):
-        left, right = call.task.program[i].left, call.task.program[i].right
-        if (left.kind == VALUE and left.number == slot) or (right.kind == VALUE and right.number == slot):
-            return True
+        for term in (call.task.program[i].left, call.task.program[i].right):
+            if term.kind == VALUE and slots.first <= term.number < slots.end:
+                return True
     return False
 
 

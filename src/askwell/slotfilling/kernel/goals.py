@@ -50,39 +50,56 @@ def drop(call: Call, goal: int) -> None:
     leave(call, goal, DROPPED)
 
 
-@inlined
+@compiled
 def stands(call: Call, goal: int) -> bool:
-    """Whether the goal has committed, so that nothing can undo it."""
-    return call.goals[goal].status == FINISHED and call.task.goals[goal].commit
+    """Whether a commit holds the goal, past undoing: its own or, in a sequence, a later one."""
+    for other in range(goal, goal + 1 if call.task.settings.menu else len(call.goals)):
+        if call.goals[other].status == FINISHED and call.task.goals[other].commit:
+            return call.goals[goal].status == FINISHED
+    return False
 
 
 @compiled
-def reopen(call: Call, goal: int, changed: int) -> None:
-    """Go back to a finished search. Later confirmations, and other goals' `when`, may have rested on it."""
-    for slot in range(len(call.slots)):
-        other = call.task.slots[slot].goal
-        ended = call.goals[other].status == FINISHED and not call.task.goals[other].commit
-        if other != goal and call.goals[other].status <= ACTIVE:
-            call.slots[slot].confirmed = False
-        elif ended and (other == goal or reads(call, call.task.slots[slot].when, changed)):
-            call.goals[other].status = ACTIVE
+def pass_by(call: Call, goal: int) -> None:
+    """A search that was skipped is not proposed after the commit that would have held it."""
+    for other in range(0 if call.task.settings.menu else goal):
+        state = call.goals[other]
+        if state.status == WAITING and not (state.wanted or call.task.goals[other].commit):
+            state.status, state.touched = DROPPED, True
+
+
+@compiled
+def reopen(call: Call, goal: int) -> None:
+    """Go back to a finished search. Consent to other goals, and their `when`, may have rested on it."""
+    for other in range(len(call.goals)):
+        state, span, rests = call.goals[other], call.task.goals[other].slots, other == goal
+        is_open = state.status <= ACTIVE
+        state.accepted &= not is_open
+        for slot in range(span.first, span.end):
+            call.slots[slot].confirmed &= not is_open
+            rests |= reads(call, call.task.slots[slot].when, call.task.goals[goal].slots)
+        if rests and state.status == FINISHED and not stands(call, other):
+            state.status = ACTIVE
             call.now.finished -= 1
     activate(call, goal)
 
 
 @compiled
 def next_goal(call: Call) -> int:
-    """The goal that was interrupted last or, in a sequence, the first that has not begun."""
-    found = NONE
+    """In a menu, the goal that was interrupted last.
+
+    In a sequence, the first that is open. One that nobody has asked for waits for any that is under way.
+    """
+    latest = NONE
     for goal in range(len(call.goals)):
         state = call.goals[goal]
-        if state.status == ACTIVE and (found == NONE or state.since > call.goals[found].since):
-            found = goal
-    if found == NONE and not call.task.settings.menu:
-        for goal in range(len(call.goals)):
-            if call.goals[goal].status == WAITING:
-                return goal
-    return found
+        if state.status == ACTIVE and (latest == NONE or state.since > call.goals[latest].since):
+            latest = goal
+    for goal in range(0 if call.task.settings.menu else len(call.goals)):
+        state = call.goals[goal]
+        if state.status == ACTIVE or (state.status == WAITING and (state.wanted or latest == NONE)):
+            return goal
+    return latest
 
 
 @compiled

@@ -7,11 +7,12 @@ from askwell.slotfilling.kernel import beliefs, heard, said
 from askwell.slotfilling.kernel.facts import SURE
 from askwell.slotfilling.kernel.goals import value_changed
 from askwell.slotfilling.kernel.odds import evidence
-from askwell.slotfilling.kernel.rows import filters
+from askwell.slotfilling.kernel.rows import filters, is_chosen_cell, refuse_row
 from askwell.slotfilling.kernel.world import ANY, NONE, UNSAID, Call
 
 TURN = record(  # what the last turn came to
     kinds=int,  # a bit for each kind of act in its best reading
+    ignored=int,  # and for each that was too faint to count
     yes=bool,
     no=bool,
     informed=bool,
@@ -46,15 +47,23 @@ def faint(call: Call, act: Record) -> bool:
 
 
 @inlined
+def reserved(call: Call) -> bool:
+    """Whether the rest of the turn keeps a yes or a choice from being consent."""
+    return call.turn.no or call.turn.unheard or call.turn.kinds & _UNSURE != 0
+
+
+@inlined
 def survey(call: Call) -> None:
     turn = call.turn
-    turn.kinds, turn.informed, turn.objected, turn.contested = 0, False, False, 0
+    turn.kinds, turn.informed, turn.objected, turn.contested, turn.ignored = 0, False, False, 0, 0
     for i in range(call.heard.count):
         act = call.heard.acts[i]
-        if act.best and not (_WEIGHTY >> act.kind & 1 and faint(call, act)):
+        if act.best and _WEIGHTY >> act.kind & 1 and faint(call, act):
+            turn.ignored |= 1 << act.kind
+        elif act.best:
             turn.kinds |= 1 << act.kind
     turn.changed, turn.no = False, has(call, heard.DENY)
-    turn.yes = has(call, heard.AFFIRM) and not (turn.no or turn.unheard or turn.kinds & _UNSURE)
+    turn.yes = has(call, heard.AFFIRM) and not reserved(call)
 
 
 @inlined
@@ -122,6 +131,11 @@ def strike(call: Call, slot: int, value: float) -> None:
     beliefs.reject(call.slots[slot], value)
     if before != UNSAID and value in (before, UNSAID):
         _contest(call, slot)
+    elif is_chosen_cell(call, slot, value):
+        _contest(call, slot)
+        refuse_row(call, call.task.slots[slot].goal)
+        call.turn.changed = True
+        value_changed(call, call.task.slots[slot].goal, True)
     _note_change(call, slot, before)
 
 

@@ -5,7 +5,7 @@ from askwell.slotfilling.kernel import goals, heard, listening, said
 from askwell.slotfilling.kernel import world as w
 from askwell.slotfilling.kernel.listening import asked, has
 from askwell.slotfilling.kernel.rows import filters
-from askwell.slotfilling.kernel.world import NONE, Call
+from askwell.slotfilling.kernel.world import Call
 
 
 @inlined
@@ -31,7 +31,7 @@ def go_back(call: Call, goal: int) -> int:
             if other or has(call, heard.MORE):
                 call.turn.yes = call.turn.no = False
                 if not goals.stands(call, search):
-                    goals.reopen(call, search, NONE)
+                    goals.reopen(call, search)
                     return search
             break
     return goal
@@ -42,7 +42,7 @@ def _choose(call: Call, goal: int, choice: int) -> None:
     state, spec = call.goals[goal], call.task.goals[goal]
     state.chosen = state.offered[choice - 1] + 1
     # A choice among several may be misheard, so the read-back before a commit has to come after it.
-    state.accepted = state.offers == 1 and not call.turn.unheard
+    state.accepted = state.offers == 1 and not listening.reserved(call)
     for i in range(call.heard.count if spec.commit and not call.turn.yes else 0):
         act = call.heard.acts[i]
         state.accepted &= not (act.kind == heard.CHOOSE and listening.faint(call, act))

@@ -142,9 +142,16 @@ def _has_denied(call: Call, goal: Record, slots: int, row: int) -> bool:
     return False
 
 
+@inlined
+def is_chosen_cell(call: Call, slot: int, value: float) -> bool:
+    spec = call.task.slots[slot]
+    row = call.goals[spec.goal].chosen - 1
+    return row != NONE and spec.column != NONE and call.task.cells[spec.column + row] == value != UNSAID
+
+
 @compiled
 def refuse_row(call: Call, number: int) -> None:
-    """A commit was rejected for a cell of the goal's chosen row, so other rows come first from now on."""
+    """The caller or a commit has refused a cell of the goal's chosen row, so other rows now come first."""
     for i in range(len(call.refused) - 1, 0, -1):
         call.refused[i] = call.refused[i - 1]
     call.refused[0] = call.task.goals[number].first_row + call.goals[number].chosen

@@ -31,7 +31,7 @@ def ask_about(call: Call, kind: int, goal: int, slots: int) -> None:
     for place in members(slots):
         slot = call.task.goals[goal].slots.first + place
         belief = call.slots[slot]
-        belief.attempts += 1
+        belief.attempts += kind != said.WHICH
         names_value = kind == said.CONFIRM or kind == said.SELECT
         belief.voiced |= names_value
         put(call.question, kind, goal, slot, belief.value if names_value else UNSAID)

@@ -4,6 +4,7 @@ from askwell.engine.compiling import compiled, inlined
 from askwell.slotfilling.kernel import goals, heard, said, speaking
 from askwell.slotfilling.kernel import world as w
 from askwell.slotfilling.kernel.listening import asked, has
+from askwell.slotfilling.kernel.rows import is_chosen_cell
 from askwell.slotfilling.kernel.world import NONE, UNSAID, Call
 
 
@@ -31,7 +32,8 @@ def _named(call: Call, kind: int, besides: int) -> int:
 def _cancel(call: Call, goal: int) -> bool:
     """Returns whether the caller wants another goal in its place."""
     now, instead = call.now, _named(call, heard.WANT, goal) != NONE
-    if goals.stands(call, goal):
+    ahead = not (call.goals[goal].touched or call.task.goals[goal].optional or call.task.settings.menu)
+    if ahead or goals.stands(call, goal):
         return instead
     declined = asked(call) == said.PROPOSE and goal == call.question.acts[0].goal
     now.finished -= call.goals[goal].status == w.FINISHED
@@ -61,6 +63,7 @@ def obey(call: Call) -> bool:
             act = call.heard.acts[i]
             if act.kind == heard.CANCEL and act.best and max(goal, act.goal) != NONE:
                 goes_on = _cancel(call, goal if act.goal == NONE else act.goal)
+                goes_on |= NONE != act.goal != goal != NONE and has(call, heard.INFORM)
     else:
         return False
     call.statements.count = 0
@@ -87,12 +90,13 @@ def follow_goals(call: Call) -> bool:
     """Turn to the goal that the caller names, accepts or gives values for. True if they did."""
     followed, question, focus = False, call.question.acts[0], call.now.focus
     answered = question.kind == said.PROPOSE and (call.turn.yes or call.turn.no)
+    menu = call.task.settings.menu
     # Backwards, so that the goal named first ends up in focus.
     for i in range(call.heard.count - 1 if has(call, heard.WANT) else -1, -1, -1):
         act = call.heard.acts[i]
         if act.kind == heard.WANT and act.best and act.goal != call.now.focus:
             followed = True
-            waits = _earlier_goal_open(call, act.goal) or (answered and act.goal > question.goal)
+            waits = _earlier_goal_open(call, act.goal) or (answered and not menu and act.goal > question.goal)
             if call.goals[act.goal].status <= w.ACTIVE and waits:
                 call.goals[act.goal].wanted = call.goals[act.goal].touched = True
             else:
@@ -111,12 +115,14 @@ def follow_goals(call: Call) -> bool:
             goals.activate(call, act.goal)
         elif status >= w.FINISHED:
             differs = (belief.known and belief.value == act.value) == (act.kind == heard.OBJECT)
-            changes = act.best and (differs or act.value == UNSAID)
-            if changes and status == w.FINISHED and not call.task.goals[act.goal].commit:
-                goals.reopen(call, act.goal, act.slot)
+            faults_row = act.kind == heard.OBJECT and is_chosen_cell(call, act.slot, act.value)
+            changes = act.best and (differs or faults_row or act.value == UNSAID)
+            if changes and status == w.FINISHED and not goals.stands(call, act.goal):
+                goals.reopen(call, act.goal)
+                call.turn.yes = False  # it was to a reply that rested on the old values
             else:
                 act.kind = NONE
-    if answered and (call.now.focus == NONE or call.now.focus == question.goal):
+    if answered and (menu or call.now.focus == NONE or call.now.focus == question.goal):
         followed = True
         if call.turn.yes:
             goals.activate(call, question.goal)

@@ -30,6 +30,7 @@ def _settle_commit(call: Call) -> None:
     else:
         speaking.state(call, said.DONE if verdict.kind == heard.COMMITTED else said.PENDING, verdict.goal)
         call.goals[verdict.goal].status = w.FINISHED
+        goals.pass_by(call, verdict.goal)
         call.now.finished, call.now.stalled = call.now.finished + 1, 0
 
 

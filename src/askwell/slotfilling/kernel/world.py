@@ -15,7 +15,7 @@ UNSCORED = -1.0  # in place of a confidence that carries no information
 NONE = -1
 CANDIDATES = 4
 MAX_ACTS = 256
-# `call.refused` has the rows that commits were rejected for, numbered from 1 through the task, then a 0.
+# `call.refused` has the chosen rows that were then refused, numbered from 1 through the task, then a 0.
 MOST_REFUSED = 16
 
 WAITING, ACTIVE, COMMITTING, FINISHED, DROPPED = range(5)  # a goal's status
