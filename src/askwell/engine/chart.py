@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from askwell.engine.hooks import hook
+from askwell.engine.hooks import hook, names_read
 from askwell.engine.memory import Bundle, new, record
 from askwell.engine.model import Act, Call, Choice, Model, Precondition, Rule, Start, State, Stop, Subtask
 from askwell.errors import AskwellError, suggest
@@ -68,6 +68,15 @@ def _preconditions(state: State) -> list[Precondition]:
     return [*own, *(state.rule.when if isinstance(state, Act) else ())]
 
 
+def _fault(state: object) -> str:
+    if type(state) not in _KINDS:
+        return "is no Start(), Act(), Call(), Choice() or Stop()"
+    if isinstance(state, Act) and not isinstance(state.rule, Rule):
+        return "needs a Rule(name, effect)"
+    whens = (getattr(part, "when", ()) for part in (state, getattr(state, "rule", None)))
+    return "needs a list of functions as its `when`" if any(map(callable, whens)) else ""
+
+
 def _advice(state: State) -> Mapping[str, Precondition]:
     return state.advice if isinstance(state, Choice) and isinstance(state.advice, Mapping) else {}
 
@@ -95,6 +104,9 @@ class Layout:
 
     def __init__(self, model: Model) -> None:
         self.model = model
+        for name in model.view.names or ():
+            if model.view[name].base != np.int64:
+                raise AskwellError(f"the view's {name} is no int.", "Make it one: a truth is 0 or 1.")
         shapes = {name: model.view[name].shape for name in model.view.names or ()}
         self.variables = list(_elements({name: [0] * n[0] if n else 0 for name, n in shapes.items()}))
         self.subtasks = _descend(model.root)
@@ -102,7 +114,9 @@ class Layout:
         self.nodes = [(subtask, name) for subtask in self.subtasks for name in subtask.machine]
         self.states = [subtask.machine[name] for subtask, name in self.nodes]
         self.rules: list[Rule] = []
-        for state in self.states:
+        for (subtask, name), state in zip(self.nodes, self.states, strict=True):
+            if fault := _fault(state):
+                raise AskwellError(f"state {name} of {subtask.name} {fault}.")
             if isinstance(state, Act) and state.rule not in self.rules:
                 self.rules.append(state.rule)
         for subtask in self.subtasks:
@@ -162,7 +176,7 @@ class Layout:
             for option in _advice(state):
                 known(option, _following(state), f"option of {name} called")
             for test in [*_preconditions(state), *_advice(state).values()]:
-                if hidden := set(test.__code__.co_names) & unseen:
+                if hidden := names_read(test) & unseen:
                     raise AskwellError(
                         f"the precondition {test.__name__} reads {min(hidden)}, "
                         f"which the learner does not see in subtask {subtask.name}.",

@@ -7,12 +7,13 @@ import functools
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from askwell.engine import lockstep
 from askwell.engine.compiling import ENABLED
-from askwell.engine.hooks import hook
+from askwell.engine.hooks import hook, names_read
 from askwell.engine.memory import Bundle, Record, new, opaque, record, words
 from askwell.engine.model import Model, Rule, Subtask, free_machine
 from askwell.errors import AskwellError, suggest
@@ -80,7 +81,7 @@ class InformationModel:
                 )
         for rule in self.system.actions if self._learns else ():
             for test in rule.when:
-                if hidden := set(test.__code__.co_names) & set(layout.names) - set(self.sees):
+                if hidden := names_read(test) & set(layout.names) - set(self.sees):
                     raise AskwellError(
                         f"a precondition of {rule.name} reads {min(hidden)}, which the learner does not see.",
                         "Add the variable to `sees`, or test a derived variable that is there.",
@@ -101,13 +102,18 @@ class InformationModel:
         root = Subtask("dialogue", free_machine(rules), self.sees, lockstep.observe, lockstep.finished)
         layout = _layout(self.system)
         view = record(**{name: layout[name] for name in self.sees} or {"nothing": int})
-        return Model(root, view, lockstep.begin, lockstep.user_turn, None, lockstep.finish, self.limit)
+        return Model(
+            root, view, lockstep.begin, lockstep.user_turn, None, lockstep.finish, self.limit, self._owns
+        )
 
     def new_world(self) -> lockstep.World:
         """The two sides' states, with the rules compiled for them."""
-        data, layout = Bundle(**self.data), _layout(self.system)
+        data, layout = (
+            Bundle(**{name: _as_array(each) for name, each in self.data.items()}),
+            _layout(self.system),
+        )
         seen = [layout.fields[name][1] // 8 + i for name, n in self.sees.items() for i in range(np.size(n))]
-        return lockstep.World(
+        world = lockstep.World(
             system=_compile(self.system, data),
             user=_compile(self.user, data),
             data=opaque(data),
@@ -115,6 +121,15 @@ class InformationModel:
             moves=np.zeros(self.limit * lockstep.MOVES_PER_ACTION, lockstep.LOGGED),
             now=new(lockstep.NOW),
         )
+        _makers[world] = self
+        return world
+
+    def _owns(self, world: Any) -> bool:
+        maker = _makers.get(world) if isinstance(world, lockstep.World) else None
+        return bool(maker and (maker.system, list(maker.sees)) == (self.system, list(self.sees)))
+
+
+_makers: WeakKeyDictionary[lockstep.World, InformationModel] = WeakKeyDictionary()
 
 
 def transcript(world: lockstep.World) -> list[Move]:
@@ -127,6 +142,10 @@ def states_of(world: lockstep.World) -> tuple[Record, Record]:
     """The system's state and the user's, as the latest dialogue left them."""
     system, user = (side.state.content if ENABLED else side.state for side in (world.system, world.user))
     return system, user
+
+
+def _as_array(data: Any) -> Any:
+    return np.array(data) if isinstance(data, list | tuple) else data
 
 
 def _layout(side: Side) -> Any:
@@ -153,6 +172,10 @@ def _check_side(side: Side, who: str, action_controls: Sequence[str]) -> None:
         if twice := [name for name in names if names.count(name) > 1]:
             raise AskwellError(f"the {who} has two things called {twice[0]}.", "Rename one of them.")
     for rule in [*side.actions, *side.understanding]:
+        if callable(rule.when):
+            raise AskwellError(f"the rule {rule.name} has a function as its `when`.", "Put it in a list.")
+        if rule.effect.__defaults__:
+            raise AskwellError(f"the effect of {rule.name} has a default argument.", "Use a closure instead.")
         stored = {op.argval for op in dis.get_instructions(rule.effect) if op.opname == "STORE_ATTR"}
         if fixed := stored & {*side.derived, "last_move", "last_speaker"}:
             raise AskwellError(

@@ -22,7 +22,6 @@ STEP = record(  # one choice, and what followed until the same subtask chose aga
     advice=int,
     option=int,
     depth=int,
-    spent=float,  # the cost of the dialogue before it
     cost=float,
     discount=float,  # gamma, once for each primitive action that followed
     successor=int,  # NONE if the subtask ended first
@@ -99,7 +98,7 @@ def charge(run: Run, cost: float, gamma: float) -> None:
     if cost == 0 and gamma == 1:
         return
     run.now.cost += cost
-    for depth in range(run.now.depth):
+    for depth in range(max(run.now.depth, 1)):
         if run.frames[depth].step != NONE:
             step = run.steps[run.frames[depth].step]
             step.cost += step.discount * cost
@@ -123,9 +122,11 @@ def _push(run: Run, subtask: int) -> None:
 
 @inlined
 def _unwind(run: Run, depth: int) -> None:
+    """The root's last step stays open, since the dialogue's last cost is still to come."""
     while run.now.depth > depth:
-        _close(run, run.frames[run.now.depth - 1], NONE)
         run.now.depth -= 1
+        if run.now.depth:
+            _close(run, run.frames[run.now.depth], NONE)
 
 
 @inlined
@@ -145,7 +146,7 @@ def _choose(run: Run, number: int, row: int, allowed: int, advice: int) -> int:
     now = run.now
     step = run.steps[now.steps]
     step.row, step.node, step.allowed, step.advice = row, number, allowed, advice
-    step.depth, step.spent, step.cost, step.discount, step.successor = now.depth - 1, now.cost, 0.0, 1.0, NONE
+    step.depth, step.cost, step.discount, step.successor = now.depth - 1, 0.0, 1.0, NONE
     step.option = invoke(run.learner.choose, run.learner.memory, run, now.steps)
     if step.option != PAUSE:
         now.steps += 1
@@ -163,7 +164,8 @@ def _go_to(run: Run, number: int) -> bool:
     run.frames[now.depth - 1].node, node = number, chart.nodes[number]
     if node.kind == ACT or node.kind == CALL:
         cost = invoke(chart.effects[node.effect], run.world, node.argument)
-        charge(run, cost, run.learner.settings.gamma if node.kind == ACT else 1.0)
+        # An action that the caller answers is discounted after that answer, which is part of its cost.
+        charge(run, cost, run.learner.settings.gamma if node.keep_turn else 1.0)
         if node.kind == CALL:
             _push(run, node.target)
         else:
@@ -214,7 +216,7 @@ def begin(run: Run, dialogue: int) -> None:
 @entry
 def answer(run: Run) -> int:
     """Take in the caller's turn, which is in the world, and reply to it."""
-    charge(run, invoke(run.chart.understand, run.world), 1.0)
+    charge(run, invoke(run.chart.understand, run.world), run.learner.settings.gamma)
     return advance(run)
 
 
@@ -248,5 +250,7 @@ def simulate(run: Run, first: int, results: Any) -> None:
         begin(run, first + i)
         run.now.cut = play(run) == CUT
         charge(run, invoke(run.chart.finish, run.world, i), 1.0)
+        _unwind(run, 0)
+        _close(run, run.frames[0], NONE)
         invoke(run.learner.conclude, run.learner.memory, run)
         results[i].cost, results[i].actions, results[i].cut = run.now.cost, run.now.actions, run.now.cut

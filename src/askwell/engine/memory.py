@@ -29,6 +29,8 @@ def record(**fields: Any) -> np.dtype[Any]:
     """The layout of a record. A field is `int`, `float`, `bool`, another layout, or `(kind, length)`."""
     if taken := [name for name in fields if hasattr(np.record, name)]:
         raise ValueError(f"NumPy keeps the name {taken[0]!r} for itself; call the field something else")
+    if truths := [name for name, kind in fields.items() if isinstance(kind, tuple) and kind[0] is bool]:
+        raise ValueError(f"Numba has no arrays of bool inside records; make {truths[0]} one of int")
     return np.dtype(
         (np.record, np.dtype([(name, _aligned(kind)) for name, kind in fields.items()], align=True))
     )

@@ -11,6 +11,8 @@ from typing import Any
 
 import numpy as np
 
+from askwell.errors import AskwellError
+
 Precondition = Callable[[Any], bool]  # (view)
 Effect = Callable[[Any, int], float]  # (world, the running subtask's argument), giving its cost
 Names = str | Sequence[str]
@@ -79,9 +81,14 @@ Machine = Mapping[str, State]  # with exactly one Start; a machine with nowhere 
 
 def free_machine(rules: Iterable[Rule], children: Iterable[str] = ()) -> Machine:
     """The machine that allows everything, again and again, until its subtask ends."""
-    options: dict[str, State] = {rule.name: Act(rule, "choose") for rule in rules}
-    options |= {child: Call(child, "choose") for child in children}
-    return {"start": Start("choose"), "choose": Choice(list(options)), **options}
+    rules, children = list(rules), list(children)
+    names = [*(rule.name for rule in rules), *children]
+    if twice := [name for name in names if names.count(name) > 1]:
+        raise AskwellError(f"a machine has two options called {twice[0]}.", "Rename one of them.")
+    start, choose = (f"({name})" if name in names else name for name in ("start", "choose"))
+    options: dict[str, State] = {rule.name: Act(rule, choose) for rule in rules}
+    options |= {child: Call(child, choose) for child in children}
+    return {start: Start(choose), choose: Choice(names), **options}
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,3 +113,4 @@ class Model:
     understand: Callable[[Any], float] | None = None  # the agent takes that turn in, giving a cost
     finish: Callable[[Any, int], float] | None = None  # (world, place in the batch), giving a last cost
     limit: int = 1000  # primitive actions, after which a dialogue is cut short
+    owns: Callable[[Any], bool] | None = None  # (world): whether it was made for this model

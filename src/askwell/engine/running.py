@@ -58,6 +58,8 @@ class Runner:
     """A model compiled for a world, with the states that it has met."""
 
     def __init__(self, model: Model, world: Bundle | Record, states: States | None = None) -> None:
+        if model.owns and not model.owns(world):
+            raise AskwellError("this world was not made for this model.", "Use the model's own new_world().")
         self.model, self.world = model, world
         self.layout = Layout(model)
         self.most_steps = model.limit * _VISITS_PER_ACTION + 1

@@ -46,7 +46,7 @@ def follow(policy: Policy, run: Run, number: int) -> int:
     trusted = policy.trusted[step.row] & step.allowed if step.row != NONE else 0
     if several(step.allowed):
         policy.counts.choices += 1
-        policy.counts.learnt += trusted != 0
+        policy.counts.learnt += several(trusted)
     if several(trusted):
         return compare(policy, hidden(policy.network.for_excess, policy.sight), trusted, step.advice)
     return lowest(trusted) if trusted else advised(step)

@@ -15,7 +15,7 @@ from askwell.engine.chart import CALL, CHOICE
 from askwell.engine.compiling import compiled
 from askwell.engine.hooks import hook, invoke
 from askwell.engine.loop import NONE, Run, look
-from askwell.engine.memory import Record, new, record
+from askwell.engine.memory import Record, record
 from askwell.engine.running import Learner, Runner
 from askwell.engine.sets import members
 from askwell.errors import AskwellError, suggest
@@ -87,8 +87,10 @@ def choose(table: Table, run: Run, number: int) -> int:
     step = run.steps[number]
     if step.row == NONE:
         return tabular.unlearnt(run, step)
-    best = _evaluate(table, run, step)
-    table.ahead.cost, table.ahead.true_cost = table.weighed[0, best], table.weighed[1, best]
+    before, best = tabular.follow_on(table, run, number), _evaluate(table, run, step)
+    if before != NONE:
+        _learn(table, run, before, table.weighed[0, best], table.weighed[1, best])
+        best = _weigh(table, run, table.present[run.chart.nodes[step.node].subtask])
     option = tabular.pick(table, run, step, best, table.weighed, 0)
     child = _child(run, step.node, option)
     table.foreseen[number] = (
@@ -111,15 +113,10 @@ def _spent_by_child(table: Table, run: Run, number: int) -> float:
 
 
 @compiled
-def _learn(table: Table, run: Run, number: int) -> None:
+def _learn(table: Table, run: Run, number: int, ahead: float, truly_ahead: float) -> None:
     step = run.steps[number]
     if step.row == NONE or not tabular.learning(table):
         return
-    ahead, truly_ahead = table.ahead.cost, table.ahead.true_cost
-    if step.successor == NONE:
-        subtask = run.chart.nodes[step.node].subtask
-        ahead = invoke(table.pseudo_costs[subtask], run.world, run.chart.subtasks[subtask].argument)
-        truly_ahead = 0.0
     own, alpha = step.cost - _spent_by_child(table, run, number), tabular.step_size(table, run, step)
     pair = step.row, step.option
     table.costs[pair] += alpha * (own + step.discount * ahead - table.costs[pair])
@@ -127,15 +124,11 @@ def _learn(table: Table, run: Run, number: int) -> None:
 
 
 def update(table: Table, run: Run, number: int) -> None:
-    if not tabular.waits(table, run, number):
-        _learn(table, run, number)
-
-
-def conclude(table: Table, run: Run) -> None:
-    last = tabular.release(table, run)
-    if last != NONE:
-        _learn(table, run, last)
-    tabular.count_dialogue(table)
+    step = run.steps[number]
+    if step.successor == NONE:
+        subtask = run.chart.nodes[step.node].subtask
+        pseudo_cost = invoke(table.pseudo_costs[subtask], run.world, run.chart.subtasks[subtask].argument)
+        _learn(table, run, number, pseudo_cost, 0.0)
 
 
 def _free(world: Any, argument: int) -> float:
@@ -158,6 +151,5 @@ def learner(runner: Runner, method: Method) -> Learner:
         present=np.zeros(len(subtasks), _STATE),
         foreseen=np.zeros(runner.most_steps, np.int64),  # by step: the row that V was read from
         weighed=np.zeros((2, width)),
-        ahead=new(record(cost=float, true_cost=float)),
     )
-    return Learner(table, choose, update, conclude, method.gamma)
+    return Learner(table, choose, update, tabular.count_dialogue, method.gamma)

@@ -31,6 +31,7 @@ def choose(table: Table, run: Run, number: int) -> int:
     step, settings = run.steps[number], table.settings
     if step.row == NONE:
         return tabular.unlearnt(run, step)
+    tabular.follow_on(table, run, number)
     policy = table.policy[step.row]
     # A state's costs change only after a visit, so its first visit in an epoch finds the last epoch's.
     if not settings.testing and table.now.dialogues >= policy.until:
@@ -42,12 +43,7 @@ def choose(table: Table, run: Run, number: int) -> int:
     return tabular.pick(table, run, step, best, table.costs, step.row)
 
 
-def update(table: Table, run: Run, number: int) -> None:
-    tabular.waits(table, run, number)
-
-
 def conclude(table: Table, run: Run) -> None:
-    tabular.release(table, run)
     to_end = 0.0
     for number in range(run.now.steps - 1 if tabular.learning(table) else -1, -1, -1):
         step = run.steps[number]
@@ -56,9 +52,9 @@ def conclude(table: Table, run: Run) -> None:
             error = to_end - table.costs[step.row, step.option]
             table.costs[step.row, step.option] += tabular.step_size(table, run, step) * error
             table.policy[step.row].tried |= 1 << step.option
-    tabular.count_dialogue(table)
+    tabular.count_dialogue(table, run)
 
 
 def learner(runner: Runner, method: Method) -> Learner:
     table = tabular.new_table(runner, method, policy=np.zeros(len(runner.states.rows), _POLICY))
-    return Learner(table, choose, update, conclude, method.gamma, single=True)
+    return Learner(table, choose, conclude=conclude, gamma=method.gamma, single=True)

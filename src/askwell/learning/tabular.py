@@ -30,8 +30,6 @@ _SETTINGS = record(**_COPIED, scale=float, power=float, clock=int, testing=bool,
 _NOW = record(
     rows=int,  # that have their first costs
     dialogues=int,  # of training
-    last=int,  # the step that ended the dialogue, which waits for the dialogue's last cost
-    spent=float,  # when it did
 )
 
 
@@ -50,7 +48,7 @@ def new_table(runner: Runner, method: Method, **more: Any) -> Table:
         settings=new(
             _SETTINGS, **settings, scale=size.scale, power=size.power, clock=CLOCKS.index(size.clock)
         ),
-        now=new(_NOW, last=NONE),
+        now=new(_NOW),
         **more,
     )
 
@@ -101,15 +99,31 @@ def unlearnt(run: Run, step: Record) -> int:
 
 
 @inlined
+def follow_on(table: Table, run: Run, number: int) -> int:
+    """The step that this one follows, or NONE. Its cost is now whole, so it can be learnt from."""
+    step = run.steps[number]
+    before = run.frames[0 if run.learner.settings.single else step.depth].step
+    if before != NONE:
+        earlier, least = run.steps[before], table.settings.stall_cost
+        earlier.successor = number
+        if earlier.row == step.row and not table.settings.testing and least > max(0.0, earlier.cost):
+            charge(run, least - earlier.cost, 1.0)
+    return before
+
+
+@inlined
+def stalled(run: Run, step: Record) -> bool:
+    """Whether the last choice left the state as it was."""
+    before = run.frames[0 if run.learner.settings.single else step.depth].step
+    return before != NONE and run.steps[before].row == step.row
+
+
+@inlined
 def pick(table: Table, run: Run, step: Record, best: int, costs: Any, row: int) -> int:
     """The option to take, given the best one and the costs of all in `costs[row]`."""
     settings, stream = table.settings, run.now.stream
-    before = run.frames[0 if run.learner.settings.single else step.depth].step
-    stalled = before != NONE and run.steps[before].row == step.row
     if settings.testing:
-        return unlearnt(run, step) if stalled and settings.back_off else best
-    if stalled and settings.stall_cost > max(0.0, run.steps[before].cost):
-        charge(run, settings.stall_cost - run.steps[before].cost, 1.0)
+        return unlearnt(run, step) if settings.back_off and stalled(run, step) else best
     if settings.temperature > 0:
         return _softmax(stream, costs, row, step.allowed, settings.temperature)
     if not chance(stream, settings.epsilon):
@@ -119,26 +133,7 @@ def pick(table: Table, run: Run, step: Record, best: int, costs: Any, row: int) 
 
 
 @inlined
-def waits(table: Table, run: Run, number: int) -> bool:
-    """Hold back the step that ends the dialogue, since a last cost may still follow."""
-    step = run.steps[number]
-    if step.successor != NONE or not (step.depth == 0 or run.learner.settings.single):
-        return False
-    table.now.last, table.now.spent = number, run.now.cost
-    return True
-
-
-@inlined
-def release(table: Table, run: Run) -> int:
-    """The step that was held back, with that cost added, or NONE."""
-    number, table.now.last = table.now.last, NONE
-    if number != NONE:
-        run.steps[number].cost += run.steps[number].discount * (run.now.cost - table.now.spent)
-    return number
-
-
-@inlined
-def count_dialogue(table: Table) -> None:
+def count_dialogue(table: Table, run: Run) -> None:
     settings = table.settings
     if not settings.testing:
         table.now.dialogues += 1

@@ -14,40 +14,37 @@ from askwell.learning.methods import Method
 from askwell.learning.tabular import Table
 
 
-def choose(table: Table, run: Run, number: int) -> int:
-    step = run.steps[number]
-    if step.row == NONE:
-        return tabular.unlearnt(run, step)
-    tabular.start_rows(table, run)
-    best = cheapest(table.costs, step.row, step.allowed)
-    option = tabular.pick(table, run, step, best, table.costs, step.row)
-    table.ahead.cost = table.costs[step.row, option if table.ahead.on_policy else best]
-    return option
-
-
 @inlined
-def _learn(table: Table, run: Run, number: int) -> None:
-    step = run.steps[number]
-    if step.row != NONE and tabular.learning(table):
-        target = step.cost + (0.0 if step.successor == NONE else step.discount * table.ahead.cost)
-        error = target - table.costs[step.row, step.option]
+def _learn(table: Table, run: Run, number: int, ahead: float) -> None:
+    if number != NONE and run.steps[number].row != NONE and tabular.learning(table):
+        step = run.steps[number]
+        error = step.cost + step.discount * ahead - table.costs[step.row, step.option]
         table.costs[step.row, step.option] += tabular.step_size(table, run, step) * error
 
 
+def choose(table: Table, run: Run, number: int) -> int:
+    """SARSA picks, and learns from its pick. The others learn from the best option, and then pick."""
+    step, costs = run.steps[number], table.costs
+    if step.row == NONE:
+        return tabular.unlearnt(run, step)
+    tabular.start_rows(table, run)
+    before, best = tabular.follow_on(table, run, number), cheapest(costs, step.row, step.allowed)
+    if not table.kind.on_policy:
+        _learn(table, run, before, costs[step.row, best])
+        if tabular.stalled(run, step):
+            best = cheapest(costs, step.row, step.allowed)
+    option = tabular.pick(table, run, step, best, costs, step.row)
+    if table.kind.on_policy:
+        _learn(table, run, before, costs[step.row, option])
+    return option
+
+
 def update(table: Table, run: Run, number: int) -> None:
-    if not tabular.waits(table, run, number):
-        _learn(table, run, number)
-
-
-def conclude(table: Table, run: Run) -> None:
-    last = tabular.release(table, run)
-    if last != NONE:
-        _learn(table, run, last)
-    tabular.count_dialogue(table)
+    if run.steps[number].successor == NONE:
+        _learn(table, run, number, 0.0)
 
 
 def learner(runner: Runner, method: Method) -> Learner:
-    # A step is updated just after its successor is chosen, so the choice leaves its cost in `ahead`.
-    ahead = new(record(cost=float, on_policy=bool), on_policy=method.algorithm == "sarsa")
-    table = tabular.new_table(runner, method, ahead=ahead)
-    return Learner(table, choose, update, conclude, method.gamma, single="hsmq" not in method.algorithm)
+    kind = new(record(on_policy=bool), on_policy=method.algorithm == "sarsa")
+    table, single = tabular.new_table(runner, method, kind=kind), "hsmq" not in method.algorithm
+    return Learner(table, choose, update, tabular.count_dialogue, method.gamma, single)

@@ -51,9 +51,9 @@ class Trainer:
     """One learner in one world. Trainers with worlds of their own may run in different threads."""
 
     def __init__(
-        self, model: Model, world: Bundle | Record, method: Method | None = None, seed: int = 0
+        self, model: Model, world: Bundle | Record, method: Method | str | None = None, seed: int = 0
     ) -> None:
-        self.method = method or Method()
+        self.method = Method(method) if isinstance(method, str) else method or Method()
         self.runner = Runner(model, world)
         learner = learner_for(self.runner, self.method)
         self.table = learner.memory

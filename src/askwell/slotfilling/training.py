@@ -39,7 +39,8 @@ class _Trainer:
         self.simulator = simulator = Simulator(
             Encoded(task), self.start, seed=seed, room=_ROOM * len(task.goals)
         )
-        self.unit = task.costs.turn + task.costs.value or 1.0
+        costs = task.costs  # where turns are all but free, the networks must still reach a failure's cost
+        self.unit = max(costs.turn + costs.value, min(costs.wrong, costs.handoff) / 100) or 1.0
         self.evidence = new_evidence(
             simulator.policy, simulator.weights, len(simulator.run.steps), self.unit, seed
         )

@@ -60,6 +60,7 @@ _SWEEPS = (1, 2, 3, 4, 6, 8, 12, 16)  # the length of each sweep's races; the bu
 _LAPS = (1, 3, 8)
 _FIRST_LAP = 1 / 1500  # of the budget
 _SHORTEST_LAP = 20
+_NOTHING = 1e-5  # of a goal's cost: a saving that is not worth another lap
 _HOPE, _MARGIN = 1.0, 1.0  # standard errors: within which a rival races on, and by which it must win
 
 
@@ -109,7 +110,8 @@ class Search:
                 (rival, np.vstack([saved, saving(held, cost)]))
                 for (rival, saved), cost in zip(field, costs, strict=True)
             ]
-            field = [(rival, saved) for rival, saved in field if (bound(saved, _HOPE) > 1e-4).any()]
+            least = _NOTHING * held.mean()
+            field = [(rival, saved) for rival, saved in field if (bound(saved, _HOPE) > least).any()]
             if not field:
                 return holder
         scores = [np.zeros(len(holder)), *(bound(saved, -_MARGIN) for _, saved in field)]

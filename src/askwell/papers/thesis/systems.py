@@ -1,7 +1,7 @@
 """The flight and travel systems: their hierarchies (tables 5.1 and 5.2), their noise, and their worlds."""
 
 import functools
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -101,22 +101,23 @@ class _Hierarchy:
         )
 
 
+def _check(what: str, name: str, names: Collection[str]) -> None:
+    if name not in names:
+        raise AskwellError(f"the thesis has no {what} {name!r}.", suggest(name, names))
+
+
 @functools.cache
 def model(system: str, machine: str) -> Model:
     """One of SYSTEMS under one of MACHINES: hand-crafted, fully learnt, or semi-learnt in two degrees."""
-    for what, name, names in (("system", system, SYSTEMS), ("machine", machine, MACHINES)):
-        if name not in names:
-            raise AskwellError(f"the thesis has no {what} {name!r}.", suggest(name, names))
+    _check("system", system, SYSTEMS)
+    _check("machine", machine, MACHINES)
     root = getattr(_Hierarchy(machine), system)()
     return Model(root, views.VIEW, caller.begin, caller.take_turn, understand, limit=LIMIT)
 
 
 def noise(distribution: str = "d2") -> Noise:
     """Tables B.1 and B.2, with one of the DISTRIBUTIONS of low, medium and high confidence."""
-    if distribution not in DISTRIBUTIONS:
-        raise AskwellError(
-            f"the thesis has no distribution {distribution!r}.", suggest(distribution, DISTRIBUTIONS)
-        )
+    _check("distribution", distribution, DISTRIBUTIONS)
     levels = DISTRIBUTIONS[distribution]
     # The database is simulated, so callers draw each value by itself and always have a preference.
     habits = {"indifferent": 0, "unsatisfiable": 1}
@@ -125,6 +126,7 @@ def noise(distribution: str = "d2") -> Noise:
 
 @functools.cache
 def task(system: str) -> Task:
+    _check("system", system, SYSTEMS)
     return load_task(Path(__file__).with_name("travel.yaml" if system == "travel" else "flight.yaml"))
 
 
