@@ -167,8 +167,8 @@ class TestResuming:
             load("shop", PLAIN).resume(saved)
 
     def test_a_later_format_is_refused(self):
-        saved = json.loads(Caller(PLAIN, "shop").call.save()) | {"version": 2}
-        with pytest.raises(AskwellError, match="format 2"):
+        saved = json.loads(Caller(PLAIN, "shop").call.save()) | {"version": 3}
+        with pytest.raises(AskwellError, match="format 3"):
             load("shop", PLAIN).resume(saved)
 
 

@@ -11,7 +11,7 @@ from askwell.runtime.reply import Reply
 from askwell.slotfilling.saving import Saved, State
 from askwell.task.acts import Act
 
-VERSION = 1
+VERSION = 2  # 1 lacks `unheard` and `rejection`, and its state lacks `offered` and `refused`
 
 
 class Record(Struct, frozen=True):
@@ -56,9 +56,9 @@ def dumps(record: Record, name: str, task_fingerprint: str) -> str:
 def loads(saved: str | bytes | dict[str, Any], name: str, task_fingerprint: str) -> Record:
     try:
         content = saved if isinstance(saved, dict) else plain.load(saved)
-        if content["version"] != VERSION:
+        if content["version"] not in (1, VERSION):
             raise AskwellError(
-                f"the conversation is in format {content['version']}, and this askwell reads {VERSION}.",
+                f"the conversation is in format {content['version']}, and this askwell reads up to {VERSION}.",
                 "Resume it with the askwell that saved it.",
             )
         if content["fingerprint"] != task_fingerprint:
