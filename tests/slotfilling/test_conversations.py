@@ -92,9 +92,9 @@ def test_a_slot_goes_as_soon_as_another_goals_value_stops_its_when_holding(talk)
 def test_a_finished_goal_is_reopened_when_a_change_makes_its_when_hold(talk):
     call = talk(PARTY).say(inform("people", 2)).say(inform("view", "sea"), inform("floor", 1))
     assert call.said == "done, request dish"
-    assert call.say(inform("people", 4)).said.endswith("done, request dish")
-    assert call.say(inform("dish", "fish")).said == "done, request cot"
+    assert call.say(inform("people", 4)).said.endswith("done, request cot")
     assert call.say(NO).acts[0]["values"] == {"view": "sea", "cot": False, "floor": 1}
+    assert call.said == "done, request dish"
 
 
 def test_rows_are_counted_again_when_a_slot_stops_filtering(talk):
