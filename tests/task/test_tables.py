@@ -453,6 +453,9 @@ def tabbed(column, keys, cells):
         ("weight", "number", ["1.250", "2.125"], [1.25, 2.125], 2.125),
         ("size", "number", ["45 m²", "60m2"], [45, 60], None),
         ("length", "number", ["7.5 m", "12m"], [7.5, 12], None),
+        ("entryfee", "number", ["3", "Free"], [3, 0], None),
+        ("x", "number", ["30 min", "45", "60 min"], [30, 45, 60], 60),
+        ("diesel", "number", ["€1.659", "€1.729"], [1.659, 1.729], 1.729),
         ("current_stock", "number", ["3", "Sold out"], [3, 0], None),
     ],
 )
@@ -501,6 +504,11 @@ def test_a_timestamp_in_any_order_is_drafted_as_a_day_and_a_time_and_shown_whole
     goal = drafted("name,start\nAsh,1/2/30 9:30\nElm,26/1/30 7:30 PM\n")
     assert (read(goal, "day"), read(goal, "time")) == (["2030-02-01", "2030-01-26"], ["09:30", "19:30"])
     assert goal.table.rows[0]["start"] == "1/2/30 9:30"
+
+
+def test_a_header_under_a_title_may_name_its_columns_by_size(drafted):
+    goal = drafted("Pizza menu,Spring,\nPizza,10 inch,12 inch\nMargherita,8,10\nPepperoni,9,11\n")
+    assert goal.table.columns == ("Pizza", "10 inch", "12 inch")
 
 
 def test_a_draft_goes_by_whole_words_and_keeps_columns_with_like_names(drafted):
@@ -581,6 +589,12 @@ def test_a_last_row_that_is_left_out_as_a_sum_though_it_is_like_the_others_gets_
     table = "day,time,spaces\nMon,09:00,6\n,10:00,6\nTue,09:00,6\n,10:00,18\n"
     load("goals: {g: {table: t.csv, slots: {time: {type: time}}}}", t_csv=table)
     assert "t.csv:5: '10:00' is left out as a sum" in caplog.text
+
+
+def test_a_row_with_total_in_its_name_is_not_left_out_in_silence(load, caplog):
+    table = "name,price,minutes\nYoga,10,30\nSpin,15,30\nTotal Body,25,60\nPilates,12,45\n"
+    load("goals: {g: {table: t.csv, slots: [name]}}", t_csv=table)
+    assert "t.csv:4: 'Total Body' is left out" in caplog.text
 
 
 def test_nested_cells_are_details_only(load):

@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
 from datetime import date, datetime
 from functools import partial
+from typing import Any
 
 from askwell.task.editions import Edition, since
 from askwell.task.model import ANY, Goal, Slot, Value
@@ -19,7 +20,7 @@ _TYPED_BLANKS |= {"#div/0!", "#value!", "#ref!", "#num!", "#name?"}
 _TICKS = dict.fromkeys("✓✔✅☑", "yes") | dict.fromkeys("✗✘❌☐", "no")
 _REMARK = re.compile(r" ?\(.*\)$|\*+$")
 PRICE = whole_words(r"[a-z]*(price[a-z]*|costs?)|((air)?fare|fee|rent|rental|rate|(sur)?charge)s?")
-_PRICE_BEFORE_0_5 = re.compile(r"price|cost|fare|fee|rent|rate|charge", re.I)
+_MAYBE_PRICE = re.compile(r"price|cost|fare|fee|(?<!cur)rent|rate|charge|[$£€¥]", re.I)
 _LENGTH = whole_words("length|distance|height|width|depth|radius|altitude|elevation|metres|meters")
 _FREE, _NONE_LEFT = {"free", "no charge", "nil"}, {"full", "sold out", "out of stock", "nil"}
 _DAY = 24 * 60
@@ -179,8 +180,7 @@ def _worded_date(text: str, day_first: bool) -> str | None:
 def _numbers(slot: Slot, folded: dict[str, str], semicolons: bool) -> dict[str, Value]:
     names = f"{slot.name} {slot.column}"
     if since(Edition.V0_4):
-        priced = PRICE.search(spoken(names)) if since(Edition.V0_5) else _PRICE_BEFORE_0_5.search(names)
-        naught = _FREE if priced or re.search("[$£€¥]", names) else _NONE_LEFT
+        naught = _FREE if _MAYBE_PRICE.search(names) else _NONE_LEFT
         folded = {text: "0" if key in naught else key for text, key in folded.items()}
     column = "\n".join(folded.values()) if since(Edition.V0_5) else ""
     if "m" in column or "ft" in column:
@@ -193,7 +193,7 @@ def _numbers(slot: Slot, folded: dict[str, str], semicolons: bool) -> dict[str, 
     doubted = semicolons or (strict and _may_group_by_dots(column))
     values = _settle(folded, readers, "number", fix, trust_first=not doubted)
     if strict and with_unit and bare:
-        scale = _scale(slot, with_unit[0], folded[with_unit[0]], bare)
+        scale = _scale(slot, with_unit[0], folded[with_unit[0]], bare, _alike(values, set(with_unit)))
         values |= {text: read_number(f"{float(values[text]) * scale:.15g}") or 0 for text in with_unit}
     return values
 
@@ -212,14 +212,22 @@ def _with_metres_spelt(folded: dict[str, str], column: str, is_length: bool) -> 
 
 
 def _may_group_by_dots(column: str) -> bool:
-    """Whether 1.200 may be over a thousand: it is in euros, or it has a needless 0 where 950 has none."""
+    """Whether 1.200 may be over a thousand: it is written as 1.200 €, or has a needless 0 beside 950."""
     if not re.search(r"\.\d{3}", column):
         return False
     padded = re.search(r"\.\d\d0", column) and re.search(r"(?m)^\D*\d{3}(?![\d.,])", column)
-    return bool(padded or re.search("€|eur", column))
+    return bool(padded or re.search(r"\d ?(€|eur)|(€|eur) \d", column))
 
 
-def _scale(slot: Slot, text: str, key: str, bare: str) -> float:
+def _alike(values: dict[str, Any], with_unit: set[str]) -> bool:
+    """Whether the plain numbers seem only to lack the unit, as the 45 in "30 min, 45, 60 min" does."""
+    marked = [values[text] for text in with_unit]
+    plain = [value for text, value in values.items() if value and text not in with_unit]
+    near = all(min(marked) / 2 <= value <= 2 * max(marked) for value in plain)
+    return near and any("." in text for text in with_unit) >= any("." in text for text in values)
+
+
+def _scale(slot: Slot, text: str, key: str, bare: str, alike: bool) -> float:
     """What turns a cell with a unit into the slot's own unit, which numbers without one are in."""
     word = found[0].strip() if (found := _UNIT.search(key)) else ""
     word = "cent" if word in ("c", "¢") else word
@@ -227,7 +235,7 @@ def _scale(slot: Slot, text: str, key: str, bare: str) -> float:
     unit = unit_called(word, kind) or unit_called(word, None)
     if unit and own and (unit.kind, unit.rough) == (own.kind, own.rough):
         return unit.size / own.size
-    if unit is None or unit.currency:
+    if alike or unit is None or unit.currency:
         return 1
     cause = f"{text[:60]!r} has a unit and {bare[:60]!r} has none, so they may not be in the same one."
     fix = "Use one unit in the whole column, or name the unit of the plain numbers in the slot's label."

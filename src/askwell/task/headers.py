@@ -65,9 +65,14 @@ def _is_data(rows: Lines, at: int) -> bool:
     below = [row for row in rows[at + 1 :] if row[0] != rows[at][0] or not row[0]]
     for place, text in enumerate(map(as_text, rows[at])):
         column = [as_text(row[place]) for row in below if place < len(row)]
-        if text and (text in column or (column and _FIGURE.match(text) and _FIGURE.match(column[0]))):
+        if text and (text in column or (column and _FIGURE.match(text) and _form(text) == _form(column[0]))):
             return not _usual_names(rows[at])
     return False
+
+
+def _form(text: str) -> str:
+    """The same for 7.50 and 12, but not for "10 inch" above a price."""
+    return re.sub(r"[\d.,]+", "0", text)
 
 
 def joined_above(rows: Lines, filled: Sequence[int], top: int) -> tuple[Lines, int]:

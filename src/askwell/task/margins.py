@@ -133,7 +133,7 @@ class Sheet:
         if sure and any(sums):
             return True
         if sums and all(sums) and (not worded or self._has_gap(at, group)):
-            if worded or len(sums) == 1:
+            if worded or len(sums) == 1 or not _TOTAL.fullmatch(texts[0]):
                 self.doubts[at] = _TAKEN_FOR_SUM
             return True
         if sure or any(sums):
