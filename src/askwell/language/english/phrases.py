@@ -59,7 +59,7 @@ PATTERNS = {
         ^true, by all means, (that|this|it|everything) is [all|exactly|quite] (right|correct),
         that is the exact thing,
         that is [exactly|just] (the 1|what i want|what i wanted|what i need|what i needed|what i said),
-        (sounds|looks|seems) correct, i accept, (i|we) will take (it|that|this) [1],
+        (sounds|looks|seems) correct, i accept, (i|we) will (take|try) (it|that|this) [1],
         [that is] right on the money,
         ^[i] do not see why not, lets (do|go with) (it|that|this),
         ^[just|please] (do|book|reserve) (it|that)""",

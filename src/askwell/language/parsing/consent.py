@@ -27,7 +27,14 @@ ASSENTING = word_set("""
     complete finalize finalise confirm confirmation correctly exact information info plan work works well
     ticket tickets appointment arrangement arrangements ready set done sorted best perfectly splendid wow
     same play transfer amazing terrific fabulous marvellous beautiful excited kindly assistance helping
+    nicely suits quick easy looking lock put through try tasty delicious interesting love kind sorting
+    patience cheers pal buddy million bunch star spot
 """)
+# Words of a hedge or of news that are neither in these.
+PLEASANTRIES = re.compile(
+    r"\b(?:once (?:again|more)|(?:no|nothing) more(?: changes)?|most (?:helpful|kind|grateful)|hardly wait"
+    r"|see you tomorrow|(?:on|at|from) (?:my|our) (?:end|side)|forward to(?: \w+){1,2})\b"
+)
 # To "Would you like ...?" these are as often a polite no.
 DECLINING = {"that is it", "all good", "it is ok", "that is ok", "no worries"}
 ENQUIRING = word_set("me know wondering wonder ask")
@@ -271,6 +278,8 @@ def _goes_on(parse: Parse, acts: list[Act]) -> bool:
     # Where nothing was asked, nothing can be qualified, and the yes ends with its clause.
     same_clause = parse.utterance.same_clause
     told = [i for i in range(_question_start(parse)) if parse.question.kind or same_clause(i, first.start)]
+    for pleasantry in PLEASANTRIES.finditer(parse.utterance.line):
+        told = [index for index in told if index not in range(*parse.utterance.place(pleasantry))]
     if any(parse.words[i] in HEDGES and i not in parse.taken for i in told):
         return True
     if parse.question.confirmed and any(parse.words[i] == "add" for i in parse.unexplained()):
