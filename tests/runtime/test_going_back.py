@@ -117,6 +117,23 @@ def test_a_search_stands_once_its_booking_is_made(start):
     assert call.say({"act": "more"}) == ("propose", "taxi")
 
 
+@pytest.mark.parametrize("act", [{"act": "want", "goal": "place"}, {"act": "restart"}], ids=str)
+def test_a_search_that_is_made_again_after_the_booking_may_be_changed(start, act):
+    call = start(SEARCH, BOOKING, TAXI, values={"people": 2})
+    call.choose()
+    call.say(YES)
+    assert call.say(act) == ("request", "place")
+    call.choose()
+    assert call.say(inform("food", "greek"))[1] == "place"
+    assert "stands" not in call.reply.text
+
+
+def test_a_no_beside_a_choice_is_about_the_other_rows(start):
+    call = start(SEARCH.removesuffix("}") + ", commit: true}", values={"food": "thai", "area": "any"})
+    assert call.say(NO, {"act": "choose", "value": 2}, confidence=0.9) == ("confirm", "place")
+    assert "Siam" in call.reply.text
+
+
 def test_a_search_that_was_skipped_is_not_proposed_after_the_commit(start):
     call = start(SEARCH.replace("{", "{optional: true, ", 1), TAXI, BOOKING, values={"people": 2})
     assert call.say({"act": "want", "goal": "booking"}) == ("confirm", "booking")

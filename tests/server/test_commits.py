@@ -268,15 +268,20 @@ def test_a_stored_commit_masks_what_is_private_in_another_goal(tmp_path):
 
 def test_each_agents_commits_go_its_own_way(tmp_path, webhook):
     made, agents = {"first": [], "second": []}, {}
-    for name, commit in (("first", "true"), ("second", "true"), ("third", f"{{webhook: '{webhook.url}'}}")):
+    for name, commit in (
+        ("first", "true"),
+        ("second", "true"),
+        ("third", f"{{webhook: '{webhook.url}'}}"),
+        ("fourth", "true"),
+    ):
         text = BOOKING.replace("Bookings", name).replace("commit: true", f"commit: {commit}")
         (tmp_path / "task.yaml").write_text(text)
         callback = name in made and made[name].append
         agents[name] = askwell.load(tmp_path / "task.yaml", strategy="handcrafted", commit=callback)
     with serving(create_app(agents, tmp_path / "calls.db")) as client:
-        for name in ("second", "third"):
+        for name in ("second", "third", "fourth"):
             say(client, post(client, "/conversations", {"agent": name, "values": WANTS}), YES)
-    assert (len(made["first"]), len(made["second"]), len(webhook.received)) == (0, 1, 1)
+    assert (len(made["first"]), len(made["second"]), len(webhook.received)) == (1, 1, 1)
 
 
 @pytest.mark.parametrize("option", ["commit", "parser"])

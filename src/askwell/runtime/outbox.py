@@ -8,7 +8,7 @@ other sends the commit again under the same idempotency key.
 import asyncio
 import logging
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
@@ -30,6 +30,7 @@ SENDERS = 64  # retries may take half, so that a backlog never holds up a waitin
 
 # Tells the conversation of a final verdict, and returns the result as it may be kept.
 type Conclude = Callable[[Transaction, StoredCommit, Verdict], object]
+type FindCallback = Callable[[str, str], Callback | None]  # from an agent's fingerprint and task
 
 
 def enter(
@@ -45,10 +46,10 @@ def enter(
 
 
 class Outbox:
-    """It retries commits to any webhook, but to a callback only those of the task that it is listed under."""
+    """It retries commits to any webhook, but to a callback only those of the `tasks` named."""
 
-    def __init__(self, store: Store, callbacks: Mapping[str, Callback], conclude: Conclude) -> None:
-        self._store, self._callbacks, self._conclude = store, callbacks, conclude
+    def __init__(self, store: Store, find: FindCallback, tasks: list[str], conclude: Conclude) -> None:
+        self._store, self._find, self._tasks, self._conclude = store, find, tasks, conclude
         self._senders = ThreadPoolExecutor(SENDERS, "askwell-commit")
         self._under_way: dict[str, asyncio.Task[None]] = {}
 
@@ -59,11 +60,11 @@ class Outbox:
         return answered
 
     async def retry_due(self) -> None:
-        room, now, tasks = SENDERS // 2 - len(self._under_way), time.time(), list(self._callbacks)
+        room, now, tasks = SENDERS // 2 - len(self._under_way), time.time(), self._tasks
         if room > 0:
             due = await self._store.run(lambda each: each.due_commits(now, room, tasks, now - GIVE_UP))
-            for commit, task in due:
-                self._begin(commit, self._callbacks.get(task))
+            for commit, agent, task in due:
+                self._begin(commit, self._find(agent, task) if task in tasks else None)
 
     async def close(self) -> None:
         """Let attempts finish for a moment; the next worker takes up the rest."""

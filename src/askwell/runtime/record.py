@@ -58,7 +58,7 @@ def loads(saved: str | bytes | dict[str, Any], name: str, task_fingerprint: str)
         content = saved if isinstance(saved, dict) else plain.load(saved)
         if content["version"] not in (1, VERSION):
             raise AskwellError(
-                f"the conversation is in format {content['version']}, and this askwell reads up to {VERSION}.",
+                f"the conversation is in format {content['version']}, but askwell reads up to {VERSION}.",
                 "Resume it with the askwell that saved it.",
             )
         if content["fingerprint"] != task_fingerprint:

@@ -22,14 +22,10 @@ def say_what_stands(scene: Scene, task: Task, before: Record, heard: list[Act], 
     """`focus` is the goal that the reply asks about."""
     if not before.commits:
         return
-    ended = [goal for goal in task.goals if goal.name in before.finished]
-    last = max((place for place, goal in enumerate(ended) if goal.commit), default=0)
-    # In a sequence, a commit holds the goals before it too.
-    sent = [
-        goal.name
-        for place, goal in enumerate(ended)
-        if goal.commit or (place < last and task.order != "menu")
-    ]
+    ended, committing = list(before.finished), {goal.name for goal in task.goals if goal.commit}
+    last = max((place for place, goal in enumerate(ended) if goal in committing), default=0)
+    # In a sequence, a commit also holds the goals that ended before it.
+    sent = [*committing.intersection(ended), *(ended[:last] if task.order == "sequence" else ())]
     if any(act["act"] in ("cancel", "restart") for act in heard):
         replies = (before.last.acts, *(turn["agent"] for turn in before.turns))
         scene.too_late = any(reports(task, acts) for acts in replies)

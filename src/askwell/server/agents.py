@@ -12,7 +12,6 @@ from askwell.slotfilling.strategy import Strategy
 from askwell.task import loading
 
 OLDER_KEPT = 16
-_OWN_NAME = "Give each task file a name of its own."
 
 
 class Agents:
@@ -23,22 +22,20 @@ class Agents:
 
     def __init__(self, agents: Mapping[str, Agent]) -> None:
         self.stored = {name: snapshot(agent) for name, agent in agents.items()}
-        self._current: dict[str, Agent] = {}
-        self._older: dict[str, Agent] = {}
-        self._by_task: dict[str, Agent] = {}
-        self.callbacks: dict[str, Callback] = {}  # by task
+        self._given: dict[str, Agent] = {}  # by fingerprint
         for name, agent in agents.items():
-            task, deferring = agent.task.name, _deferring(agent)
-            self._by_task.setdefault(task, agent)
-            if callable(agent.commit) and self.callbacks.setdefault(task, agent.commit) != agent.commit:
-                raise AskwellError(f"two agents for {task} have different commit functions.", _OWN_NAME)
-            twin = self._current.setdefault(self.stored[name].fingerprint, deferring)
-            if twin.own_parser != agent.own_parser:
-                raise AskwellError(f"two agents for {task} differ only in their parsers.", _OWN_NAME)
+            twin = self._given.setdefault(self.stored[name].fingerprint, agent)
+            if twin.own_parser != agent.own_parser or _callback(agent) not in (None, _callback(twin)):
+                cause = f"two agents for {agent.task.name} differ only in their parser or commit function."
+                raise AskwellError(cause, "Give each task file a name of its own.")
+        self._current = {fingerprint: _deferring(agent) for fingerprint, agent in self._given.items()}
+        self._older: dict[str, Agent] = {}
+        self._first = next(iter(agents.values()))
         self.slow = any(agent.own_parser for agent in agents.values())  # which may ask another machine
 
-    def callback(self, task: str) -> Callback | None:
-        return self.callbacks.get(self._successor(task).task.name)
+    def callback(self, fingerprint: str, task: str, lend: bool = True) -> Callback | None:
+        """The agent's own or, with `lend`, failing that the first agent's."""
+        return _callback(self._successor(fingerprint, task)) or (_callback(self._first) if lend else None)
 
     def named(self, name: str | None = None) -> tuple[str, Agent]:
         """An agent's fingerprint, and the agent."""
@@ -52,14 +49,19 @@ class Agents:
             return self._current[fingerprint]
         if not (agent := self._older.pop(fingerprint, None)):
             stored = read(fingerprint)
-            agent = restore(stored, self._successor(stored.name).own_parser)
+            agent = restore(stored, self._successor(fingerprint, stored.name).own_parser)
         self._older[fingerprint] = agent
         if len(self._older) > OLDER_KEPT:
             del self._older[next(iter(self._older))]
         return agent
 
-    def _successor(self, task: str) -> Agent:
-        return self._by_task.get(task) or next(iter(self._by_task.values()))
+    def _successor(self, fingerprint: str, task: str) -> Agent:
+        namesakes = (agent for agent in self._given.values() if agent.task.name == task)
+        return self._given.get(fingerprint) or next(namesakes, self._first)
+
+
+def _callback(agent: Agent) -> Callback | None:
+    return agent.commit if callable(agent.commit) else None
 
 
 def warm(agent: Agent) -> None:

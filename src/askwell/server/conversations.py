@@ -51,7 +51,8 @@ class Conversations:
         self._today = today  # for calls that bring no clock of their own
         self._keep = keep  # days
         self.agents, self.store, self._ledger = agents, store, ledger
-        self._outbox = Outbox(store, agents.callbacks, ledger.conclude)
+        tasks = [each.name for each in agents.stored.values() if agents.callback(each.fingerprint, each.name)]
+        self._outbox = Outbox(store, agents.callback, tasks, ledger.conclude)
         self._chores: list[asyncio.Task[None]] = []
         # Both hold JSON as text, which gives the garbage collector nothing to search.
         self._last_replies = TTLCache[str, str](math.inf, REMEMBERED)  # for a retry and for the voice

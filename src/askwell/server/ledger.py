@@ -139,8 +139,9 @@ class Ledger:
     ) -> Progress:
         agent, now, number, commit = answer.after.agent, time.time(), stored.replies, None
         while (waiting := answer.waiting) and not commit:
-            url, masked = self._url(agent, waiting.goal), answer.after.masked(waiting.as_json())
-            if url or self._agents.callback(agent.task.name):
+            callback = self._agents.callback(stored.agent, agent.task.name)
+            url, masked = self._url(stored.agent, agent, waiting.goal), answer.after.masked(waiting.as_json())
+            if url or callback:
                 commit = enter(transaction, stored.id, waiting, url, masked)
             else:
                 transaction.add_commit(
@@ -151,7 +152,7 @@ class Ledger:
         stored = stored._replace(state=answer.after.saved, expires=now + self._idle, private=private)
         if commit:
             transaction.save(stored._replace(waiting=commit.id))
-            return Progress(number, commit=commit, callback=self._agents.callback(agent.task.name))
+            return Progress(number, commit=commit, callback=callback)
         stored = stored._replace(replies=number + 1, waiting=None, log=answer.log)
         if answer.log:
             # The request that awaits the last reply may be with another worker, and needs it unmasked.
@@ -161,8 +162,8 @@ class Ledger:
         transaction.save(stored)
         return Progress(number, answer.whole, state=None if answer.log else answer.after)
 
-    def _url(self, agent: Agent, goal: str) -> str | None:
-        if self._agents.callback(agent.task.name) or not self._webhook:
+    def _url(self, fingerprint: str, agent: Agent, goal: str) -> str | None:
+        if self._agents.callback(fingerprint, agent.task.name, lend=False) or not self._webhook:
             return None
         if self._webhook is True:
             return next(each.webhook for each in agent.task.goals if each.name == goal)

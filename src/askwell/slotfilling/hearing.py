@@ -17,7 +17,7 @@ Item = tuple[int, int, int, float]  # kind, goal, slot and value
 PLAIN = ("affirm", "deny", "more", "repeat", "help", "restart", "cancel", "human", "bye", "aside")
 _PLAIN_KINDS = {name: getattr(heard, name.upper()) for name in PLAIN}
 _YES, _NO = (heard.AFFIRM, w.NONE, w.NONE, 0.0), (heard.DENY, w.NONE, w.NONE, 0.0)
-_STOPPING = (heard.OBJECT, heard.MORE, heard.RESTART, heard.CANCEL, heard.HUMAN, heard.BYE)
+_STOPPING = (heard.DENY, heard.OBJECT, heard.MORE, heard.RESTART, heard.CANCEL, heard.HUMAN, heard.BYE)
 # Callers seldom deny a value that nobody has raised. So where some readings deny it and others give it, it is
 # taken as given, with their confidence, unless the denial is this many times as sure.
 _SELDOM_DENIED = 5
@@ -69,13 +69,10 @@ class Hearing:
     def _doubt_consent(self, found: dict[Item, list[Any]]) -> None:
         """A yes must be twice as sure as a no and, before a commit, as anything that would stop it."""
         commits = self.topic != w.NONE and self.task.goals[self.topic].commit
-        against = [
-            confidence
-            for item, (confidence, best, _) in found.items()
-            if item == _NO or (commits and not best and self._stops(item))
-        ]
-        for item, entry in found.items() if against else ():
-            if (item == _YES or (commits and item[0] == heard.CHOOSE)) and entry[0] < 2 * max(against):
+        rivals = [entry[0] for item, entry in found.items() if commits and not entry[1] and self._stops(item)]
+        for item, entry in found.items():
+            against = [*rivals, found[_NO][0]] if item == _YES and _NO in found else rivals
+            if (item == _YES or item[0] == heard.CHOOSE) and against and entry[0] < 2 * max(against):
                 entry[1] = False
 
     def _stops(self, item: Item) -> bool:

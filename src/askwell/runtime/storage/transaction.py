@@ -30,7 +30,7 @@ ADD_COMMIT = commits.insert()
 CHANGE_COMMIT = commits.update().where(commits.c.id == bindparam("key"))
 READ_COMMITS = select(commits).where(commits.c.conversation == bindparam("id")).order_by(commits.c.created)
 DUE_COMMITS = (
-    select(commits, agents.c.name)
+    select(commits, agents.c.fingerprint, agents.c.name)
     .join(conversations, conversations.c.id == commits.c.conversation)
     .join(agents, agents.c.fingerprint == conversations.c.agent)
     .where(commits.c.due <= bindparam("now"))
@@ -120,15 +120,15 @@ class Transaction:
 
     def due_commits(
         self, now: float, limit: int, tasks: list[str], stale: float
-    ) -> list[tuple[StoredCommit, str]]:
-        """Those for a webhook, for one of these tasks, or made before `stale`; each with its task.
+    ) -> list[tuple[StoredCommit, str, str]]:
+        """Those for a webhook, for one of these tasks, or made before `stale`; each with its agent and task.
 
         Candidates only: another worker may take one before its conversation is locked.
         """
         rows = self.connection.execute(
             DUE_COMMITS, {"now": now, "most": limit, "tasks": tasks, "stale": stale}
         )
-        return [(read_commit(row), row.name) for row in rows]
+        return [(read_commit(row), row.fingerprint, row.name) for row in rows]
 
     def abandoned(self, now: float, limit: int) -> list[str]:
         """Candidates only, as above."""

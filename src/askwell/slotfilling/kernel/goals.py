@@ -50,13 +50,19 @@ def drop(call: Call, goal: int) -> None:
     leave(call, goal, DROPPED)
 
 
+@inlined
+def committed(call: Call, goal: int) -> bool:
+    return call.goals[goal].status == FINISHED and call.task.goals[goal].commit
+
+
 @compiled
 def stands(call: Call, goal: int) -> bool:
-    """Whether a commit holds the goal, past undoing: its own or, in a sequence, a later one."""
-    for other in range(goal, goal + 1 if call.task.settings.menu else len(call.goals)):
-        if call.goals[other].status == FINISHED and call.task.goals[other].commit:
-            return call.goals[goal].status == FINISHED
-    return False
+    """Whether a commit holds the goal, past undoing: its own or, in a sequence, one that came after it."""
+    state = call.goals[goal]
+    for other in range(0 if call.task.settings.menu else len(call.goals)):
+        if state.status == FINISHED and committed(call, other) and call.goals[other].since > state.since:
+            return True
+    return committed(call, goal)
 
 
 @compiled

@@ -55,7 +55,7 @@ def obey(call: Call) -> bool:
         now.outcome = w.HUNG_UP if _anything_open(call) else w.COMPLETED
     elif has(call, heard.RESTART):
         for each in range(len(call.goals)):
-            if not goals.stands(call, each):
+            if not goals.committed(call, each):
                 goals.empty_goal(call, each)
         now.focus, now.misses, goes_on = NONE, 0, has(call, heard.WANT) or has(call, heard.INFORM)
     elif has(call, heard.CANCEL) and (goal != NONE or _named(call, heard.CANCEL, NONE) != NONE):
