@@ -7,7 +7,6 @@ from typing import Any
 from askwell.engine import loop
 from askwell.engine.compiling import entry
 from askwell.engine.hooks import invoke
-from askwell.slotfilling.codes import SIMULATED_TODAY
 from askwell.slotfilling.dialogue import Step, read_step
 from askwell.slotfilling.encoding import Encoded
 from askwell.slotfilling.hearing import PLAIN, Hearing, tellable
@@ -44,10 +43,10 @@ class SimulatedCalls:
     """
 
     def __init__(
-        self, task: Task, strategy: Strategy, noise: Noise, seed: int = 0, today: date = SIMULATED_TODAY
+        self, task: Task, strategy: Strategy, noise: Noise, seed: int = 0, today: date | None = None
     ) -> None:
-        self.task, self.today = task, today
         self._encoded = Encoded(task, today)
+        self.task, self.today = task, self._encoded.today
         self._simulator = Simulator(self._encoded, strategy, noise, seed=seed)
         self._call, self._run = self._simulator.call, self._simulator.run
         self._texts: list[str] = []

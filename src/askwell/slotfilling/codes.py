@@ -78,6 +78,22 @@ class Codes:
         return self.words[whole] if whole >= 0 else texts[-1 - whole]
 
 
+def expires(slot: Slot) -> bool:
+    """Whether a row is of no use once its cell for this slot is in the past."""
+    return slot.min == "today" and slot.column is not None and slot.match != "at_most"
+
+
+def simulated_today(task: Task) -> date:
+    """No later than the first day in a table, or the simulated callers would find its rows gone."""
+    days = [
+        date.fromisoformat(str(min(cells.values)))
+        for goal in task.goals
+        for slot in filter(expires, goal.slots)
+        if goal.table and (cells := goal.table.cells[slot.name]).values
+    ]
+    return min([SIMULATED_TODAY, *days])
+
+
 def sample_values(slot: Slot, today: date) -> list[Value]:
     """Values for a simulated caller to have in mind, where no table supplies them."""
     low, high = (None if bound is None else limit(bound, today) for bound in (slot.min, slot.max))

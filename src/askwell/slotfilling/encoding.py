@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from askwell.engine.memory import Bundle, new, record
-from askwell.slotfilling.codes import SIMULATED_TODAY, Codes, sample_values
+from askwell.slotfilling.codes import Codes, expires, sample_values, simulated_today
 from askwell.slotfilling.indexing import index_rows
 from askwell.slotfilling.kernel import world as w
 from askwell.slotfilling.kernel.conditions import INSTRUCTION
@@ -39,8 +39,8 @@ class Arrays(Bundle):
 class Encoded:
     """A task's arrays, with the codes that lead back to its names and values."""
 
-    def __init__(self, task: Task, today: date = SIMULATED_TODAY) -> None:
-        self.task, self.today, self.codes = task, today, Codes(task)
+    def __init__(self, task: Task, today: date | None = None) -> None:
+        self.task, self.today, self.codes = task, today or simulated_today(task), Codes(task)
         self.spans = _spans([len(goal.slots) for goal in task.goals])
         self._rows = [len(goal.table.rows) if goal.table else 0 for goal in task.goals]
         self._domains = [self._domain(n, slot) for n, goal in enumerate(task.goals) for slot in goal.slots]
@@ -94,6 +94,7 @@ class Encoded:
             spec["filtering"] = _set_of(goal, lambda slot: slot.column is not None)
             spec["described"] = _described(goal, self.task) & spec["filtering"]
             spec["ordering"] = _set_of(goal, lambda slot: slot.match != "equal")
+            spec["expiring"] = _set_of(goal, expires)
             spec["relaxable"] = _set_of(goal, lambda slot: slot.relax) & spec["filtering"]
             spec["particular"] = _set_of(goal, lambda slot: not slot.any)
         return goals

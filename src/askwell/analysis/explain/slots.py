@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 
 from askwell.slotfilling.callers import SimulatedCalls
-from askwell.slotfilling.codes import SIMULATED_TODAY
 from askwell.slotfilling.noise import Noise
 from askwell.slotfilling.strategy import Strategy
 from askwell.slotfilling.tracking import Tracker
@@ -110,7 +109,7 @@ def _first_hearing(tracker: Tracker, name: SlotName, number: int) -> list[dict[s
     values = [encoded.codes.decode(encoded.codes.slots[number], code, []) for code in sample.tolist()]
 
     def belief(value: object, confidence: float | None) -> float:
-        tracker.start(SIMULATED_TODAY)
+        tracker.start(tracker.encoded.today)
         tracker.ask([{"act": "request", "goal": goal, "slot": slot}])
         tracker.read([Reading([{"act": "inform", "goal": goal, "slot": slot, "value": value}], confidence)])
         tracker.update()

@@ -9,7 +9,7 @@ from askwell.analysis.explain.departures import saving
 from askwell.analysis.explain.gathering import Json, explain, usual_calls
 from askwell.runtime.agent import Agent
 from askwell.runtime.watching import simulated_call
-from askwell.slotfilling.codes import SIMULATED_TODAY
+from askwell.slotfilling.codes import simulated_today
 from askwell.slotfilling.noise import Noise, load_noise
 from askwell.slotfilling.shelf import NAMES, find_strategy
 from askwell.slotfilling.simulation import evaluate
@@ -63,7 +63,7 @@ def _against_noise(
 
 def _samples(agent: Agent, seed: int) -> list[Json]:
     """A quarter, half and nine tenths of the way up, by length, so that none is picked for looking good."""
-    words, now = CallerWords(agent.task), datetime.combine(SIMULATED_TODAY, time())
+    words, now = CallerWords(agent.task), datetime.combine(simulated_today(agent.task), time())
     calls = [list(simulated_call(agent, words, seed + each, now)) for each in range(_SAMPLED)]
     calls.sort(key=lambda call: sum(part == "caller" for part, _ in call))
     return [

@@ -96,6 +96,9 @@ def _next_row(call: Call) -> int:
 def _distance(call: Call, goal: Record, row: int) -> float:
     """How far a row with the right mark is from the values asked for, or NONE if it does not fit them."""
     distance = 0.0
+    for place in members(goal.expiring):
+        if UNSAID < call.task.cells[call.task.slots[goal.slots.first + place].column + row] < call.now.today:
+            return float(NONE)
     for place in members(call.search.unmarked):
         spec, value = call.task.slots[goal.slots.first + place], call.slots[goal.slots.first + place].value
         cell, (low, high) = call.task.cells[spec.column + row], bounds(spec.match, value)
@@ -110,7 +113,7 @@ def count_rows(call: Call, number: int, enough: int, without: int) -> int:
     """How many of a goal's rows fit, up to `enough`, if the set of slots `without` is left out."""
     goal, count = call.task.goals[number], 0
     search = _prepare(call, goal, without)
-    if not several(search.filters):
+    if not (several(search.filters) or goal.expiring):
         return min(search.end - search.first, enough)
     while count < enough:
         row = _next_row(call)

@@ -57,6 +57,7 @@ GOAL_SPEC = record(
     filtering=int,  # those with a column,
     described=int,  # those of them that an offer says aloud, so that the caller can object,
     ordering=int,  # those that a cell need not equal,
+    expiring=int,  # those whose day may not be past,
     marked=int,  # those whose every cell has a mark of its own,
     relaxable=int,
     particular=int,  # and those that cannot be "any"
