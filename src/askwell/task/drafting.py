@@ -17,7 +17,7 @@ from askwell.task.definitions import MOST_VALUES
 from askwell.task.grids import Grid
 from askwell.task.model import Slot, SlotType
 from askwell.task.sources import read_database, read_file
-from askwell.task.spelling import fold_name, spoken, whole_words
+from askwell.task.spelling import fold_name, is_duration, spoken, whole_words
 from askwell.task.tables import texts_of
 from askwell.task.values import read_number
 
@@ -106,6 +106,7 @@ def _draft_goal(grid: Grid) -> dict[str, Any]:
         and (1 < len(values[name]) <= MOST_VALUES or is_ticked(values[name]))
         and not _IDENTIFIER.search(spoken(name))
         and not _DETAIL.search(spoken(name))
+        and not (is_duration(name) and ":" in values[name][0])
         and len(" ".join(values[name]).split()) <= 4 * len(values[name])
     ]
     slots = {name: _draft_slot(name, values[name], grid) for name in searchable}

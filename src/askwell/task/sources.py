@@ -153,6 +153,8 @@ def _read_workbook(path: Path, name: str | None, wanted: Collection[str]) -> Gri
         ) from None
     # A cover sheet may come first. Of the sheets with the task's columns, the first is meant.
     rows = max(sheets, key=lambda rows: sheet_merit(rows, wanted), default=[])
+    if since(Edition.V0_5):  # a spreadsheet keeps 15 digits, so a formula's 53.550000000000004 is 53.55
+        rows = [[float(f"{c:.15g}") if type(c) is float and c % 1 else c for c in row] for row in rows]
     return from_lines(rows, range(1, len(rows) + 1), path, wanted)
 
 

@@ -57,6 +57,11 @@ def fold_name(name: str) -> str:
     return re.sub(r"[\s_-]", "", fold(name))
 
 
+def is_duration(heading: str) -> bool:
+    """Whether 2:30 under this heading is a length of time."""
+    return bool(re.search(r"\b(duration|(journey|travel|running) time)\b", spoken(heading)))
+
+
 def whole_words(pattern: str) -> re.Pattern[str]:
     """Finds these words in a spoken name, but not inside others: "fee" is not in "feet"."""
     return re.compile(rf"(?<![a-z])(?:{pattern})(?![a-z])")

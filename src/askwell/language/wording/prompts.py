@@ -5,10 +5,12 @@ from functools import cache
 from typing import Any
 
 from askwell.language.wording.scene import Scene
-from askwell.language.wording.values import spoken_cell, spoken_value
-from askwell.task.model import Goal, Row, Slot, Task
+from askwell.language.wording.values import measured, phrase, spoken_cell, spoken_value
+from askwell.task.model import Goal, Row, Slot, Task, Value
 from askwell.task.prompts import PROMPTS, fill, placeholders
 from askwell.task.units import measure_of
+
+_FLAGS = {"0": False, "1": True}
 
 
 class Prompts:
@@ -58,9 +60,15 @@ class Prompts:
                 return " ".join(said)
         return fill(fallback or PROMPTS[name].default, own.__getitem__)
 
+    def phrase(self, goal: Goal, slot: Slot, value: Value, words: str) -> str:
+        """The default for a value, which is said as `words`."""
+        return phrase(goal, slot, value, measured(words, slot, self.units.get((goal.name, slot.name))))
+
     def _look_up(self, key: str, own: Row, scene: Scene, goal: Goal | None, cells: Row | None) -> str:
         if cells and key in cells:
-            return spoken_cell(cells[key], scene.today)
+            is_flag = goal and any(slot.column == key and slot.type == "yesno" for slot in goal.slots)
+            cell = _FLAGS.get(str(cells[key]), cells[key]) if is_flag else cells[key]
+            return spoken_cell(cell, scene.today, key)
         if isinstance(own.get(key), str):
             return own[key]
         start, _, rest = key.partition(".")

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from itertools import groupby
 
@@ -10,17 +9,12 @@ from askwell.language.english.words import is_plural
 from askwell.language.wording import helping
 from askwell.language.wording import values as ear
 from askwell.language.wording.prompts import Prompts
+from askwell.language.wording.rows import RowWords, as_cell, truth_of
 from askwell.language.wording.scene import Scene
 from askwell.task.acts import QUESTIONS, Act
-from askwell.task.model import ANY, Goal, Row, Slot, Task, Value
+from askwell.task.model import ANY, Goal, Slot, Task, Value
 from askwell.task.spelling import spoken
-from askwell.task.values import InvalidValue, spell
 
-# Columns that name a row, likeliest first.
-_NAMES = [
-    re.compile(name) for name in ("name$|title$", ".*name$", "(?!.*(post|zip|phone)).*(id|number|code)$")
-]
-_IDENTIFIERS = ("id", "ref", "reference", "key", "sku", "no")  # headings that say nothing of what the row is
 # Keys of a commit's result that the caller will need again.
 _REFERENCE = re.compile(r"(\w+ )?(reference|ref|confirmation|code)( number| code)?")
 _TELLINGS = {
@@ -31,19 +25,19 @@ _TELLINGS = {
 }
 _VERBS_OF_TIME = ("arrives", "departs", "leaves", "opens", "closes", "starts", "ends")
 _APOLOGY = re.compile(r"(Sorry|I'm sorry), ")
+_TENTHS = re.compile(r"[£$€][\d,]+\.\d(?!\d| ?(k|m|bn|thousand|million|billion)\b)")  # £79.5
 _INTERLUDES = ("sorry", "invalid", "done")
 # The open question names no more slots than a listener can keep in mind.
 _NAMED_SLOTS = 4
-_SAMPLE = 50  # rows that show what kind of column this is
 
 
 class Wording:
     def __init__(self, task: Task) -> None:
         self._prompts = Prompts(task)
-        self._name_columns = {goal.name: _name_column(goal) for goal in task.goals}
+        self._rows = RowWords(self._prompts)
 
     def __call__(self, acts: Sequence[Act], scene: Scene | None = None) -> str:
-        speaker = _Speaker(self._prompts, self._name_columns, scene or Scene())
+        speaker = _Speaker(self._prompts, self._rows, scene or Scene())
         acts = [*speaker.scene.unheard, *acts]
         return speaker.scene.repeated or " ".join(map(_sentence, _with_one_apology(speaker.reply(acts))))
 
@@ -51,8 +45,9 @@ class Wording:
 class _Speaker:
     """Words one reply. Each act has a method of its name, which is given a run of such acts."""
 
-    def __init__(self, prompts: Prompts, name_columns: Mapping[str, str | None], scene: Scene) -> None:
-        self.prompts, self.name_columns, self.scene = prompts, name_columns, scene
+    def __init__(self, prompts: Prompts, rows: RowWords, scene: Scene) -> None:
+        self.prompts, self.rows, self.scene = prompts, rows, scene
+        self._unmatched = False  # the reply has said that no row fits, so only a change can help
 
     def reply(self, acts: Sequence[Act]) -> Iterator[str]:
         yield self._notice()
@@ -99,8 +94,8 @@ class _Speaker:
         scene, values = self.scene, {act["slot"]: act["value"] for act in acts}
         words, slot = self._phrases(goal, values), self._slot(goal, acts[0]["slot"])
         whole = goal.commit and values.keys() >= scene.values.get(goal.name, {}).keys()
-        if row := self._chosen(goal, whole):
-            rest = self._phrases(goal, self._besides_name(goal, values, row))
+        if row := self.rows.chosen(scene, goal, whole):
+            rest = self._phrases(goal, self.rows.besides(scene, goal, values, row))
             yield self.prompts.say("readback", scene, goal, values=f"{row}, {rest}" if rest else row)
         elif all((goal.name, name) in scene.changed for name in values):
             yield self.prompts.say("recheck", scene, goal, values=words)
@@ -160,10 +155,7 @@ class _Speaker:
     def offer(self, goal: Goal, act: Act) -> Iterator[str]:
         rows = act["rows"]
         if not self.scene.standing:
-            described = [
-                self.prompts.say("offer", self.scene, goal, cells=row, row=self._description(goal, row, rows))
-                for row in rows
-            ]
+            described = [self.rows.offer(self.scene, goal, row, rows) for row in rows]
             if len(rows) == 1:
                 yield described[0]
                 if described[0].endswith("?"):
@@ -173,7 +165,7 @@ class _Speaker:
                 for number, words in enumerate(described, 1):
                     yield f"{ear.place(number)}, {words}"
         name, fallback = "take" if len(rows) == 1 else "choose", None
-        names = [self._row_name(goal, row) for row in rows]
+        names = [self.rows.name(self.scene, goal, row) for row in rows]
         if self.scene.standing and len(set(names)) == len(rows):
             fallback = "Would {rows} suit you?" if len(rows) == 1 else "Which would you like: {rows}?"
         yield self.prompts.say(name, self.scene, goal, fallback=fallback, rows=ear.listed(names, "or"))
@@ -204,12 +196,12 @@ class _Speaker:
     def _told(self, goal: Goal, act: Act, rows: str) -> str:
         # A detail need not be a slot, but its prompt is found and filled in the same way.
         heading, unit = ear.split_unit(act["slot"])
-        slot = _as_cell(self._slot(goal, act["slot"]) or Slot(act["slot"], spoken(heading)))
-        value = ear.with_unit(ear.spoken_cell(act.get("value"), self.scene.today), unit)
+        slot = as_cell(self._slot(goal, act["slot"]) or Slot(act["slot"], spoken(heading)))
+        value = ear.with_unit(ear.spoken_cell(act.get("value"), self.scene.today, heading), unit)
         fallback = _TELLINGS.get(slot.label) if value else None
         if value and is_plural(slot.label):
             fallback = "It {slot} at {value}." if slot.label in _VERBS_OF_TIME else "The {slot} are {value}."
-        if (yes := _truth_of(goal, slot, act.get("value"))) is not None:
+        if (yes := truth_of(goal, slot, act.get("value"))) is not None:
             value, fallback = "yes" if yes else "no", ear.literal(ear.told(slot.label, yes))
         name = "tell" if value else "unknown"
         words = self.prompts.say(name, self.scene, goal, slot, fallback=fallback, value=value)
@@ -224,7 +216,7 @@ class _Speaker:
         )
 
     def nomatch(self, goal: Goal, act: Act) -> Iterator[str]:
-        values = self._phrases(goal, act["values"]) or "that"
+        values, self._unmatched = self._phrases(goal, act["values"]) or "that", bool(act["values"])
         runs_on = values.startswith((*ear.RUNNING_ON, "with "))
         fallback = "Sorry, I can't find anything {values}." if runs_on else None
         yield self.prompts.say("nomatch", self.scene, goal, fallback=fallback, values=values)
@@ -245,7 +237,7 @@ class _Speaker:
                     yield f"Your {spoken(key)} is {ear.spoken_cell(value, scene.today)}"
 
     def _open(self, goal: Goal) -> str:
-        scene, unfilled = self.scene, self._unfilled(goal)
+        scene, unfilled = self.scene, [] if self._unmatched else self._unfilled(goal)
         # Nobody can answer "tell me the parking", so a yes-or-no slot is named last, and as a question.
         named = sorted(unfilled or goal.slots, key=lambda slot: slot.type == "yesno")[:_NAMED_SLOTS]
         names = ear.listed([helping.topic(slot) for slot in named])
@@ -313,107 +305,8 @@ class _Speaker:
             if value != ANY and self.prompts.written("value", goal, slot) is not None:
                 phrases.append(self.prompts.say("value", self.scene, goal, slot, value=words))
             else:
-                phrases.append(self._phrase(goal, slot, value, words))
+                phrases.append(self.prompts.phrase(goal, slot, value, words))
         return ear.joined(phrases)
-
-    def _phrase(self, goal: Goal, slot: Slot, value: Value, words: str) -> str:
-        unit = self.prompts.units.get((goal.name, slot.name))
-        return ear.phrase(goal, slot, value, ear.measured(words, slot, unit))
-
-    def _chosen(self, goal: Goal, whole: bool) -> str:
-        """The row that a read-back is about: the goal's own, or the one that a booking follows on from."""
-        rows = self.scene.rows
-        if goal.name not in rows:
-            if not (
-                whole and len(rows) == 1 and goal.table is None and self.prompts.task.order == "sequence"
-            ):
-                return ""
-            goal = self.prompts.goals[next(iter(rows))]
-        # The caller asked for "after nine", and must hear what they got.
-        inexact = self._cells(goal, rows[goal.name], [slot for slot in goal.slots if slot.match != "equal"])
-        name = self._row_name(goal, rows[goal.name])
-        if not inexact or inexact in name:
-            return name
-        return f"{name} {inexact}" if inexact.startswith(ear.RUNNING_ON) else f"{name}, {inexact}"
-
-    def _besides_name(self, goal: Goal, values: Mapping[str, Value], row: str) -> dict[str, Value]:
-        """Without the values that the words for the chosen row have just said."""
-        column = self.name_columns[goal.name]
-        naming = [
-            s.name for s in goal.slots if s.column and s.match == "equal" and column in (None, s.column)
-        ]
-        return {
-            name: value
-            for name, value in values.items()
-            if name not in naming
-            or not re.search(rf"(?<!\w){re.escape(str(value))}(?!\w)", row, re.IGNORECASE)
-        }
-
-    def _row_name(self, goal: Goal, row: Row) -> str:
-        column = self.name_columns[goal.name]
-        name = ear.spoken_cell(row.get(column or ""), self.scene.today)
-        if column and name and re.search(r"\d", name) and "name" not in column.lower():
-            kind = spoken(column).removesuffix(" id")
-            noun = ear.row_noun(goal) if kind in _IDENTIFIERS else kind
-            name = f"the one with {kind} {name}" if " " in name else f"{noun} {name}"
-        name = name or self._cells(goal, row, goal.slots) or f"that {goal.label}"
-        return self.prompts.say("row", self.scene, goal, cells=row, row=name)
-
-    def _description(self, goal: Goal, row: Row, rows: Sequence[Row]) -> str:
-        """A lone row with all its values; one of several with those that set it apart."""
-        name = self._row_name(goal, row)
-        if self.prompts.written("offer", goal) is not None or self.name_columns[goal.name] is None:
-            return name
-        slots = [
-            slot
-            for slot in goal.slots
-            if slot.column not in (None, self.name_columns[goal.name])
-            and (len(rows) == 1 or any(other.get(slot.column) != row.get(slot.column) for other in rows))
-        ]
-        cells = self._cells(goal, row, slots)
-        words = f"{name}, {cells}" if cells else name
-        return f"I found {words}" if len(rows) == 1 else words
-
-    def _cells(self, goal: Goal, row: Row, slots: Sequence[Slot]) -> str:
-        phrases = []
-        for slot in slots:
-            cell = row.get(slot.column or "")
-            if words := ear.spoken_cell(cell, self.scene.today):
-                yes = _truth_of(goal, slot, cell) if slot.type == "yesno" else None
-                if slot.type == "yesno" and yes is None:
-                    continue
-                value, words = (cell, words) if yes is None else (yes, ear.spoken_cell(yes, None))
-                phrases.append(self._phrase(goal, _as_cell(slot), value, words))  # type: ignore[arg-type]
-        return ear.joined(phrases)
-
-
-def _as_cell(slot: Slot) -> Slot:
-    """A row's number goes by its column's name: it is a "price" of 7 that fits a "budget" of 10."""
-    if slot.match == "equal":
-        return slot
-    label = spoken(ear.split_unit(slot.column)[0]) if slot.type == "number" and slot.column else slot.label
-    return replace(slot, match="equal", label=label)
-
-
-def _truth_of(goal: Goal, slot: Slot, cell: object) -> bool | None:
-    """What a cell says, if it is a yes or a no. The class "Y" of a fare is neither, going by its column."""
-    if slot.type == "yesno":
-        with suppress(InvalidValue):
-            return bool(spell(slot, cell))
-    if ear.truth(cell) is None:
-        return None
-    cells = [row.get(slot.column or slot.name) for row in goal.table.rows[:_SAMPLE]] if goal.table else []
-    others = (other for other in cells if other is not None and ear.truth(other) is None)
-    return None if any(others) else ear.truth(cell)
-
-
-def _name_column(goal: Goal) -> str | None:
-    """The column that names a row: one that says so, or else the first that is not a slot's."""
-    columns = goal.table.columns if goal.table else ()
-    named = (column for pattern in _NAMES for column in columns if pattern.match(column.lower()))
-    filters = {slot.column for slot in goal.slots}
-    others = (column for column in columns if column not in filters and column not in goal.details)
-    return next(named, None) or next(others, None)
 
 
 def _with_one_apology(prompts: Iterable[str]) -> Iterator[str]:
@@ -425,5 +318,5 @@ def _with_one_apology(prompts: Iterable[str]) -> Iterator[str]:
 
 
 def _sentence(words: str) -> str:
-    words = words.strip()
+    words = _TENTHS.sub(r"\g<0>0", words.strip())
     return words[:1].upper() + words[1:] + ("" if words.endswith((".", "?", "!", ":", "。")) else ".")

@@ -8,11 +8,12 @@ from typing import Any, Literal, NamedTuple
 from askwell.language.english.dates import MONTHS, WEEKDAYS
 from askwell.language.english.words import SINGULARS, is_birth_date, is_plural
 from askwell.task.model import ANY, Goal, Slot, Value
-from askwell.task.spelling import spoken
+from askwell.task.spelling import is_duration, spoken
 from askwell.task.units import UNITS, Unit
 
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _TIME = re.compile(r"(\d\d):([0-5]\d)(:00)?")
+_SPAN = re.compile(r"(\d\d?):([0-5]\d)(?::00)?")
 _TIMESTAMP = re.compile(f"({_DATE.pattern})[T ]({_TIME.pattern})")
 _PHONE = re.compile(r"\+?\(?(\d[ ()-]{0,2}){7,}")
 
@@ -219,8 +220,8 @@ def spoken_digits(digits: str) -> str:
     return ", ".join(" ".join(group) for group in re.findall(r"\d{1,5}$|\d{3}", digits))
 
 
-def spoken_cell(cell: Any, today: date | None) -> str:
-    """A table's cell, whose kind can only be told from how it looks."""
+def spoken_cell(cell: Any, today: date | None, heading: str = "") -> str:
+    """A table's cell, whose kind can only be told from how it looks, and from its column's `heading`."""
     if isinstance(cell, bool):
         return "yes" if cell else "no"
     if isinstance(cell, list):
@@ -228,7 +229,10 @@ def spoken_cell(cell: Any, today: date | None) -> str:
     if isinstance(cell, dict):
         return listed([f"{spoken(key)} {spoken_cell(item, today)}" for key, item in cell.items()])
     if not isinstance(cell, str):
-        return "" if cell is None else str(cell).removesuffix(".0")
+        return "" if cell is None else f"{cell:.15g}" if isinstance(cell, float) else str(cell)
+    if (span := _SPAN.fullmatch(cell)) and is_duration(heading):
+        parts = zip(map(int, span.groups()), ("hours", "minutes"), strict=True)
+        return " ".join(counted(count, unit) for count, unit in parts if count) or "0 minutes"
     if stamp := _TIMESTAMP.fullmatch(cell):
         return f"{spoken_cell(stamp[1], today)} at {spoken_cell(stamp[2], today)}"
     if _DATE.fullmatch(cell):

@@ -12,6 +12,7 @@ from askwell.task.model import Row
 from askwell.task.values import as_text, fold
 
 YES, NO = {"text": "yes"}, {"text": "no"}
+_FLAGS = {("1", "true"), ("0", "false")}  # as a database holds them, and as a script gives them
 
 
 class ScriptedCaller:
@@ -77,7 +78,8 @@ class ScriptedCaller:
 
 
 def has_cells(row: Row, cells: dict[str, str]) -> bool:
-    return all(fold(as_text(row.get(column))) == fold(cell) for column, cell in cells.items())
+    pairs = ((fold(as_text(row.get(column))), fold(cell)) for column, cell in cells.items())
+    return all(held == cell or (held, cell) in _FLAGS for held, cell in pairs)
 
 
 def _acts(*acts: Act) -> Turn:
