@@ -104,6 +104,11 @@ WORDINGS = {
     "wifi internet": "wifi, internet",
     "stops transfers changes": "stops, transfers, layovers, changes",
 }
+# These only ask for a column. As cues, they would claim the ten of "begin at ten finish at two" for the end.
+DETAIL_WORDINGS = WORDINGS | {
+    "end ends finish finishes": "end, finish",
+    "start starts begins": "start, begin",
+}
 HEADCOUNT = """
     people, person, guest, adult, passenger, traveler, traveller, party, seat, ticket, rider, diner, cover,
     attendee, group, of us

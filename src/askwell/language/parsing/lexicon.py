@@ -15,7 +15,7 @@ from askwell.language.english.words import EVERYDAY, FRAME, Side, singular, word
 from askwell.language.parsing.index import Index, Neighbours
 from askwell.language.parsing.rows import RowNames
 from askwell.task.model import Goal, Slot, Task, Value
-from askwell.task.units import Measure, measure_of
+from askwell.task.units import UNITS, Measure, measure_of
 
 # How strongly a word beside a value points to a slot.
 NAME, NAME_WORD, WORDING, HINT, TIE_BREAK = 8.0, 5.0, 4.0, 1.5, 0.4
@@ -133,6 +133,8 @@ class Lexicon:
         self.values: Index[Listed] = Index()
         self.cues: Index[Cue] = Index()
         self.topics: Index[Topic] = Index()
+        # Of columns that fit equally, "price" comes before "member price", and then the author's first.
+        self.precedence: dict[tuple[str, str], tuple[int, int]] = {}
         self.by_word: dict[str, list[tuple[list[str], Listed]]] = defaultdict(list)  # values of several words
         self._known: set[str] = set()
 
@@ -208,7 +210,10 @@ class Lexicon:
                 (slot.name, name) for slot in goal.slots if slot.column for name in (slot.name, slot.label)
             ]
             for column, name in columns:
-                for phrase, weight in _names(_name_words(name)):
+                words = _name_words(name)
+                size = sum(word not in EMPTY and word not in UNITS for word in words)
+                self.precedence.setdefault((goal.name, column), (max(size, 1), len(self.precedence)))
+                for phrase, weight in _names(words, english.DETAIL_WORDINGS):
                     self.topics.add(phrase, Topic(goal.name, column, weight))
             for column, cues in goal.detail_cues.items():
                 for cue in cues:
@@ -260,14 +265,14 @@ def _phrases(listed: str) -> list[list[str]]:
     return [words_of(phrase) for phrase in listed.split(",")]
 
 
-def _names(words: list[str]) -> Iterator[tuple[list[str], float]]:
+def _names(words: list[str], known: dict[str, str] = english.WORDINGS) -> Iterator[tuple[list[str], float]]:
     """What callers call a slot or a column with this name."""
     if not FRAME.issuperset(words):
         yield words, NAME
     for word in words if len(words) > 1 else ():
         if word not in EMPTY:
             yield [word], NAME_WORD
-    for names, wordings in english.WORDINGS.items():
+    for names, wordings in known.items():
         if any(name in words for name in names.split()):
             yield from ((phrase, WORDING) for phrase in _phrases(wordings))
 

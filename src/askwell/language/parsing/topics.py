@@ -42,8 +42,9 @@ def details(parse: Parse, stretches: list[Stretch]) -> list[Act]:
     }
     named = exact if exact and not parse.has("and") else named
     # Each name asks for the one column that it, with the rest of the turn, fits best.
-    for *_, span, column in sorted(
-        (span[0] - span[1], column[0] != parse.question.goal, -sum(weights.values()), span, column)
+    focus, ranks = parse.question.goal, parse.lexicon.precedence
+    for *_, span, _, column in sorted(
+        (span[0] - span[1], column[0] != focus, -sum(weights.values()), span, ranks[column], column)
         for column, weights in named.items()
         for span in weights
     ):
