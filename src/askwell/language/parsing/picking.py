@@ -7,7 +7,7 @@ from typing import NamedTuple
 from askwell.language.english.dates import MONTHS, WEEKDAYS
 from askwell.language.english.numerals import ordinal
 from askwell.language.english.times import SPELLS, day_part, find_times, is_morning
-from askwell.language.english.words import FRAME, ORDINARY, TITLES, word_set
+from askwell.language.english.words import FRAME, ORDINARY, QUESTION_WORDS, TITLES, word_set
 from askwell.language.parsing.comparing import CLOCK, comparison, extreme_row
 from askwell.language.parsing.index import Index, Neighbours
 from askwell.language.parsing.parse import Parse, Question
@@ -124,6 +124,7 @@ def _position(parse: Parse, listed: list, index: int) -> int | None:
         bare = not figures and AROUND_NUMBER.issuperset(parse.words[:index] + parse.words[index + 1 :])
         return int(word) if len(word) <= 2 and (bare or before in BEFORE_POSITION) else None
     dated = after != "1" and kind != "date" and not BEFORE_DAY.isdisjoint(parse.before(index, 2))
+    dated = dated and not _is_asked_about(parse, index)
     if (
         dated
         or before == "a"
@@ -140,6 +141,22 @@ def _position(parse: Parse, listed: list, index: int) -> int | None:
     if word in ("last", "latter", "final"):
         return len(listed)
     return {"former": 1, "top": 1, "middle": 2 if len(listed) == 3 else None}.get(word)
+
+
+def _is_asked_about(parse: Parse, index: int) -> bool:
+    """Whether this is one of several rows, as in "what's the price on the second?", and so no day."""
+    question = parse.question
+    if question.kind != "offer" or len(question.listed) < 2 or parse.before(index, 2) != ["on", "the"]:
+        return False
+    if parse.utterance.word(index + 1) in MONTHS:
+        return False
+    asks = parse.is_asking(index, existence=True) or not QUESTION_WORDS.isdisjoint(parse.before(index, 9))
+    return any(
+        topic.column and topic.goal == question.goal and (topic.goal, topic.column) not in parse.lexicon.fields
+        for start, end, topics in parse.topics
+        if end < index and parse.utterance.same_clause(start, index) and (asks or start == 0)
+        for topic in topics
+    )
 
 
 def _only(fits: list[bool], start: int, end: int) -> list[Pick]:
