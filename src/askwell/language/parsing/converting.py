@@ -13,6 +13,7 @@ IN_ALL = re.compile(r"\b(?:total|altogether|overall|all in|in all|for the (?:lot
 EACH = re.compile(r"(?:each|(?:a|per) (?:head|person))\b")
 ANY_MONEY = Unit("money", 1)
 SUMS = word_set("amount total")  # slots that may be of money, or of anything else
+NO_SUMS = word_set("year mileage floor rating score size number quantity count")
 
 
 class Amount(NamedTuple):
@@ -30,6 +31,8 @@ def amount_for(parse: Parse, quantity: Quantity, field: Field) -> Amount | None:
         if field.is_headcount or not (measured := quantity.measured(kind)):
             return None
         said, unit = measured
+        if unit.kind == "money" and not kind and not _may_be_money(parse, quantity, field):
+            return None
         suits = suits or (unit.kind == "money" and not SUMS.isdisjoint(field.words))
         own = own or (ANY_MONEY if unit.kind == "money" else None)
         if own and own.currency and unit.currency not in ("", own.currency):
@@ -50,6 +53,16 @@ def amount_for(parse: Parse, quantity: Quantity, field: Field) -> Amount | None:
         return None
     near = near or abs(rounded - number) > 1e-6
     return Amount(int(rounded) if rounded == int(rounded) else rounded, near, suits)
+
+
+def _may_be_money(parse: Parse, quantity: Quantity, field: Field) -> bool:
+    """Of a slot with no known unit. A plural name may be "doors" or "savings", so it needs a cue."""
+    if not SUMS.isdisjoint(field.words):
+        return True
+    if not NO_SUMS.isdisjoint(field.words):
+        return False
+    cued = field in parse.question.asked or parse.evidence(field, quantity.start, quantity.end) > 0
+    return cued or not field.is_tally
 
 
 def _is_ambiguous(parse: Parse, quantity: Quantity, field: Field) -> bool:

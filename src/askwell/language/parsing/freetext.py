@@ -6,6 +6,7 @@ from rapidfuzz.distance import Indel
 
 from askwell.language.english.numerals import ZEROS
 from askwell.language.english.phrases import Phrase, Sense
+from askwell.language.english.quantities import find_quantities
 from askwell.language.english.spelling import spelt
 from askwell.language.english.utterance import words_of
 from askwell.language.english.words import CHANGING, EVERYDAY, FRAME, word_set
@@ -44,6 +45,7 @@ OPENERS = (Sense.FILLER, Sense.YES, Sense.OKAY, Sense.NO, Sense.REPAIR, Sense.WR
 INTERRUPTIONS = (Sense.UNSURE, Sense.HUMAN, Sense.REPEAT, Sense.CANCEL, Sense.RESTART, Sense.HELP, Sense.WAIT)
 BEFORE_VERB = word_set("like want need have how able wish love prefer trying hoping looking")
 NO_NAME = word_set("what why how which where who you not i want need is are")
+BEFORE_MONEY = FRAME | word_set("anything below less max pounds dollars euros")
 PARTICLES = word_set("de del della la le van von der den da di du bin al el and of y")
 INTRODUCTION = re.compile(r"(?:(?:hi|hello) )?(?:it is|this is|i am) ")
 DICTATING = re.compile(
@@ -142,7 +144,8 @@ def _introduced(parse: Parse, field: Field, stretches: list[Stretch]) -> Span | 
     starts = [start for mark in marks if (start := _after_cue(parse, mark, stretches))]
     starts = [after_whose(parse, field, start) or start for start in starts]
     if parse.has("under") and PERSONS.issuperset(field.words) and field is not parse.question.requested:
-        starts += [index for index in parse.unexplained() if parse.utterance.word(index - 1) == "under"]
+        unders = (index for index in parse.unexplained() if parse.utterance.word(index - 1) == "under")
+        starts += [index for index in unders if not parse.words[index][0].isdigit()]
     if field.is_place and "address" in field.words and field.goal in parse.goals_in_play():
         houses = filter(parse.is_house_number, range(len(parse.words)))
         starts += [start for start in houses if _welcomes_address(parse, field)]
@@ -303,6 +306,16 @@ def _opens_answer(parse: Parse, phrase: Phrase) -> bool:
     return mild and parse.question.kind != "confirm" and parse.words[phrase.end] not in FRAME
 
 
+def _is_money(parse: Parse, start: int, end: int) -> bool:
+    """Whether these words open with an amount of money, or with a limit such as "under £50"."""
+    if not any(word[0].isdigit() for word in parse.words[start:end]):
+        return False
+    sums = (each for each in find_quantities(parse.utterance) if each.measured("money"))
+    return any(
+        start <= each.start < end and BEFORE_MONEY.issuperset(parse.words[start : each.start]) for each in sums
+    )
+
+
 def _is_plausible(parse: Parse, field: Field, start: int, end: int) -> bool:
     words = parse.words[start:end]
     if not words or letters_from(parse, start, end) is not None:
@@ -314,6 +327,8 @@ def _is_plausible(parse: Parse, field: Field, start: int, end: int) -> bool:
     if is_short(field) and (len(words) > MAX_SHORT_WORDS or (asks and len(parse.words) > 2)):
         return False
     if "name" in field.words and all(map(str.isdigit, words)) and len("".join(words)) > 4:
+        return False
+    if field.is_name and _is_money(parse, start, end):
         return False
     if not POSTCODES.isdisjoint(field.words) and not any(map(str.isdigit, "".join(words))):
         return False
