@@ -14,7 +14,7 @@ from askwell.language.parsing import commands, consent, goals, naming, topics
 from askwell.language.parsing.afterthoughts import too_late
 from askwell.language.parsing.background import foreground
 from askwell.language.parsing.comparing import other_values
-from askwell.language.parsing.freetext import free_text, unasked
+from askwell.language.parsing.freetext import free_text, left_over, unasked
 from askwell.language.parsing.guessing import unlisted
 from askwell.language.parsing.keypad import read_keys
 from askwell.language.parsing.lexicon import Field, Lexicon
@@ -124,6 +124,7 @@ def _understand(parse: Parse) -> list[Act]:
             acts += more
             given |= _given(parse, more)
     acts += requests
+    acts += left_over(parse, acts)
     if (
         not acts
         and len(parse.question.listed) > 1

@@ -141,7 +141,7 @@ def _times(parse: Parse, fields: list[Field]) -> Iterator[Mention]:
             continue
         if not sure and (among_figures(parse, start, end) or is_age(parse, start, end)):
             continue
-        if not sure and end - start == 1 and parse.is_house_number(start):
+        if not sure and end - start == 1 and parse.is_house_number(start) and not _is_hour(parse, start):
             continue
         # "Seven thirty" is hardly anything but a time.
         likely = sure or (end - start > 1 and parse.words[end - 1][-1] in "05" and readings[0] < "24")
@@ -154,6 +154,15 @@ def _times(parse: Parse, fields: list[Field]) -> Iterator[Mention]:
             mention.fit -= 0 if likely else 0.5
             yield bounded(parse, mention)
     yield from _parts_of_day(parse, fields)
+
+
+def _is_hour(parse: Parse, index: int) -> bool:
+    """As in "tomorrow at 2, Sam Hill", which is no address unless the task takes one."""
+    if parse.utterance.joined(index + 1) or parse.before(index, 1) != ["at"]:
+        return False
+    if any(field.is_place for field in parse.lexicon.by_type.get("text", ())):
+        return False
+    return any(day.end == index - 1 for day in find_dates(parse.utterance, parse.question.today))
 
 
 def _parts_of_day(parse: Parse, fields: list[Field]) -> Iterator[Mention]:

@@ -4,6 +4,7 @@ import re
 
 from rapidfuzz.distance import Indel
 
+from askwell.language.english.dates import MONTHS
 from askwell.language.english.numerals import ZEROS
 from askwell.language.english.phrases import Phrase, Sense
 from askwell.language.english.quantities import find_quantities
@@ -47,6 +48,15 @@ BEFORE_VERB = word_set("like want need have how able wish love prefer trying hop
 NO_NAME = word_set("what why how which where who you not i want need is are")
 BEFORE_MONEY = FRAME | word_set("anything below less max pounds dollars euros")
 PARTICLES = word_set("de del della la le van von der den da di du bin al el and of y")
+PLEASANT = (Sense.FILLER, Sense.YES, Sense.OKAY)
+# Words that make a clause on their own and name nobody.
+CHATTER = re.compile(
+    r"\w{2,}(?:fully|[ai]bly|ously|[ai]tely|ively|[ae]ntly|[ceinmru]ally|stly|rably|wise|ways)"
+    r"|sadly|frankly|luckily|mainly|roughly|amazing|terrific|fab|fabulous|marvellous|splendid|superb|sweet"
+    r"|neat|beautiful|gotcha|understood|noted|sorted|righto|wow|gosh|blimey|damn|phew|ooh|whoops|yay|ta|hiya"
+    r"|howdy|greetings|evening|afternoon|apologies|regards|sir|madam|dear|listen|however|though|urgent"
+    r"|emergency|easy|simple|weekend|weekdays?|sometime|lunch|dinner|merry"
+)
 INTRODUCTION = re.compile(r"(?:(?:hi|hello) )?(?:it is|this is|i am) ")
 DICTATING = re.compile(
     r"(?:(?:(?:can|could) you|just|please) )*(?:(?:put|write)(?! (?:it|them|the|your|in|on|to|soon)\b)"
@@ -135,6 +145,60 @@ def unasked(parse: Parse) -> list[Act]:
             "inform", value=written(parse, start, end), near=True, span=parse.utterance.span(start, end)
         )
     ]
+
+
+def left_over(parse: Parse, acts: list[Act]) -> list[Act]:
+    """The name in "Amy Wu, 07700 900456", said to an open question that asked for one."""
+    question = parse.question
+    if question.kind != "request" or question.asked or not parse.lexicon.by_type.get("text"):
+        return []
+    if not acts or any(act["act"] != "inform" or act["goal"] != question.goal for act in acts):
+        return []
+    if not (span := _written_as_name(parse)):
+        return []
+    given = {slot for act in acts for slot in act.get("slots", [act.get("slot")])}
+    fields = (parse.lexicon.fields[acts[0]["goal"], each.name] for each in parse.lexicon.goals[acts[0]["goal"]].slots)
+    empty = [field for field in fields if field not in question.held]
+    # Unknown words could as well be a choice that is on no list.
+    takers = [
+        field
+        for field in empty
+        if field.slot.name not in given and not field.truths
+        if field.slot.type == "choice" or (field.slot.type == "text" and is_short(field))
+    ]
+    if len(takers) != 1:
+        return []
+    [field], (start, end) = takers, span
+    if field.slot.type != "text" or field.slot.when or field.is_code or field.is_email:
+        return []
+    prompt = question.context.prompt
+    if prompt and (set(field.words) - FRAME).isdisjoint(words_of(prompt)):
+        return []
+    # Any word has a capital at the head of a sentence, so a lone one must answer what was asked first.
+    lead = parse.utterance.text[: parse.utterance.tokens[start].start].rstrip()
+    if end - start == 1 and not lead.endswith(",") and (start > 0 or field is not empty[0]):
+        return []
+    parse.take(start, end)
+    return [_inform(parse, field, span) | {"near": True}]
+
+
+def _written_as_name(parse: Parse) -> Span | None:
+    """All that is unexplained, if it is a few words with capitals that stand apart from the rest."""
+    unexplained, word, joined = parse.unexplained(), parse.utterance.word, parse.utterance.joined
+    if not unexplained or any(phrase.sense not in PLEASANT for phrase in parse.phrases):
+        return None
+    start, end = unexplained[0], unexplained[-1] + 1
+    start -= joined(start) and word(start - 1) in NAMES_TOO
+    words = parse.words[start:end]
+    apart = not joined(end) or (len(words) > 1 and (word(end) == "and" or word(end).isdigit()))
+    if joined(start) or not apart or len(words) > 3 or not all(map(joined, range(start + 1, end))):
+        return None
+    # "Thanks, Alexa" is said to the agent.
+    if any(phrase.end == start for phrase in parse.said(Sense.FILLER)) and len(words) == 1:
+        return None
+    capitals = all(is_capital(parse, index) and word(index).isalpha() for index in range(start, end))
+    chat = words[0] in EVERYDAY or words[0] in MONTHS or any(map(CHATTER.fullmatch, words))
+    return (start, end) if capitals and not chat and parse.is_free(start, end) else None
 
 
 def _introduced(parse: Parse, field: Field, stretches: list[Stretch]) -> Span | None:
