@@ -107,6 +107,8 @@ PART_AGAIN = re.compile(
     (?:\ ?(?P<year>{FULL_YEAR}|(?<=\ )[3-9]\d))?(?<!\ )(?=$|\ (?:please|thanks?|at|sorry)\b)""",
     re.VERBOSE,
 )
+THE_ONE = re.compile(rf"the (?:{MONTH}) 1")  # "the February one" is a thing, and no day
+ISO_MONTH = re.compile(r"\d{4}-(0[1-9]|1[0-2])-\d\d")
 HINT = re.compile(rf"\d|day|night|week|eve|this|hallow|to?m+o?r|\b(?:{WEEKDAY})\b")
 
 
@@ -142,6 +144,8 @@ def find_dates(
             continue
         fields = {name: text for name, text in match.groupdict().items() if text}
         if not past and fields.get("named") == "last night":
+            continue
+        if THE_ONE.fullmatch(match[0]) and utterance.written(end - 1, end) != "1":
             continue
         on = fields.pop("on", None)
         if (
@@ -180,6 +184,12 @@ def find_dates(
             days = [day + timedelta(7) if step["one"] else stepped(day, step) for day in days]
             return [*dates, Date(first, last, [day.isoformat() for day in days], True)]
     return dates
+
+
+def month_of(value: object) -> str:
+    """The name of an ISO date's month; "" for any other value."""
+    match = ISO_MONTH.match(str(value))
+    return MONTHS[int(match[1]) - 1] if match else ""
 
 
 def _month_apart(day: re.Match[str]) -> dict[str, str]:

@@ -2,6 +2,7 @@
 
 import re
 
+from askwell.language.english.dates import MONTHS, month_of
 from askwell.language.english.phrases import Phrase, Sense
 from askwell.language.english.times import DAY_PART, is_morning
 from askwell.language.english.words import CHANGING, QUESTION_WORDS, word_set
@@ -236,6 +237,8 @@ def _consents(parse: Parse, acts: list[Act]) -> bool:
         return not acts and not parse.unexplained()
     if kind in ("confirm", "offer", "") and _has_reservation(parse):
         return False
+    if kind in ("confirm", "offer") and _names_another_month(parse):
+        return False
     if kind in ("confirm", "") and (_goes_on(parse, acts) or _is_to_a_part(parse, acts)):
         return False
     # "Yes, show me another" is not content with this one, as "yes, and another" is.
@@ -256,6 +259,22 @@ def _consents(parse: Parse, acts: list[Act]) -> bool:
         for okay in okays
     )
     return outright or not (parse.unexplained() or (kind == "confirm" and parse.has(*QUESTION_WORDS)))
+
+
+def _names_another_month(parse: Parse) -> bool:
+    """As "yes, the February one" does, of a day in January."""
+    months = {
+        word
+        for index, word in enumerate(parse.words)
+        if word in MONTHS and index not in parse.taken
+        if word != "may" or parse.utterance.word(index - 1) in ("the", "in")
+    }
+    if not months:
+        return False
+    question = parse.question
+    cells = [cell for row in question.listed for cell in row.values()]
+    meant = set(map(month_of, [*question.confirmed.values(), *cells])) - {""}
+    return bool(meant) and not months <= meant
 
 
 def _only_acknowledges(parse: Parse) -> bool:

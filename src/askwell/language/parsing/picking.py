@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from typing import NamedTuple
 
-from askwell.language.english.dates import MONTHS, WEEKDAYS
+from askwell.language.english.dates import MONTHS, WEEKDAYS, month_of
 from askwell.language.english.numerals import ordinal
 from askwell.language.english.times import SPELLS, day_part, find_times, is_morning
 from askwell.language.english.words import FRAME, ORDINARY, QUESTION_WORDS, TITLES, word_set
@@ -23,6 +23,10 @@ CURRENCIES = word_set("pounds dollars euros")
 TITLED = [[title] for title in TITLES]
 IN_SPELL = re.compile(rf"\bthe (?:1 (?:in the|at) )?({'|'.join(SPELLS)})\b")
 NEXT_TO = re.compile(r"\b(?:the 1 (?P<way>after|before)(?: the)? \S+|(?:2nd|next)(?: to| from)? last)$")
+MONTH_OR_FIGURE = "|".join([*MONTHS, r"\d{3,}"])
+DESCRIBED = re.compile(
+    rf"\bthe (?:(?P<before>{MONTH_OR_FIGURE}) 1|1 (?:in|from) (?P<after>{MONTH_OR_FIGURE})(?! (?:the )?\d))(?!\S)"
+)
 FORMERLY = re.compile(r"last (?:time|year)|before(?:$| and| but)")
 TRIED = re.compile(r"\b(?:have|already) (?:seen|saw|tried|been to)(?: the)?$")
 
@@ -54,7 +58,7 @@ def pick(parse: Parse) -> list[Act]:
     names = parse.lexicon.row_names.get(question.goal or "") if question.kind == "offer" else None
     picks = by_position(parse, question.listed, names.nouns if names else ())
     if question.kind == "offer":
-        picks = _by_time(parse) or picks or _by_name(parse) or _by_comparison(parse)
+        picks = _by_time(parse) or picks or _by_name(parse) or _by_month_or_figure(parse) or _by_comparison(parse)
     elif question.kind == "select":
         picks = picks or _by_half_of_day(parse) or _by_month(parse)
     picks = [_neighbour(parse, each) for each in picks if parse.is_free(each.start, each.end)]
@@ -182,6 +186,22 @@ def _by_month(parse: Parse) -> list[Pick]:
         return []
     number = f"-{MONTHS.index(parse.words[months[-1]]) + 1:02}-"
     return _only([number in day for day in parse.question.listed], months[-1], months[-1] + 1)
+
+
+def _by_month_or_figure(parse: Parse) -> list[Pick]:
+    """As in "the February one" and "the one from 2016"."""
+    rows, picks = parse.question.listed, []
+    for match in DESCRIBED.finditer(parse.utterance.line):
+        word = match["before"] or match["after"]
+        if word in MONTHS or len(rows) > 1:
+            fits = [any(word in _known_by(cell) for cell in row.values()) for row in rows]
+            picks += _only(fits, *parse.utterance.place(match))
+    return picks
+
+
+def _known_by(cell: object) -> tuple[str, ...]:
+    month = month_of(cell)
+    return (month, str(cell)[:4]) if month else (str(cell).removesuffix(".0"),)
 
 
 def _by_time(parse: Parse) -> list[Pick]:
