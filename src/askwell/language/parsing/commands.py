@@ -31,6 +31,9 @@ SUPPOSING = re.compile(
     r"|(?:free|charge|fee|cost|pay)(?: \w+)? to)$"
 )
 CANCELLING = re.compile(r"\bcancel (?:that|it|this)\b")
+LEAVING = re.compile(
+    r"\b(?:(?:i|we) will|lets) (?:just )?leave it(?: then| for (?:now|today)| today)?(?=$| thank| cheers| bye| sorry)"
+)
 SOME_DAY = re.compile(r"later|afterwards|if (?:i|we)\b")
 NOT_OF_ROWS = re.compile(r"\bno more\b|\banother (?!1\b)\w")
 
@@ -64,6 +67,8 @@ def commands(parse: Parse, acts: list[Act]) -> list[Act]:
         names.append("bye")
     if kind == "menu" and not acts and (_wants_no_more(parse) or "that is it" in parse.utterance.line):
         names.append("bye")
+    if kind == "offer" and not acts and _gives_up(parse):
+        names.append("cancel")
     if not acts and parse.words == ["sorry"]:
         names.append("repeat")
     if not acts and parse.question.requested and OPTIONS.fullmatch(parse.utterance.line):
@@ -89,6 +94,15 @@ def is_meant(parse: Parse, phrase: Phrase) -> bool:
     some_day = parse.utterance.joined(phrase.end) and SOME_DAY.match(" ".join(parse.words[phrase.end :]))
     asked = not {"can", "could", "able"}.isdisjoint(parse.before(phrase.start, 3))
     return not ((some_day and asked) or SUPPOSING.search(" ".join(parse.before(phrase.start, 5))))
+
+
+def _gives_up(parse: Parse) -> bool:
+    """At an offer, "I'll leave it" wants no other row either. Elsewhere it is only a no."""
+    match = LEAVING.search(parse.utterance.line)
+    if not match or parse.said(Sense.MORE, Sense.YES, Sense.UNSURE, Sense.WAIT) or parse.has("if"):
+        return False
+    start, end = parse.utterance.place(match)
+    return all(start <= index < end or parse.words[index] == "anyway" for index in parse.unexplained())
 
 
 def _wants_no_more(parse: Parse) -> bool:
