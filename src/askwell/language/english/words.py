@@ -160,6 +160,8 @@ GOAL_VERBS = (
     word_set("play watch listen"),
     word_set("add create"),
 )
+# These ask for a goal that books or reserves. A bare "rent" is as often a noun.
+HIRING = "rent a, rent an, hire a, hire an"
 
 RESPELLINGS = {"tre": "ter", "ter": "tre", "our": "or", "ise": "ize", "ize": "ise"}
 SINGULARS = {"people": "person", "children": "child", "men": "man", "women": "woman"}

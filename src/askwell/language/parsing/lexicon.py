@@ -205,6 +205,8 @@ class Lexicon:
                 for form in verbs or {word, VERBS.get(word, word)} - FRAME:
                     weight = HINT + TIE_BREAK * (form == word) if verbs else WORDING
                     self.topics.add([form], Topic(goal.name, None, weight / shared[word]))
+            for phrase in _phrases(english.HIRING) if {"book", "reserve"}.intersection(words) else ():
+                self.topics.add(phrase, Topic(goal.name, None, HINT))
             columns = [(column, column) for column in goal.details]
             columns += [
                 (slot.name, name) for slot in goal.slots if slot.column for name in (slot.name, slot.label)
