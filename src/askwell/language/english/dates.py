@@ -107,6 +107,12 @@ PART_AGAIN = re.compile(
     (?:\ ?(?P<year>{FULL_YEAR}|(?<=\ )[3-9]\d))?(?<!\ )(?=$|\ (?:please|thanks?|at|sorry)\b)""",
     re.VERBOSE,
 )
+# A run of days, which no one date stands for.
+PERIOD = re.compile(
+    rf"\b(?:(?:in|during|this|next|early|mid|late|of|after|before|from|until) may|{'|'.join(m for m in MONTHS if m != 'may')}"
+    r"|(?:in|during) (?:jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)"
+    r"|(?:this|next) (?:week|month)|week after next|weekends?|weekdays?)\b"
+)
 THE_ONE = re.compile(rf"the (?:{MONTH}) 1")  # "the February one" is a thing, and no day
 ISO_MONTH = re.compile(r"\d{4}-(0[1-9]|1[0-2])-\d\d")
 HINT = re.compile(rf"\d|day|night|week|eve|this|hallow|to?m+o?r|\b(?:{WEEKDAY})\b")

@@ -233,6 +233,9 @@ def _consents(parse: Parse, acts: list[Act]) -> bool:
     # "Anything is fine" agrees to nothing in particular.
     if parse.said(Sense.ANY) and kind not in ("relax", "propose") and not parse.said(Sense.YES):
         return False
+    # "Yes, any day in February" does not free the date.
+    if kind == "relax" and any(each.slot.type == "date" for each in parse.question.asked) and parse.has_period():
+        return False
     if kind in WANTS_A_VALUE:
         return not acts and not parse.unexplained()
     if kind in ("confirm", "offer", "") and _has_reservation(parse):

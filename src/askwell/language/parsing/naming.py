@@ -31,6 +31,9 @@ def no_preference(parse: Parse, given: set[Field]) -> list[Act]:
         if not fields and len(question.asked) == 1 and not _has_other_subject(parse, phrase):
             fields = question.asked
         for field in fields:
+            # "Any day in February" is not any day.
+            if field.slot.type == "date" and parse.has_period():
+                continue
             # "I don't mind a shared ride" accepts one, where the slot needs a yes or a no.
             accepts = (
                 field.truths and not field.slot.any and parse.utterance.word(phrase.end) in ("a", "an", "if")
@@ -53,7 +56,7 @@ def is_indifferent(parse: Parse) -> bool:
     """Whether the turn says "whichever", and no more."""
     return (
         bool(parse.said(Sense.ANY))
-        and not parse.said(Sense.NO, Sense.WRONG)
+        and not (parse.said(Sense.NO, Sense.WRONG) or parse.has_period())
         and not (parse.unexplained() or parse.names() or parse.has("there", "you", "but", "except"))
     )
 

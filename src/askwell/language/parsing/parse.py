@@ -6,6 +6,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from askwell.language.context import Context
+from askwell.language.english.dates import PERIOD
 from askwell.language.english.phrases import Phrase, Sense, find_phrases
 from askwell.language.english.utterance import Utterance
 from askwell.language.english.words import (
@@ -217,6 +218,10 @@ class Parse:
             for index, word in enumerate(self.words)
             if word not in FRAME and index not in self.taken and index not in self.named
         ]
+
+    def has_period(self) -> bool:
+        """Whether the turn names a run of days that is part of no value: "in February", "next week"."""
+        return any(self.is_free(*self.utterance.place(each)) for each in PERIOD.finditer(self.utterance.line))
 
     def names(self) -> list[Mark]:
         """The names of slots that are not part of a value or a stock phrase."""
