@@ -109,7 +109,8 @@ PART_AGAIN = re.compile(
 )
 # A run of days, which no one date stands for.
 PERIOD = re.compile(
-    rf"\b(?:(?:in|during|this|next|early|mid|late|of|after|before|from|until) may|{'|'.join(m for m in MONTHS if m != 'may')}"
+    rf"\b(?:(?:in|during|this|next|early|mid|late|of|after|before|from|until) may"
+    rf"|{'|'.join(m for m in MONTHS if m != 'may')}"
     r"|(?:in|during) (?:jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)"
     r"|(?:this|next) (?:week|month)|week after next|weekends?|weekdays?)\b"
 )
@@ -152,6 +153,15 @@ def find_dates(
         if not past and fields.get("named") == "last night":
             continue
         if THE_ONE.fullmatch(match[0]) and utterance.written(end - 1, end) != "1":
+            continue
+        # "In April, 2 rooms" has no day.
+        monthly = utterance.word(start - 1) == "in" and utterance.words[start] in MONTHS and end - start == 2
+        if (
+            monthly
+            and utterance.words[end - 1].isdigit()
+            and not utterance.joined(start + 1)
+            and utterance.joined(end)
+        ):
             continue
         on = fields.pop("on", None)
         if (

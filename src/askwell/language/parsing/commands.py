@@ -32,7 +32,8 @@ SUPPOSING = re.compile(
 )
 CANCELLING = re.compile(r"\bcancel (?:that|it|this)\b")
 LEAVING = re.compile(
-    r"\b(?:(?:i|we) will|lets) (?:just )?leave it(?: then| for (?:now|today)| today)?(?=$| thank| cheers| bye| sorry)"
+    r"\b(?:(?:i|we) will|lets) (?:just )?leave it(?: then| for (?:now|today)| today)?"
+    r"(?=$| thank| cheers| bye| sorry)"
 )
 SOME_DAY = re.compile(r"later|afterwards|if (?:i|we)\b")
 NOT_OF_ROWS = re.compile(r"\bno more\b|\banother (?!1\b)\w")

@@ -234,7 +234,11 @@ def _consents(parse: Parse, acts: list[Act]) -> bool:
     if parse.said(Sense.ANY) and kind not in ("relax", "propose") and not parse.said(Sense.YES):
         return False
     # "Yes, any day in February" does not free the date.
-    if kind == "relax" and any(each.slot.type == "date" for each in parse.question.asked) and parse.has_period():
+    if (
+        kind == "relax"
+        and any(each.slot.type == "date" for each in parse.question.asked)
+        and parse.has_period()
+    ):
         return False
     if kind in WANTS_A_VALUE:
         return not acts and not parse.unexplained()

@@ -157,7 +157,10 @@ def left_over(parse: Parse, acts: list[Act]) -> list[Act]:
     if not (span := _written_as_name(parse)):
         return []
     given = {slot for act in acts for slot in act.get("slots", [act.get("slot")])}
-    fields = (parse.lexicon.fields[acts[0]["goal"], each.name] for each in parse.lexicon.goals[acts[0]["goal"]].slots)
+    fields = (
+        parse.lexicon.fields[acts[0]["goal"], each.name]
+        for each in parse.lexicon.goals[acts[0]["goal"]].slots
+    )
     empty = [field for field in fields if field not in question.held]
     # Unknown words could as well be a choice that is on no list.
     takers = [
@@ -376,7 +379,8 @@ def _is_money(parse: Parse, start: int, end: int) -> bool:
         return False
     sums = (each for each in find_quantities(parse.utterance) if each.measured("money"))
     return any(
-        start <= each.start < end and BEFORE_MONEY.issuperset(parse.words[start : each.start]) for each in sums
+        start <= each.start < end and BEFORE_MONEY.issuperset(parse.words[start : each.start])
+        for each in sums
     )
 
 

@@ -32,7 +32,8 @@ def no_preference(parse: Parse, given: set[Field]) -> list[Act]:
             fields = question.asked
         for field in fields:
             # "Any day in February" is not any day.
-            if field.slot.type == "date" and parse.has_period():
+            dated = field.slot.type == "date" or (field.slot.type == "time" and not parse.is_topical(field))
+            if dated and parse.has_period():
                 continue
             # "I don't mind a shared ride" accepts one, where the slot needs a yes or a no.
             accepts = (

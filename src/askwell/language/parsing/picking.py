@@ -25,7 +25,8 @@ IN_SPELL = re.compile(rf"\bthe (?:1 (?:in the|at) )?({'|'.join(SPELLS)})\b")
 NEXT_TO = re.compile(r"\b(?:the 1 (?P<way>after|before)(?: the)? \S+|(?:2nd|next)(?: to| from)? last)$")
 MONTH_OR_FIGURE = "|".join([*MONTHS, r"\d{3,}"])
 DESCRIBED = re.compile(
-    rf"\bthe (?:(?P<before>{MONTH_OR_FIGURE}) 1|1 (?:in|from) (?P<after>{MONTH_OR_FIGURE})(?! (?:the )?\d))(?!\S)"
+    rf"\bthe (?:(?P<before>{MONTH_OR_FIGURE}) 1"
+    rf"|1 (?:in|from) (?P<after>{MONTH_OR_FIGURE})(?! (?:the )?\d))(?!\S)"
 )
 FORMERLY = re.compile(r"last (?:time|year)|before(?:$| and| but)")
 TRIED = re.compile(r"\b(?:have|already) (?:seen|saw|tried|been to)(?: the)?$")
@@ -58,7 +59,9 @@ def pick(parse: Parse) -> list[Act]:
     names = parse.lexicon.row_names.get(question.goal or "") if question.kind == "offer" else None
     picks = by_position(parse, question.listed, names.nouns if names else ())
     if question.kind == "offer":
-        picks = _by_time(parse) or picks or _by_name(parse) or _by_month_or_figure(parse) or _by_comparison(parse)
+        picks = (
+            _by_time(parse) or picks or _by_name(parse) or _by_month_or_figure(parse) or _by_comparison(parse)
+        )
     elif question.kind == "select":
         picks = picks or _by_half_of_day(parse) or _by_month(parse)
     picks = [_neighbour(parse, each) for each in picks if parse.is_free(each.start, each.end)]
@@ -156,7 +159,9 @@ def _is_asked_about(parse: Parse, index: int) -> bool:
         return False
     asks = parse.is_asking(index, existence=True) or not QUESTION_WORDS.isdisjoint(parse.before(index, 9))
     return any(
-        topic.column and topic.goal == question.goal and (topic.goal, topic.column) not in parse.lexicon.fields
+        topic.column
+        and topic.goal == question.goal
+        and (topic.goal, topic.column) not in parse.lexicon.fields
         for start, end, topics in parse.topics
         if end < index and parse.utterance.same_clause(start, index) and (asks or start == 0)
         for topic in topics
