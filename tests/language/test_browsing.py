@@ -88,6 +88,7 @@ def test_a_question_is_about_the_plainest_column_that_fits(hear, question, words
 
 @cases("""
     two : what's the price on the second? : ?price
+    two : the price on the second : ?price
     two : price on the first : ?price
     two : what's the price on the ninth? : date=2030-04-09; ?price
     two : what's the price on the second of May? : date=2030-05-02; ?price

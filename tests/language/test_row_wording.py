@@ -1,11 +1,14 @@
 """How rows are offered, named and read back, on tables as businesses keep them."""
 
+from datetime import date
+
 import pytest
 import xlsxwriter
 
 import askwell
 from askwell.slotfilling.noise import load_noise
 from askwell.slotfilling.simulation import evaluate
+from askwell.task.acts import Reading
 
 CLASSES = """id,kind,day,capacity,price,duration,room_no,heated
 1,yoga,2027-01-09,8,59.5,02:30,R1,0
@@ -80,3 +83,18 @@ def test_after_no_match_the_caller_is_asked_what_to_change(load):
     slots = "slots: {kind: {}, day: {type: date}, name: {type: text}}"
     call = asking(load("commit: true", slots), kind="judo", day="2027-01-09")
     assert call.opening.text.endswith("What would you like to change?")
+
+
+@pytest.mark.parametrize("keys", ["commit: true", "offer: 'There is one on {day}.', commit: true"])
+def test_rows_that_the_slots_leave_alike_are_named_by_what_differs(load, tmp_path, keys):
+    (tmp_path / "courts.csv").write_text("court,day\n1,Monday\n2,Monday\n1,Tuesday\n")
+    call = load(keys, "slots: [day]", "courts.csv").start(values={"day": "Monday"})
+    assert "court 2" in call.reply("the second").text
+
+
+def test_rows_are_counted_again_when_midnight_passes(load):
+    manager = load("commit: true").manager
+    step = manager.start({"class": {"kind": "judo", "day": "any"}}, date(2027, 1, 16))
+    assert step.acts[-1]["act"] == "offer"
+    step = manager.hear(step.state, [Reading([{"act": "more"}])], date(2027, 1, 17))
+    assert "nomatch" in [act["act"] for act in step.acts]

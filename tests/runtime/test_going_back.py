@@ -191,3 +191,27 @@ def test_a_call_that_ends_with_its_opening_keeps_no_private_value(start):
     call = start("card: {slots: {pin: {type: digits, private: true}}}", values={"pin": "90417"}).call
     assert (call.opening.outcome, call.opening.values) == ("done", {"card": {"pin": "90417"}})
     assert "90417" not in call.save()
+
+
+@pytest.mark.parametrize("act", ["cancel", "want"])
+def test_a_yes_does_not_outlast_the_search_that_it_rested_on(start, act):
+    slots = "people: {type: number}, parking: {type: yesno, when: \"area == 'north'\"}"
+    booking, rest = "booking: {slots: {" + slots + "}, commit: true}", "rules: [{always: confirm}]"
+    call = start(SEARCH, booking, rest=rest, values={"people": 2})
+    assert call.choose(inform("food", "greek"), inform("area", "north")) == ("confirm", "booking")
+    assert call.say(YES) == ("request", "booking")
+    asked = call.say({"act": act, "goal": "place"})
+    asked = call.choose(inform("food", "thai"), inform("area", "centre")) if act == "want" else asked
+    assert (asked, call.commits) == (("confirm", "booking"), [])
+
+
+def test_a_second_booking_waits_for_its_search(start):
+    call = start(SEARCH, BOOKING, TAXI, values={"people": 2})
+    call.choose()
+    call.say(YES)
+    call.say({"act": "want", "goal": "place"})
+    assert "in addition" not in call.reply.text
+    assert call.say({"act": "want", "goal": "booking"})[1] == "place"
+    call.choose(inform("food", "greek"), inform("area", "any"))
+    call.say(YES)
+    assert call.places() == ["Heron", "Ladle"]

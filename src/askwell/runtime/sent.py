@@ -33,7 +33,7 @@ def say_what_stands(scene: Scene, task: Task, before: Record, heard: list[Act], 
         in_vain = named <= set(sent) or (named == {None} and before.last.acts[-1]["act"] in _BETWEEN_GOALS)
         if scene.too_late and named and in_vain:
             scene.notice = None
-    elif focus in sent:
+    elif focus in sent and focus in committing:
         scene.notice, scene.changed = ("another", focus, None), ()
     elif any(_amends(task, before, sent, act) for act in heard):
         scene.too_late, scene.blameless, scene.tries, scene.notice = True, True, 0, None

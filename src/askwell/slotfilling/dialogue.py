@@ -152,6 +152,8 @@ class Manager:
                 window.statements.write([])  # not said again, though `state` still holds them
                 return read_step(self._simulator, state, texts, self._progress.now.steps[0])
             today = today or date.fromordinal(int(window.now.today[0]))
+            for goal in state.goals if today.toordinal() != window.now.today[0] else ():
+                window.goals.counted[goal] = False  # some rows may now be past
             window.now.today[0], window.turn.unheard[0] = today.toordinal(), unheard
             Hearing(self._encoded, self._call, texts, today).put(readings)
             return self._answer(texts, state)

@@ -163,7 +163,9 @@ def _is_asked_about(parse: Parse, index: int) -> bool:
         and topic.goal == question.goal
         and (topic.goal, topic.column) not in parse.lexicon.fields
         for start, end, topics in parse.topics
-        if end < index and parse.utterance.same_clause(start, index) and (asks or start == 0)
+        if end < index
+        and parse.utterance.same_clause(start, index)
+        and (asks or parse.words[:start] in ([], ["the"]))
         for topic in topics
     )
 

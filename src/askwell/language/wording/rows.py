@@ -126,16 +126,27 @@ def _sample(goal: Goal, column: str) -> list[object]:
 
 
 def _name_column(goal: Goal, offer: str | None) -> str | None:
-    """One that is called a name or else, of those that an offer speaks, a code or the first spare one."""
+    """One that is called a name, or else a code, or else a spare one.
+
+    A column that the offer never speaks, or a mere measure, is taken only if the slots leave rows alike.
+    """
     columns = goal.table.columns if goal.table else ()
     if named := [column for pattern in _NAMES for column in columns if pattern.match(column.lower())]:
         return named[0]
-    heard = placeholders(offer or "")
-    offered = [column for column in columns if column in heard or offer is None or "row" in heard]
-    taken = {*(slot.column for slot in goal.slots), *goal.details}
-    codes = (column for column in offered if _CODE.match(column.lower()))
-    spare = (column for column in offered if column not in taken and not _is_measure(goal, column))
-    return next(codes, None) or next(spare, None)
+    taken, heard = {*(slot.column for slot in goal.slots), *goal.details}, placeholders(offer or "{row}")
+    codes = [column for column in columns if _CODE.match(column.lower())]
+    spare = [column for column in columns if column not in taken]
+    apt = [*codes, *(column for column in spare if not _is_measure(goal, column))]
+    offered = [column for column in apt if column in heard or "row" in heard]
+    return next(iter(offered or ([*apt, *spare] if _has_twins(goal) else ())), None)
+
+
+def _has_twins(goal: Goal) -> bool:
+    """Whether two rows have the same cell for every slot."""
+    if goal.table is None:
+        return False
+    different = set(zip(*(cells.codes.tolist() for cells in goal.table.cells.values()), strict=True))
+    return len(different) < len(goal.table.rows)
 
 
 def _is_measure(goal: Goal, column: str) -> bool:

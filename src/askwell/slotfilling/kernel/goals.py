@@ -28,10 +28,22 @@ def empty_goal(call: Call, goal: int) -> None:
 
 
 @compiled
+def _withdraw_consent(call: Call) -> None:
+    """A yes to a goal that is still open may have rested on another, which is now changing."""
+    for goal in range(len(call.goals)):
+        state, span = call.goals[goal], call.task.goals[goal].slots
+        state.accepted &= state.status > ACTIVE
+        for slot in range(span.first, span.end if state.status <= ACTIVE else 0):
+            call.slots[slot].confirmed = False
+
+
+@compiled
 def activate(call: Call, goal: int) -> None:
     """Bring a goal into focus. One that had ended starts again, empty."""
     if call.goals[goal].status >= FINISHED:
         empty_goal(call, goal)
+        if not call.task.settings.menu:
+            _withdraw_consent(call)
     call.now.switches += 1
     state = call.goals[goal]
     state.status, state.touched, state.since = ACTIVE, True, call.now.switches
@@ -46,6 +58,8 @@ def leave(call: Call, goal: int, status: int) -> None:
 
 @compiled
 def drop(call: Call, goal: int) -> None:
+    if call.goals[goal].status != WAITING and not call.task.settings.menu:
+        _withdraw_consent(call)
     empty_goal(call, goal)
     leave(call, goal, DROPPED)
 
@@ -76,13 +90,11 @@ def pass_by(call: Call, goal: int) -> None:
 
 @compiled
 def reopen(call: Call, goal: int) -> None:
-    """Go back to a finished search. Consent to other goals, and their `when`, may have rested on it."""
+    """Go back to a finished search, and to the finished goals whose `when` reads it."""
+    _withdraw_consent(call)
     for other in range(len(call.goals)):
         state, span, rests = call.goals[other], call.task.goals[other].slots, other == goal
-        is_open = state.status <= ACTIVE
-        state.accepted &= not is_open
         for slot in range(span.first, span.end):
-            call.slots[slot].confirmed &= not is_open
             rests |= reads(call, call.task.slots[slot].when, call.task.goals[goal].slots)
         if rests and state.status == FINISHED and not stands(call, other):
             state.status = ACTIVE

@@ -97,7 +97,9 @@ def follow_goals(call: Call) -> bool:
         if act.kind == heard.WANT and act.best and act.goal != call.now.focus:
             followed = True
             waits = _earlier_goal_open(call, act.goal) or (answered and not menu and act.goal > question.goal)
-            if call.goals[act.goal].status <= w.ACTIVE and waits:
+            if waits:
+                if call.goals[act.goal].status >= w.FINISHED:
+                    goals.empty_goal(call, act.goal)
                 call.goals[act.goal].wanted = call.goals[act.goal].touched = True
             else:
                 goals.activate(call, act.goal)
