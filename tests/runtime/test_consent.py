@@ -57,7 +57,7 @@ def test_a_faint_choice_of_a_lone_row_is_read_back(rooms, confidence, commits):
 def test_a_call_does_not_resume_once_a_row_on_offer_has_changed(rooms):
     saved = askwell.load(rooms, strategy="handcrafted").start(values={"size": "large"}).save()
     table = rooms.with_name("rooms.csv")
-    table.write_text(table.read_text().replace("50", "55"))
+    table.write_text(table.read_text().replace("50", "55").replace("price", "Price"))
     assert askwell.load(rooms, strategy="handcrafted").resume(saved).last.acts[-1]["act"] == "offer"
     table.write_text("name,size,price\nElm,large,140\nAsh,large,69\nOak,small,50\n")
     with pytest.raises(askwell.AskwellError, match="changed or moved"):

@@ -73,8 +73,9 @@ def _undamaged() -> Iterator[None]:
 
 
 def _mark(task: Task, goal: int, row: int) -> int:
+    """Of the cells alone, since a column is spelt as the prompts spell it."""
     table = task.goals[goal].table
-    return zlib.crc32(ascii(table and table.rows[row]).encode())
+    return zlib.crc32(ascii(table and [*table.rows[row].values()]).encode())
 
 
 class Saver:
