@@ -12,7 +12,7 @@ def command(
         list[str] | None,
         typer.Argument(metavar="[NAME]...", help="heeman, flight, travel or sensitivity. Default: all."),
     ] = None,
-    quick: Annotated[bool, typer.Option("--quick", help="Fewer seeds: about two minutes.")] = False,
+    quick: Annotated[bool, typer.Option("--quick", help="The same sizes, with fewer seeds.")] = False,
     seed: Seed = 0,
     out: Annotated[Path, typer.Option(help="The folder for the learning curves.")] = Path("curves"),
     page: Annotated[Path | None, typer.Option(help="A Markdown page to keep the tables in.")] = None,
