@@ -108,10 +108,8 @@ class InformationModel:
 
     def new_world(self) -> lockstep.World:
         """The two sides' states, with the rules compiled for them."""
-        data, layout = (
-            Bundle(**{name: _as_array(each) for name, each in self.data.items()}),
-            _layout(self.system),
-        )
+        data = Bundle(**{name: _as_array(each) for name, each in self.data.items()})
+        layout = _layout(self.system)
         seen = [layout.fields[name][1] // 8 + i for name, n in self.sees.items() for i in range(np.size(n))]
         world = lockstep.World(
             system=_compile(self.system, data),

@@ -99,14 +99,19 @@ def unlearnt(run: Run, step: Record) -> int:
 
 
 @inlined
+def _before(run: Run, step: Record) -> int:
+    return run.frames[0 if run.learner.settings.single else step.depth].step
+
+
+@inlined
 def follow_on(table: Table, run: Run, number: int) -> int:
     """The step that this one follows, or NONE. Its cost is now whole, so it can be learnt from."""
     step = run.steps[number]
-    before = run.frames[0 if run.learner.settings.single else step.depth].step
+    before = _before(run, step)
     if before != NONE:
         earlier, least = run.steps[before], table.settings.stall_cost
         earlier.successor = number
-        if earlier.row == step.row and not table.settings.testing and least > max(0.0, earlier.cost):
+        if stalled(run, step) and not table.settings.testing and least > max(0.0, earlier.cost):
             charge(run, least - earlier.cost, 1.0)
     return before
 
@@ -114,7 +119,7 @@ def follow_on(table: Table, run: Run, number: int) -> int:
 @inlined
 def stalled(run: Run, step: Record) -> bool:
     """Whether the last choice left the state as it was."""
-    before = run.frames[0 if run.learner.settings.single else step.depth].step
+    before = _before(run, step)
     return before != NONE and run.steps[before].row == step.row
 
 

@@ -38,7 +38,7 @@ class Privacy:
         self.free = self._suspicion.free
         # A simulated caller makes up other private values, but takes these from real rows.
         self.from_tables = [
-            slot for goal in task.goals if goal.table for slot in goal.slots if slot.private and slot.column
+            slot for goal in task.goals if goal.table for slot in goal.slots if slot.has_private_cells
         ]
 
     def secrets(self, values: Values, acts: Iterable[Act] = ()) -> list[str]:

@@ -13,7 +13,7 @@ SOUND_ALIKES = ("two", "three", "four", "five", "six", "eight"), ("monday", "tue
 
 class Garbler:
     def __init__(self, task: Task) -> None:
-        slots = [slot for goal in task.goals for slot in goal.slots if not (slot.private and slot.column)]
+        slots = [slot for goal in task.goals for slot in goal.slots if not slot.has_private_cells]
         groups = [slot.values for slot in slots if len(slot.values) > 1]
         self._rivals = {_key(value): group for group in (*SOUND_ALIKES, *groups) for value in group}
 

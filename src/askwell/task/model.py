@@ -90,6 +90,11 @@ class Slot:
         meant |= {value: value for value in self.values}
         return {fold(word): value for word, value in meant.items()} | meant
 
+    @property
+    def has_private_cells(self) -> bool:
+        """Its column holds other people's values."""
+        return self.private and bool(self.column)
+
     def find(self, text: str) -> str | None:
         """The choice that the text spells, though it may be with other marks."""
         return (

@@ -62,9 +62,10 @@ class HabitCounts:
                     self.tally.add("wants", answer.has(heard.AFFIRM))
             else:
                 self._turn(turn, goals[exchange.goal])
-        if hung_up and turns and not answer.has(heard.BYE) and exchange.goal in goals:
-            left = goals[exchange.goal]  # at a question that is not in the log
-            left.turns, left.hung_up = left.turns + 1, exchange.kind != said.OFFER
+        if hung_up and turns and not turns[-1].said.has(heard.BYE):
+            last = turns[-1].exchange
+            if left := goals.get(last.goal):  # at a question that is not in the log
+                left.turns, left.hung_up = left.turns + 1, last.kind != said.OFFER
         for number, goal in goals.items():
             self._close(number, goal)
 

@@ -106,8 +106,7 @@ def allowed(slot: Slot, today: date | None) -> str:
 
 
 def _may_be_listed(slot: Slot) -> bool:
-    """A private column holds other people's values."""
-    return slot.type == "choice" and not (slot.private and slot.column)
+    return slot.type == "choice" and not slot.has_private_cells
 
 
 def _in_order(values: Sequence[str]) -> Sequence[str]:

@@ -138,7 +138,10 @@ def _name_column(goal: Goal, offer: str | None) -> str | None:
     spare = [column for column in columns if column not in taken]
     apt = [*codes, *(column for column in spare if not _is_measure(goal, column))]
     offered = [column for column in apt if column in heard or "row" in heard]
-    return next(iter(offered or ([*apt, *spare] if _has_twins(goal) else ())), None)
+    if offered:
+        return offered[0]
+    others = [*apt, *spare]
+    return others[0] if others and _has_twins(goal) else None
 
 
 def _has_twins(goal: Goal) -> bool:
